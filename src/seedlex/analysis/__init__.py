@@ -1,0 +1,1 @@
+"""Evaluation, audit, aspect and emotion reports, and their charts."""

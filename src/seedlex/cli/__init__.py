@@ -1,0 +1,1 @@
+"""The `seedlex` command: a module per subcommand, each with `configure(parser)` and `run(options)`."""

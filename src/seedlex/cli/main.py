@@ -1,0 +1,65 @@
+"""Pick the subcommand, run it, and turn what goes wrong into one message and an exit code."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from seedlex import __version__
+
+COMMANDS = {
+    "learn": "grow a lexicon from seeds and a corpus",
+    "check-seeds": "find seeds that look ambiguous or misplaced",
+    "rate": "place given terms on the seeds' dimensions",
+    "fit": "build a confidence lexicon from marked spans",
+    "review": "check a lexicon in a local page",
+    "audit": "show what a lexicon really does on a corpus",
+    "evaluate": "compare lexicons with a gold list or with marked spans",
+    "match": "find a lexicon's terms in texts",
+    "score": "count and score each text",
+    "aspects": "report how reviews see each aspect",
+    "emotions": "assemble OCC emotion types from an occ lexicon",
+    "frequencies": "list a corpus's words and phrases by frequency",
+    "convert": "convert and merge dictionary files",
+}
+USAGE_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+
+def build_parser(chosen: str | None) -> argparse.ArgumentParser:
+    """The parser, with the options of the chosen command alone, so that no other command is imported."""
+    parser = argparse.ArgumentParser(
+        prog="seedlex", description="Grow a lexicon from a few seed words, check it, and apply it fast."
+    )
+    parser.add_argument("--version", action="version", version=f"seedlex {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name == chosen:
+            module = import_module(f"seedlex.cli.{name.replace('-', '_')}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    options = build_parser(arguments[0]).parse_args(arguments)
+
+    from seedlex.cli.terminal import messages
+    from seedlex.errors import SeedlexError
+
+    try:
+        with messages() as options.progress:
+            options.run(options)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again at exit, which would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+    except (SeedlexError, OSError) as error:
+        print(f"seedlex: error: {error}", file=sys.stderr)
+        return USAGE_ERROR
+    except KeyboardInterrupt:
+        print("seedlex: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    return 0

@@ -1,0 +1,1 @@
+"""What the learning methods know about terms: vectors, WordNet, spelling, patterns, co-occurrence."""

@@ -1,0 +1,1 @@
+"""Thin adapters to spaCy and scikit-learn."""

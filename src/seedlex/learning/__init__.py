@@ -1,0 +1,1 @@
+"""Seeds, the learning methods, and fitting from marked spans."""

@@ -1,0 +1,1 @@
+"""The one tokeniser, and a corpus as arrays of token ids."""
