@@ -1,0 +1,29 @@
+"""Words that are spelled alike. Distances are optimal string alignment: a swap of two neighbours is one edit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+SHORTEST_WORD, MOST_EDITS, LETTERS_PER_EDIT = 4, 3, 5
+
+
+def spelled_like(terms: Sequence[str], words: Sequence[str]) -> NDArray[np.bool_]:
+    """Terms × words: the discretised edit distance of Gupta and Manning (2014). Meant for few terms and many words.
+
+    A word of 4 or more letters is spelled like a term if at most 3 edits part them, and fewer than a fifth of the
+    term's length.
+    """
+    edits = process.cdist(terms, words, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8)
+    allowed = np.minimum((np.fromiter(map(len, terms), int) - 1) // LETTERS_PER_EDIT, MOST_EDITS)
+    long_enough = np.fromiter(map(len, words), int) >= SHORTEST_WORD
+    return np.asarray((edits <= allowed[:, None]) & long_enough)
+
+
+def near_spellings(term: str, words: Sequence[str], *, limit: int = 3) -> list[str]:
+    """The words that `term` may be a slip for, nearest first. Ties keep the order of `words`: pass commonest first."""
+    edits = 1 if len(term) <= SHORTEST_WORD else 2
+    found = process.extract(term, words, scorer=OSA.distance, score_cutoff=edits, limit=limit + 1)
+    return [word for word, _, _ in found if word != term][:limit]

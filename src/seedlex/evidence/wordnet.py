@@ -1,0 +1,171 @@
+"""What WordNet 3.0 says about many words at once, as sparse matrices.
+
+The tables in `wordnet_data/` are built by `scripts/build_wordnet.py` and come under Princeton's licence beside them.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+DATA = Path(__file__).with_name("wordnet_data")
+PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
+
+_NOUNS = (
+    "Tops act animal artifact attribute body cognition communication event feeling food group location motive object "
+    "person phenomenon plant possession process quantity relation shape state substance time"
+)
+_VERBS = (
+    "body change cognition communication competition consumption contact creation emotion motion perception "
+    "possession social stative weather"
+)
+CLASSES = (
+    *("adj.all", "adj.pert", "adv.all"),
+    *(f"noun.{name}" for name in _NOUNS.split()),
+    *(f"verb.{name}" for name in _VERBS.split()),
+    "adj.ppl",
+)
+"""The lexicographer files, by number."""
+
+Relation = Literal["synonym", "antonym", "similar", "also", "derived", "pertainym", "hypernym", "hyponym"]
+
+# WordNet's rules of detachment for nouns, verbs and adjectives. The first that gives a lemma wins.
+_ENDINGS = (
+    "s> ses>s xes>x zes>z ches>ch shes>sh men>man ies>y",
+    "s> ies>y es> ed>e ed> ing>e ing>",
+    "er>e est>e er> est>",
+)
+_SHORTEST_FORM = 4
+_DOUBTFUL_COMPARATIVE = 0.1
+
+
+@cache
+def _table(name: str) -> pl.DataFrame:
+    return pl.read_parquet(DATA / f"{name}.parquet", glob=False)
+
+
+@cache
+def _senses() -> pl.DataFrame:
+    return _table("senses").with_row_index("sense").with_columns(entry=pl.col("lemma").rle_id())
+
+
+def _matrix(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike = 1) -> csr_array:
+    rows = np.asarray(rows, np.int32)
+    weights = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
+    return csr_array((weights, (rows, np.asarray(columns, np.int32))), shape=shape)
+
+
+@cache
+def _groups(column: str) -> csr_array:
+    """Which synset, entry, part of speech or class each sense belongs to."""
+    groups = _senses()[column].to_numpy()
+    return _matrix(np.arange(len(groups)), groups, (len(groups), int(groups.max()) + 1))
+
+
+@cache
+def _links(relation: Relation, lexical: bool) -> csr_array:
+    """A relation between single senses if `lexical`, or else between whole synsets."""
+    if relation == "hyponym":
+        return _links("hypernym", lexical).T.tocsr()
+    links = _table("links").filter(relation=relation, lexical=lexical)
+    size = _groups("synset").shape[0 if lexical else 1]
+    matrix = _matrix(links["source"], links["target"], (size, size))
+    return matrix if relation == "hypernym" else matrix.maximum(matrix.T)
+
+
+def _follow(senses: csr_array, path: Sequence[Relation]) -> csr_array:
+    members = _groups("synset")
+    for relation in path:
+        if relation == "synonym":
+            senses = senses @ members @ members.T
+        else:
+            senses = senses @ _links(relation, True) + senses @ members @ _links(relation, False) @ members.T
+    return senses
+
+
+def _readings(words: Sequence[str]) -> pl.DataFrame:
+    """The senses that each word may have: its own, and those of the lemmas that it is a form of."""
+    forms = pl.DataFrame({"form": words}, schema={"form": pl.String}).with_row_index("word")
+    form, keys = pl.col("form"), ["lemma", "pos"]
+    senses = _senses()
+    own = forms.select("word", lemma=form).join(senses, on="lemma")
+    irregular = forms.join(_table("irregular"), on="form").select("word", *keys)
+    rules = [(pos, *rule.split(">")) for pos, endings in enumerate(_ENDINGS) for rule in endings.split()]
+    inflectable = forms.filter(form.str.len_chars() >= _SHORTEST_FORM, ~form.str.ends_with("ss"))
+    guesses = pl.concat(
+        inflectable.filter(form.str.ends_with(ending)).select(
+            "word", lemma=form.str.strip_suffix(ending) + stem, pos=pl.lit(pos, pl.Int8), rule=rule
+        )
+        for rule, (pos, ending, stem) in enumerate(rules)
+    )
+    regular = (
+        guesses.join(irregular, on=["word", "pos"], how="anti")
+        .join(senses, on=keys)
+        .filter(pl.col("rule") == pl.col("rule").min().over("word", "pos"))
+    )
+    # "Customer" is seldom the comparative of "custom".
+    doubtful = (pl.col("pos") == PARTS_OF_SPEECH.index("adj")) & pl.col("word").is_in(own["word"].implode())
+    use = pl.col("tagged") + 1 / pl.col("rank")
+    parts = [
+        own.with_columns(use=use),
+        irregular.join(senses, on=keys).with_columns(use=use),
+        regular.with_columns(use=pl.when(doubtful).then(_DOUBTFUL_COMPARATIVE * use).otherwise(use)),
+    ]
+    joined = pl.concat(part.select("word", "sense", "lemma", "use") for part in parts)
+    return joined.unique(["word", "sense"], keep="first").sort("word", "sense")
+
+
+class WordNet:
+    """WordNet's view of a list of folded words or phrases. Row i of every result belongs to `words[i]`.
+
+    An inflected word has the senses of its lemma. A word's senses have shares that sum to 1: each counts as often as
+    it was tagged in WordNet's corpora, plus 1 / its rank.
+    """
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = list(words)
+        self._readings = _readings(self.words)
+        rows, use = self._readings["word"].to_numpy(), self._readings["use"].to_numpy()
+        totals = np.bincount(rows, use, len(self.words))
+        self.known: NDArray[np.bool_] = totals > 0
+        self._shares = _matrix(rows, self._readings["sense"], (len(totals), len(_senses())), use / totals[rows])
+
+    def relation(self, *path: Relation) -> csr_array:
+        """Words × words: j is reached from i by following `path`, without leaving the sense between steps.
+
+        A link weighs the share of i's sense times the share of j's. No word is linked to itself, but the forms of one
+        lemma are synonyms. `relation("similar", "antonym")` gives indirect antonyms, and `relation()` forms alone.
+        """
+        links = (_follow(self._shares, path) @ self._shares.T).tocoo()
+        apart = links.row != links.col
+        return _matrix(links.row[apart], links.col[apart], links.shape, links.data[apart])
+
+    def entries(self, *path: Relation) -> csr_array:
+        """Words × all of WordNet's lemmas, in the corpus or not: 1 where `path` leads. No path: the word's lemmas."""
+        return (_follow(self._shares, path) @ _groups("entry")).sign()
+
+    def parts_of_speech(self) -> NDArray[np.float32]:
+        """Words × `PARTS_OF_SPEECH`: the share of each word's uses. An unknown word has zeros."""
+        return np.asarray((self._shares @ _groups("pos")).toarray())
+
+    def classes(self) -> NDArray[np.float32]:
+        """Words × `CLASSES`, such as noun.food or verb.emotion: the share of each word's uses."""
+        return np.asarray((self._shares @ _groups("kind")).toarray())
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """Each word's likeliest lemma, or the word itself if WordNet does not know it."""
+        uses = self._readings.group_by("word", "lemma").agg(pl.col("use").sum().round(6))
+        best = dict(uses.sort("use", "lemma").select("word", "lemma").iter_rows())
+        return [best.get(row, word) for row, word in enumerate(self.words)]
+
+
+def follow_entries(entries: csr_array, relation: Relation) -> csr_array:
+    """From a result of `WordNet.entries`, take one more step, through any sense of the lemmas reached."""
+    senses = _groups("entry")
+    return (entries @ (_follow(senses.T.tocsr(), [relation]) @ senses)).sign()
