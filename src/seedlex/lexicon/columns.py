@@ -1,0 +1,103 @@
+"""A lexicon's standard columns: their types, and the checks on their cells."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from seedlex.errors import InputError
+from seedlex.tables import LINE
+from seedlex.tables.headers import find_column
+
+COLUMNS: dict[str, type[pl.DataType]] = {
+    "term": pl.String,
+    "category": pl.String,
+    "dimension": pl.String,
+    "weight": pl.Float64,
+    "confidence": pl.Float64,
+    "status": pl.String,
+    "count": pl.Int64,
+    "evidence": pl.String,
+}
+STATUSES = ("seed", "learned", "accepted", "rejected", "pruned")
+DEFAULT_CATEGORY = "terms"
+MAX_TERM_CHARACTERS = 1_000
+_SHOWN = 20
+
+
+def as_frame(rows: pl.DataFrame | Iterable[Mapping[str, object]]) -> pl.DataFrame:
+    if isinstance(rows, pl.DataFrame):
+        return rows
+    records = list(rows)
+    if not all(isinstance(record, Mapping) for record in records):
+        raise InputError(
+            'A lexicon is made of rows such as {"term": "clean"}. '
+            "For plain terms use Lexicon.from_terms(terms), and for a file Lexicon.load(path)."
+        )
+    names = dict.fromkeys(name for record in records for name in record) or ["term"]
+    return pl.DataFrame([pl.Series(name, [record.get(name) for record in records], strict=False) for name in names])
+
+
+def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
+    """The standard columns, typed and checked, then the others as strings. Errors cite the LINE column, if any."""
+    rows = rows.rename({found: name for name in COLUMNS if (found := find_column(rows.columns, name))})
+    if "term" not in rows.columns:
+        others = ", ".join(repr(name) for name in rows.columns if name != LINE) or "none"
+        raise InputError(f"{path or 'A lexicon'} needs a column 'term'. Its columns are {others}.")
+    rows = rows.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in COLUMNS.items() if name not in rows)
+    own = [name for name in rows.columns if name not in COLUMNS and name != LINE]
+    table = rows.select(
+        *(_words(name) for name in ("term", "category", "dimension")),
+        *(_numbers(rows[name]) for name in ("weight", "confidence")),
+        _words("status").str.to_lowercase(),
+        _numbers(rows["count"]),
+        _words("evidence"),
+        *(rows[name].cast(pl.String) for name in own),
+    )
+
+    def unread(name: str) -> pl.Series:
+        cells = rows[name]
+        given = cells.fill_nan(None) if cells.dtype.is_numeric() else rows.select(_words(name)).to_series()
+        return given.is_not_null() & ~table[name].is_finite().fill_null(False)
+
+    count = table["count"]
+    checks = [
+        ("term", table["term"].is_null(), "is missing"),
+        ("term", table["term"].str.len_chars() > MAX_TERM_CHARACTERS, f"is over {MAX_TERM_CHARACTERS:,} characters"),
+        ("weight", unread("weight"), "is not a number"),
+        ("confidence", unread("confidence") | ~table["confidence"].is_between(0, 1), "is not a number from 0 to 1"),
+        ("status", ~table["status"].is_in(STATUSES), f"is not one of {', '.join(STATUSES)}"),
+        ("count", unread("count") | (count % 1 != 0) | ~count.is_between(0, 2**53), "is not a whole number"),
+    ]
+    _refuse(rows, checks, path)
+    return table.with_columns(count.cast(pl.Int64), *([rows[LINE]] if LINE in rows else []))
+
+
+def _words(name: str) -> pl.Expr:
+    cells = pl.col(name).cast(pl.String).str.strip_chars()
+    return pl.when(cells != "").then(cells).alias(name)
+
+
+def _numbers(cells: pl.Series) -> pl.Series:
+    """Numbers as spreadsheets write them in any language; null where a cell is none."""
+    if cells.dtype.is_numeric():
+        return cells.cast(pl.Float64).fill_nan(None)
+    text = cells.cast(pl.String).str.strip_chars().str.replace("−", "-", literal=True)
+    if cells.name == "count":
+        grouped = text.str.contains(r"^\d{1,3}([,.'\s]\d{3})+$").fill_null(False)
+        text = text.str.replace_all(r"\D", "").zip_with(grouped, text)
+    return text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+
+
+def _refuse(rows: pl.DataFrame, checks: list[tuple[str, pl.Series, str]], path: Path | None) -> None:
+    problems, total = [], 0
+    for name, failed, complaint in checks:
+        total += int(failed.sum())
+        for index in failed.arg_true().head(_SHOWN):
+            value = "" if rows[name][index] is None else f" {str(rows[name][index])[:60]!r}"
+            number = rows[LINE][index] if LINE in rows else index + 1
+            problems.append((number, f"{'line' if LINE in rows else 'row'} {number}: the {name}{value} {complaint}"))
+    if problems:
+        lines = [text for _, text in sorted(problems)[:_SHOWN]]
+        more = [f"and {total - _SHOWN:,} more"] if total > _SHOWN else []
+        raise InputError("\n  ".join([f"{path or 'The lexicon'} has cells to mend:", *lines, *more]))

@@ -1,0 +1,186 @@
+"""Stream a corpus from any kind of file, in batches of a few megabytes."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import chain, islice
+from pathlib import Path
+
+import polars as pl
+
+from seedlex.errors import InputError, warn
+from seedlex.progress import Progress, silent
+from seedlex.tables import streams
+from seedlex.tables.cells import unguard
+from seedlex.tables.delimited import LINE, find_layout, read_rows
+from seedlex.tables.headers import find_column
+from seedlex.tables.jsonl import JSON_LINES, block_columns, block_records
+from seedlex.tables.streams import capped, kind, label, line_blocks, raw_blocks, utf8_blocks
+from seedlex.tables.workbooks import WORKBOOKS, read_sheet
+
+TEXT_NAMES = ("text", "review", "review text", "content", "body", "comment", "message", "tweet", "sentence", "document")
+_DELIMITED = (".csv", ".tsv", ".tab")
+_TEXTS = (".txt", ".text", ".md")
+_TABLES = (*_DELIMITED, *JSON_LINES, *WORKBOOKS, ".parquet")
+
+
+def read_corpus(
+    path: str | Path,
+    *,
+    text_column: str | None = None,
+    keep: Sequence[str] = (),
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Iterator[pl.DataFrame]:
+    """Stream a file, a folder or standard input (`-`) as batches with one schema.
+
+    A batch has `text` (null if missing), then `id` if the corpus has one, then the `keep` columns.
+    """
+    path = Path(path)
+    request = _Request(path, text_column, keep)
+    if path.is_dir():
+        frames = _folder(request, encoding, progress)
+    else:
+        frames = _file(path, request, encoding, progress)
+    yield from (frame for frame in frames if frame.height)
+
+
+class _Request:
+    """Which of a corpus's columns are wanted, and under what names."""
+
+    def __init__(self, path: Path, text_column: str | None, keep: Sequence[str]) -> None:
+        self.path, self.text_column, self.keep = path, text_column, keep
+        self.expect = [text_column] if text_column else [*TEXT_NAMES, "id"]
+
+    def sources(self, columns: Sequence[str]) -> dict[str, str]:
+        """The column behind each name in a batch."""
+        sources = {"text": text_column_of(columns, self.text_column, label(self.path))}
+        if identifier := find_column(columns, "id"):
+            sources["id"] = identifier
+        for name in self.keep:
+            sources.setdefault(name, _column(columns, name, label(self.path)))
+        return sources
+
+    def select(self, frame: pl.DataFrame, sources: dict[str, str] | None = None) -> pl.DataFrame:
+        sources = sources or self.sources(frame.columns)
+        text = frame[sources["text"]]
+        if text.dtype.is_nested():
+            raise InputError(f"The column {text.name!r} of {label(self.path)} holds {text.dtype}, not text.")
+        batch = pl.DataFrame({name: frame[source] for name, source in sources.items()})
+        return batch.with_columns(pl.col("text").cast(pl.String))
+
+
+def text_column_of(columns: Sequence[str], wanted: str | None, owner: str) -> str:
+    """The column named `wanted`, or the one that evidently holds the texts. `owner` names the table in errors."""
+    if wanted is not None:
+        return _column(columns, wanted, owner)
+    if exact := find_column(columns, "text"):
+        return exact
+    likely = [found for name in TEXT_NAMES if (found := find_column(columns, name))]
+    others = [name for name in columns if name != find_column(columns, "id")]
+    if len(likely or others) == 1:
+        return (likely or others)[0]
+    raise InputError(
+        f"Which column of {owner} holds the texts? It has {_listed(columns)}. Name one with --text-column."
+    )
+
+
+def _column(columns: Sequence[str], wanted: str, owner: str) -> str:
+    if found := find_column(columns, wanted):
+        return found
+    near = "".join(f" Did you mean {name!r}?" for name in get_close_matches(wanted, columns, n=1))
+    raise InputError(f"{owner} has no column {wanted!r}. It has {_listed(columns)}.{near}")
+
+
+def _listed(columns: Sequence[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in columns[:50]) or "none"
+
+
+def _file(path: Path, request: _Request, encoding: str | None, progress: Progress) -> Iterator[pl.DataFrame]:
+    if kind(path) in WORKBOOKS:
+        sheet = read_sheet(path, request.expect)
+        if sheet.height:
+            yield from request.select(_without_empty_rows(sheet.drop(LINE))).iter_slices(10_000)
+    elif kind(path) == ".parquet":
+        yield from _parquet(path, request, progress)
+    else:
+        blocks = line_blocks(utf8_blocks(raw_blocks(path, progress), path, encoding), path)
+        first = next(blocks, None)
+        if first is not None:
+            form = kind(path) if kind(path) in (*_TABLES, *_TEXTS) else _kind_of_content(first[1], path, request)
+            read = _json if form in JSON_LINES else _delimited if form in _DELIMITED else _lines
+            yield from read(first, blocks, path, request)
+
+
+def _kind_of_content(block: bytes, path: Path, request: _Request) -> str:
+    """The format of standard input, or of a file whose name does not tell."""
+    if re.match(rb'\s*\{\s*["}]', block):
+        return ".jsonl"
+    names = find_layout(block, path, request.expect).names
+    is_table = request.text_column or request.keep or any(find_column(names, name) for name in request.expect)
+    return ".csv" if is_table else ".txt"
+
+
+_Block = tuple[int, bytes]
+
+
+def _lines(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
+    for _, block in chain([first], rest):
+        lines = pl.Series("text", [block[:-1]]).cast(pl.String).str.split("\n").explode()
+        yield request.select(lines.str.strip_suffix("\r").to_frame())
+
+
+def _json(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
+    sample = islice(block_records(first[1], first[0], path), 100)
+    sources = request.sources(list(dict.fromkeys(name for _, record in sample for name in record)))
+    for line, block in chain([first], rest):
+        yield request.select(block_columns(block, line, path, list(sources.values())), sources)
+
+
+def _delimited(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
+    layout = find_layout(first[1], path, request.expect)
+    sources = request.sources(layout.names)
+    for rows in read_rows(chain([first], rest), path, layout):
+        batch = request.select(_without_empty_rows(rows), sources)
+        # Only our own outputs have guarded cells. In other files the apostrophe belongs to the text.
+        yield batch.with_columns(unguard(pl.all())) if layout.names[0] == "doc" else batch
+
+
+def _without_empty_rows(rows: pl.DataFrame) -> pl.DataFrame:
+    """In a table of one column, an empty row is a missing text."""
+    return rows.filter(pl.any_horizontal(pl.all().is_not_null())) if rows.width > 1 else rows
+
+
+def _parquet(path: Path, request: _Request, progress: Progress) -> Iterator[pl.DataFrame]:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    try:
+        source = io.BytesIO(b"".join(capped(raw_blocks(path), path))) if path.suffix.lower() == ".gz" else path
+        with parquet.ParquetFile(source, buffer_size=streams.MB, pre_buffer=False) as file:
+            sources, done = request.sources(file.schema_arrow.names), 0
+            for batch in file.iter_batches(batch_size=4096, columns=list(dict.fromkeys(sources.values()))):
+                done += batch.num_rows
+                progress("Reading", done, file.metadata.num_rows)
+                yield request.select(pl.DataFrame(batch), sources)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"Cannot read {path} as Parquet: {error}") from error
+
+
+def _folder(request: _Request, encoding: str | None, progress: Progress) -> Iterator[pl.DataFrame]:
+    folder = request.path
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    names = [name for name in names if not re.search(r"(^|/)(\.|~\$|__MACOSX|_SUCCESS$)", name)]
+    texts = [name for name in names if kind(Path(name)) in _TEXTS]
+    if others := sorted(set(names) - set(texts)):
+        warn(f"{len(others)} files in {folder} are not .txt or .md and were left out:", others[:10])
+    rows, size = [], 0
+    for done, name in enumerate(texts, 1):
+        data = capped(raw_blocks(folder / name), folder / name, streams.MAX_RECORD_BYTES)
+        rows.append((b"".join(utf8_blocks(data, folder / name, encoding)).decode(), name))
+        size += len(rows[-1][0])
+        progress("Reading", done, len(texts))
+        if size > streams.BLOCK_BYTES or done == len(texts):
+            yield request.select(pl.DataFrame(rows, schema=["text", "id"], orient="row"))
+            rows, size = [], 0

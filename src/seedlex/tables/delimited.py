@@ -1,0 +1,176 @@
+"""CSV and TSV, a block at a time.
+
+A regular expression finds how far a block is well formed, which gives both a safe place to cut and the line of a broken
+row. Arrow parses what it passed. Only the odd rows in between are handled one by one.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import polars as pl
+
+from seedlex.errors import InputError, LimitError
+from seedlex.tables.headers import HEADER_ROWS, column_names, filled, first_full_row, named_header
+from seedlex.tables.streams import check_record, label
+
+LINE = "#line"
+"""The column that holds each row's line in its file."""
+MAX_COLUMNS = 16_384
+_QUOTED = rb'"(?:[^"]*+"")*+[^"]*+"'
+_SAMPLE_BYTES = 100_000  # Under the csv module's limit for a cell.
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    names: list[str]
+    skip: int
+    """The lines before the first row."""
+
+
+def find_layout(block: bytes, path: Path, expect: Sequence[str], *, headed: bool = True) -> Layout:
+    """Work out the delimiter and the header. Unless `headed`, a file without an expected name has no header."""
+    sample = block[:_SAMPLE_BYTES].decode(errors="ignore")
+    declared = re.match(r"sep=([,;\t|])\r?\n", sample)
+    delimiters = declared[1] if declared else "\t,;" if ".tsv" in path.name.lower() else ",;\t|"
+    layouts = []
+    for delimiter in delimiters:
+        rows, ends = _sample_rows(sample[declared.end() :] if declared else sample, delimiter)
+        named = named_header(rows, expect)
+        top = first_full_row(rows) if named is None else named
+        header = rows[top] if rows else [""]
+        if len(header) > MAX_COLUMNS:
+            raise LimitError(f"{label(path)} has over {MAX_COLUMNS:,} columns, which is the limit.")
+        if named is None and not headed:
+            width = max(map(len, rows[top:]), default=1)
+            layout = Layout(delimiter, column_names([""] * width), ends[top] + bool(declared))
+        else:
+            layout = Layout(delimiter, column_names(header), ends[min(top + 1, len(rows))] + bool(declared))
+        body = [row for row in rows[top:] if filled(row)]
+        even = sum(len(row) == len(header) for row in body) / max(len(body), 1)
+        layouts.append(((named is not None, len(header) > 1, even), layout))
+    return max(layouts, key=lambda scored: scored[0])[1]
+
+
+def _sample_rows(sample: str, delimiter: str) -> tuple[list[list[str]], list[int]]:
+    """The first rows, and how many lines stand before each."""
+    reader = csv.reader(io.StringIO(re.sub(r"\r(?!\n)", " ", sample), newline=""), delimiter=delimiter)
+    rows, ends = [], [0]
+    for row in reader:
+        rows.append(row)
+        ends.append(reader.line_num)
+        if len(rows) == HEADER_ROWS:
+            break
+    return rows, ends
+
+
+def read_rows(
+    blocks: Iterable[tuple[int, bytes]], path: Path, layout: Layout, *, ragged: bool = False
+) -> Iterator[pl.DataFrame]:
+    """The rows as strings, null where empty. `ragged` lets a row stop short, and adds the LINE column."""
+    grammar = _Grammar(path, layout, ragged)
+    rest, line = b"", layout.skip + 1
+    for first, block in chain(blocks, [(0, b"")]):
+        last = not block
+        if 0 < first <= layout.skip:
+            block = b"".join(block.split(b"\n", layout.skip - first + 1)[layout.skip - first + 1 :])
+        data = rest + block
+        sound, used = grammar.mend(data, line, last)
+        if sound:
+            frame = _parse(sound, layout)
+            yield _numbered(frame, line) if ragged else frame
+        rest, line = data[used:], line + data.count(b"\n", 0, used)
+        check_record(len(rest), path, line)
+
+
+class _Grammar:
+    def __init__(self, path: Path, layout: Layout, ragged: bool) -> None:
+        self.path, self.width, self.ragged = path, len(layout.names), ragged
+        self.delimiter = layout.delimiter.encode()
+        self.tabbed = layout.delimiter == "\t"
+        gap = re.escape(self.delimiter)
+        # Many TSV files use no quoting, so a quoted stretch that holds tabs needs a closer look.
+        quoted = _QUOTED.replace(b'[^"]', b'[^"\t]') if self.tabbed else _QUOTED
+        cell = rb'(?:%s|(?!")[^%s\r\n]*+)' % (quoted, gap)
+        self.rows = re.compile(rb"(?:%s(?:%s%s){%d}\r?\n|\r?\n)*+" % (cell, gap, cell, self.width - 1))
+        self.cell = re.compile(rb'(?: *+(%s) *+|(?!")([^%s\n]*?))(%s|\r?\n)' % (_QUOTED, gap, gap))
+
+    def mend(self, data: bytes, line: int, last: bool) -> tuple[bytes, int]:
+        """The whole rows at the start of `data` as strict CSV, and how many bytes they took."""
+        parts, at = [], 0
+        while at < len(data):
+            regular = self.rows.match(data, at)
+            assert regular
+            parts.append(regular[0])
+            at = regular.end()
+            if at == len(data):
+                break
+            try:
+                row = self._odd_row(data, at, last)
+            except ValueError as problem:
+                number = line + data.count(b"\n", 0, at)
+                raise InputError(f"{label(self.path)}, line {number}: {problem}") from None
+            if row is None:
+                break
+            cells, at = row
+            parts.append(self.delimiter.join(b'"%s"' % cell.replace(b'"', b'""') for cell in cells) + b"\n")
+        return b"".join(parts), at
+
+    def _odd_row(self, data: bytes, start: int, last: bool) -> tuple[list[bytes], int] | None:
+        """The cells and the end of one row, or None if it goes on in the next block."""
+        cells, at, ended = [], start, False
+        while not ended and (cell := self.cell.match(data, at)):
+            cells.append(cell[1][1:-1].replace(b'""', b'"') if cell[1] else cell[2])
+            at, ended = cell.end(), cell[3] != self.delimiter
+            if len(cells) > 2 * MAX_COLUMNS:
+                raise ValueError(f"this row has over {MAX_COLUMNS:,} cells, which is the limit.")
+        if not ended and not last and not re.compile(_QUOTED).match(data, at):
+            return None
+        line_end = data.index(b"\n", start) + 1
+        if self.tabbed and (not ended or self._are_rows(data[start:at])):
+            cells, at = data[start:line_end].rstrip(b"\r\n").split(b"\t"), line_end
+        elif not ended:
+            raise ValueError(
+                "a cell opens with a quotation mark that does not close at the cell's end. "
+                'Put the whole cell in quotation marks and double those inside it ("").'
+            )
+        while len(cells) > self.width and not cells[-1].strip():
+            cells.pop()
+        blank = not any(cell.strip() for cell in cells)
+        if len(cells) > self.width or (len(cells) < self.width and not (self.ragged or blank)):
+            raise ValueError(
+                f"this row has {len(cells)} cells, but the table has {self.width} columns. "
+                f"A cell that holds {self.delimiter.decode()!r} or a line break needs quotation marks around it."
+            )
+        return ([] if blank else cells) + [b""] * (self.width - (0 if blank else len(cells))), at
+
+    def _are_rows(self, stretch: bytes) -> bool:
+        return all(line.count(b"\t") == self.width - 1 for line in stretch.splitlines())
+
+
+def _parse(data: bytes, layout: Layout) -> pl.DataFrame:
+    import pyarrow as pa
+    from pyarrow import csv as arrow_csv
+
+    table = arrow_csv.read_csv(
+        pa.BufferReader(data),
+        arrow_csv.ReadOptions(column_names=layout.names, block_size=len(data) + 1, use_threads=False),
+        arrow_csv.ParseOptions(delimiter=layout.delimiter, newlines_in_values=True, ignore_empty_lines=False),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(layout.names, pa.large_string()),
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=False,
+        ),
+    )
+    return pl.DataFrame(table)
+
+
+def _numbered(frame: pl.DataFrame, line: int) -> pl.DataFrame:
+    height = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
+    return frame.with_columns((line + height.cum_sum() - height).alias(LINE))

@@ -1,0 +1,60 @@
+"""JSON Lines, as records with their line numbers or as columns."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from seedlex.errors import InputError, LimitError
+from seedlex.progress import Progress, silent
+from seedlex.tables.streams import label, line_blocks, raw_blocks, utf8_blocks
+
+JSON_LINES = (".jsonl", ".ndjson", ".json")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+
+
+def read_records(
+    path: str | Path, *, encoding: str | None = None, progress: Progress = silent
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Stream a JSON Lines file as (line number, object). A lone surrogate becomes U+FFFD, so offsets hold."""
+    path = Path(path)
+    for first, block in line_blocks(utf8_blocks(raw_blocks(path, progress), path, encoding), path):
+        yield from block_records(block, first, path)
+
+
+def block_records(block: bytes, first: int, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(block.split(b"\n"), first):
+        if not line.strip():
+            continue
+        place = f"{label(path)}, line {number}"
+        try:
+            record = json.loads(line.decode(), strict=False)
+            if _SURROGATE_ESCAPE.search(line):
+                record = json.loads(_SURROGATE.sub("\ufffd", json.dumps(record, ensure_ascii=False)))
+        except RecursionError:
+            raise LimitError(f"{place}: this record is nested too deeply.") from None
+        except ValueError as error:
+            cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+            raise InputError(f"{place}: broken JSON ({cause}). JSON Lines has one whole object a line.") from None
+        if not isinstance(record, dict):
+            raise InputError(f'{place}: this is no JSON object. JSON Lines has one a line, such as {{"text": "…"}}.')
+        yield number, record
+
+
+def block_columns(block: bytes, first: int, path: Path, names: Sequence[str]) -> pl.DataFrame:
+    """The named fields of a block's records as strings, so that a field may change its type."""
+    schema = dict.fromkeys(names, pl.String)
+    try:
+        return pl.read_ndjson(io.BytesIO(block), schema=schema)
+    except pl.exceptions.PolarsError:
+        rows = [[_as_text(record.get(name)) for name in schema] for _, record in block_records(block, first, path)]
+        return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def _as_text(value: object) -> str | None:
+    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,171 @@
+"""Files, gzipped files and standard input as blocks of UTF-8, within stated limits."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from seedlex.errors import InputError, LimitError
+from seedlex.progress import Progress, silent
+
+MB = 1 << 20
+BLOCK_BYTES = 4 * MB
+MAX_RECORD_BYTES = 64 * MB
+"""The most that one line, row or text file of a corpus may hold."""
+MAX_FILE_BYTES = 256 * MB
+"""The most that a file which is read whole, such as a lexicon, may hold."""
+MAX_EXPANSION = 500
+"""How many times a compressed file may grow, once past MAX_RECORD_BYTES. Prose grows 3 to 5 times."""
+
+
+def kind(path: Path) -> str:
+    """The suffix that tells a file's format, such as `.csv` for `reviews.CSV.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def label(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def raw_blocks(path: Path, progress: Progress = silent) -> Iterator[bytes]:
+    """The bytes of a file or of standard input (`-`), unpacked if they are gzipped."""
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            size = path.stat().st_size if path.is_file() else None
+            source = _Counted(file.read)
+            buffered = io.BufferedReader(source, 1 << 16)
+            stream = gzip.GzipFile(fileobj=buffered) if buffered.peek(2)[:2] == b"\x1f\x8b" else buffered
+            unpacked = 0
+            while block := stream.read(BLOCK_BYTES):
+                unpacked += len(block)
+                check_expansion(path, source.count, unpacked)
+                progress("Reading", source.count, size)
+                yield block
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{label(path)} is a truncated or damaged gzip file ({error}). Fetch it again.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {label(path)}: {error.strerror or error}.") from error
+
+
+class _Counted(io.RawIOBase):
+    """Counts the bytes read, which a pipe cannot tell."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self.source, self.count = read, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self.source(len(buffer))
+        buffer[: len(data)] = data
+        self.count += len(data)
+        return len(data)
+
+
+def check_expansion(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > max(MAX_RECORD_BYTES, MAX_EXPANSION * packed):
+        raise LimitError(
+            f"{label(path)} expands to over {MAX_EXPANSION} times its size, which is the limit. "
+            "If you trust the file, unpack it first."
+        )
+
+
+def capped(blocks: Iterable[bytes], path: Path, limit: int = MAX_FILE_BYTES) -> Iterator[bytes]:
+    size = 0
+    for block in blocks:
+        size += len(block)
+        if size > limit:
+            raise LimitError(f"{label(path)} holds over {limit // MB} MB, which is the limit for such a file.")
+        yield block
+
+
+def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> Iterator[bytes]:
+    """Text as valid UTF-8 without a byte-order mark.
+
+    `encoding` serves all the inputs of a command, so it applies only to those that are not UTF-8.
+    """
+    check_encoding(encoding)
+    decoder, lines, started = None, 1, False
+    try:
+        for block in _with_end(blocks):
+            if decoder or not block.isascii() or _is_wide(block):
+                decoder = decoder or codecs.getincrementaldecoder(_codec(block, encoding))()
+                text = decoder.decode(block, final=not block)
+                block = (text if started else text.removeprefix("\ufeff")).encode()
+            if not started and b"\0" in block[:4]:
+                raise UnicodeError
+            started = started or bool(block)
+            lines += block.count(b"\n")
+            yield block
+    except UnicodeError as error:
+        lines += block.count(b"\n", 0, getattr(error, "start", 0))
+        raise InputError(
+            f"{label(path)}, line {lines}: this is not UTF-8{f' or {encoding}' if encoding else ''} text. "
+            "Name the file's encoding with --encoding, such as cp1252 (Windows), utf-16 or shift_jis, "
+            "or save it as UTF-8."
+        ) from error
+
+
+def _with_end(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    yield from blocks
+    yield b""
+
+
+def _is_wide(block: bytes) -> bool:
+    """UTF-16 and ISO 2022 text can pass for ASCII."""
+    return b"\0" in block[:4] or b"\x1b$" in block[:4096]
+
+
+def _codec(block: bytes, encoding: str | None) -> str:
+    if encoding is None or _is_wide(block):
+        return encoding or "utf-8"
+    try:
+        text, _ = codecs.utf_8_decode(block, "strict", len(block) < BLOCK_BYTES)
+    except UnicodeDecodeError:
+        return encoding
+    return encoding if text.isascii() else "utf-8"
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError):
+        raise InputError(f"--encoding {encoding} is unknown. Try cp1252, latin-1, utf-16 or shift_jis.") from None
+
+
+def read_text(path: str | Path, *, encoding: str | None = None) -> str:
+    """A whole text file, with every kind of line end as `\\n`."""
+    path = Path(path)
+    text = b"".join(utf8_blocks(capped(raw_blocks(path), path), path, encoding)).decode()
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def line_blocks(blocks: Iterable[bytes], path: Path) -> Iterator[tuple[int, bytes]]:
+    """Blocks of whole lines, each ending in a line break, with the number of their first line."""
+    line, rest, end = 1, b"", b""
+    for block in blocks:
+        rest += block
+        if not end and (b"\n" in rest or b"\r" in rest[:-1]):
+            end = b"\n" if b"\n" in rest else b"\r"  # Excel for the Mac ends lines with a lone CR.
+        first = rest.find(end) if end else -1
+        check_record(len(rest) if first < 0 else first, path, line)
+        if first >= 0:
+            cut = rest.rfind(end) + 1
+            whole, rest = rest[:cut].replace(end, b"\n") if end == b"\r" else rest[:cut], rest[cut:]
+            yield line, whole
+            line += whole.count(b"\n")
+    if rest:
+        yield line, rest + b"\n"
+
+
+def check_record(size: int, path: Path, line: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        raise LimitError(
+            f"{label(path)}, line {line}: this record holds over {MAX_RECORD_BYTES // MB} MB, which is the limit. "
+            "Split the text, or look for a quotation mark that is never closed."
+        )

@@ -1,0 +1,82 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from seedlex.errors import InputError, LimitError, warn
+from seedlex.tables.delimited import LINE
+from seedlex.tables.headers import HEADER_ROWS, column_names, first_full_row, named_header
+from seedlex.tables.streams import capped, check_expansion, label, raw_blocks
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_ROWS, MAX_CELL_CHARACTERS = 1_048_575, 32_767
+
+
+def read_sheet(path: Path, expect: Sequence[str], *, headed: bool = True) -> pl.DataFrame:
+    """The first sheet with an expected column, or else the first with any cells: strings, and the LINE column."""
+    import fastexcel
+
+    data = b"".join(capped(raw_blocks(path), path))
+    try:
+        _check_size(data, path)
+        book = fastexcel.read_excel(data)
+        sheets = {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            for name in book.sheet_names
+        }
+    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{label(path)} is damaged or is no workbook ({cause}). Save it again.") from error
+    tops = {name: cells.head(HEADER_ROWS).fill_null("").rows() for name, cells in sheets.items() if cells.height}
+    if not tops:
+        return pl.DataFrame(schema={LINE: pl.Int64})
+    fitting = [name for name, rows in tops.items() if named_header(rows, expect) is not None] or list(tops)
+    name, *others = fitting
+    if others:
+        warn(f"{path} has several sheets. Only {name!r} is read, not {', '.join(map(repr, others))}.")
+    named = named_header(tops[name], expect)
+    top = first_full_row(tops[name]) if named is None else named
+    has_header = headed or named is not None
+    cells = sheets[name]
+    cells.columns = column_names(tops[name][top] if has_header else [""] * cells.width)
+    return cells.with_columns(pl.int_range(1, pl.len() + 1).alias(LINE))[top + has_header :]
+
+
+def _check_size(data: bytes, path: Path) -> None:
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_expansion(path, len(data), sum(member.file_size for member in archive.infolist()))
+
+
+def workbook_bytes(frames: Iterable[pl.DataFrame], path: Path) -> bytes:
+    """One sheet, in which every string is a text cell."""
+    import xlsxwriter
+
+    tables, height = [], 0
+    for frame in frames:
+        height += frame.height
+        longest = frame.select(pl.col(pl.String).str.len_chars().max().fill_null(0)).rows()
+        if height > MAX_ROWS or (longest and max(longest[0], default=0) > MAX_CELL_CHARACTERS):
+            raise LimitError(
+                f"{path} cannot hold this table: a sheet takes {MAX_ROWS:,} rows, and a cell "
+                f"{MAX_CELL_CHARACTERS:,} characters. Write .csv or .parquet."
+            )
+        tables.append(frame)
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        for position, column in enumerate(pl.concat(tables, how="vertical_relaxed") if tables else []):
+            is_text = not (column.dtype.is_numeric() or column.dtype == pl.Boolean)
+            sheet.write_string(0, position, column.name, bold)
+            sheet.set_column(position, position, 20 if is_text else 11, text if is_text else None)
+            write = sheet.write_string if is_text else sheet.write
+            for row, value in enumerate(column.cast(pl.String) if is_text else column, 1):
+                if value is not None:
+                    write(row, position, value)
+    return buffer.getvalue()

@@ -1,0 +1,121 @@
+"""Write a table, or a stream of them, to a file or to standard output."""
+
+import gzip
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+import polars as pl
+
+from seedlex.errors import InputError
+from seedlex.tables.cells import guard
+from seedlex.tables.output import atomic_write
+from seedlex.tables.streams import kind
+from seedlex.tables.workbooks import workbook_bytes
+
+WRITABLE = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
+TERMINAL_ROWS = 200
+
+
+def write_table(frames: pl.DataFrame | Iterable[pl.DataFrame], path: str | Path | None) -> None:
+    """Write frames of one schema in the format that the path's suffix names, whole or not at all.
+
+    Without a path they go to standard output: a readable table on a terminal, CSV in a pipe.
+    """
+    frames = [frames] if isinstance(frames, pl.DataFrame) else frames
+    if path is None or str(path) == "-":
+        if sys.stdout.isatty():
+            _show(frames)
+        else:
+            _print(_text_chunks(frames, ".csv"))
+        return
+    path = Path(path)
+    form = kind(path) or ".csv"
+    if form not in WRITABLE:
+        raise InputError(f"Cannot write a table as {form}. End the name {path} in one of {', '.join(WRITABLE)}.")
+    with atomic_write(path) as temporary, temporary.open("wb") as raw:
+        packed = path.suffix.lower() == ".gz"
+        with gzip.GzipFile("", "wb", 4, raw, mtime=0) if packed else nullcontext(raw) as file:
+            if form == ".parquet":
+                _write_parquet(frames, file)
+            elif form == ".xlsx":
+                file.write(workbook_bytes(map(_flat, frames), path))
+            else:
+                file.writelines(_text_chunks(frames, form))
+
+
+def _print(chunks: Iterable[bytes]) -> None:
+    sys.stdout.flush()
+    for chunk in chunks:
+        if hasattr(sys.stdout, "buffer"):
+            sys.stdout.buffer.write(chunk)
+        else:  # A notebook, or redirect_stdout.
+            sys.stdout.write(chunk.decode())
+    sys.stdout.flush()
+
+
+def _text_chunks(frames: Iterable[pl.DataFrame], form: str) -> Iterator[bytes]:
+    """Polars writes to memory, so that a full disk or a closed pipe raises Python's own error."""
+    separator = "\t" if form == ".tsv" else ","
+    for position, frame in enumerate(frames):
+        if position == 0 and form != ".jsonl":
+            names = pl.DataFrame([frame.columns], orient="row").select(guard(pl.all()))
+            yield names.write_csv(separator=separator, include_header=False).encode()
+        for part in frame.iter_slices(200_000):
+            buffer = io.BytesIO()
+            if form == ".jsonl":
+                part.write_ndjson(buffer)
+            else:
+                cells = _flat(part).with_columns(guard(pl.col(pl.String)))
+                cells.write_csv(buffer, separator=separator, include_header=False)
+            yield buffer.getvalue()
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    """Categories as strings and nested values as JSON, for formats that have only plain cells."""
+    for column in frame:
+        if column.dtype.is_nested():
+            wrapped = column.rename("v").to_frame().to_struct().struct.json_encode()
+            frame = frame.with_columns(wrapped.str.slice(5).str.head(-1).replace("null", None).alias(column.name))
+        elif column.dtype in (pl.Categorical, pl.Enum):
+            frame = frame.with_columns(column.cast(pl.String))
+    return frame
+
+
+def _write_parquet(frames: Iterable[pl.DataFrame], file: io.BufferedIOBase) -> None:
+    from pyarrow import parquet
+
+    tables = (frame.to_arrow(compat_level=pl.CompatLevel.oldest()) for frame in frames)
+    first = next(tables, pl.DataFrame().to_arrow())
+    with parquet.ParquetWriter(file, first.schema, compression="zstd") as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table.cast(first.schema))
+
+
+def _show(frames: Iterable[pl.DataFrame]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table, total = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False), 0
+    for frame in frames:
+        for name, dtype in frame.schema.items() if not table.columns else ():
+            table.add_column(Text(_cell(name)), justify="right" if dtype.is_numeric() else "left", overflow="fold")
+        for row in frame.head(max(TERMINAL_ROWS - total, 0)).iter_rows():
+            table.add_row(*(Text(_cell(value)) for value in row))
+        total += frame.height
+    console = Console(highlight=False)
+    console.print(table)
+    if total > TERMINAL_ROWS:
+        console.print(f"{TERMINAL_ROWS} of {total:,} rows. For all of them, use -o FILE or a pipe.")
+
+
+def _cell(value: object) -> str:
+    """A value on one line, without the control characters that would steer a terminal."""
+    text = "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+    shown = "".join(" " if ord(letter) < 32 or 127 <= ord(letter) < 160 else letter for letter in text[:300])
+    return shown + "…" * (len(text) > 300)
