@@ -1,0 +1,79 @@
+"""seedlex learn"""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from seedlex.cli import method_options
+from seedlex.cli import options as shared
+from seedlex.cli.seed_options import add_seeds, add_vectors, seeds_and_inputs
+
+if TYPE_CHECKING:
+    from seedlex.lexicon import Lexicon
+
+TERMS_SHOWN = 20
+
+
+def configure(parser: ArgumentParser) -> None:
+    shared.add_corpus(parser)
+    add_seeds(parser)
+    parser.add_argument(
+        "--method", choices=("fusion", "polar", "wmeb", "pmi"), default="fusion", help="how to learn (default: fusion)"
+    )
+    parser.add_argument(
+        "--size", metavar="N", type=shared.positive, help="new terms per category (default: until quality falls)"
+    )
+    parser.add_argument(
+        "--max-words", metavar="K", type=shared.positive, default=3, help="most words in a learned term (default: 3)"
+    )
+    add_vectors(parser)
+    shared.add_output(parser, "the lexicon; the verdicts in an existing one are kept")
+    method_options.add(parser)
+
+
+def summary(lexicon: Lexicon, shown: int) -> str:
+    """The best new terms of each category."""
+    width, paragraphs = min(shutil.get_terminal_size().columns, 120), []
+    for category in lexicon.categories:
+        terms = lexicon.table.filter(category=category, status="learned")["term"].to_list()
+        best = textwrap.fill(", ".join(terms[:shown]), width, initial_indent="  ", subsequent_indent="  ")
+        paragraphs.append(f"{category} ({len(terms):,} learned)\n{best}".rstrip())
+    return "\n".join(paragraphs)
+
+
+def run(options: Namespace) -> None:
+    from seedlex.learning.learner import learn
+    from seedlex.lexicon.edits import existing, save_keeping_edits
+    from seedlex.tables import protect_inputs, write_table
+
+    output: Path | None = options.output
+    seeds, inputs = seeds_and_inputs(options)
+    # A reviewed lexicon may be grown in place: its verdicts are kept.
+    in_place = bool(output and seeds.path and output.exists() and output.samefile(seeds.path))
+    if in_place and seeds.source.table["status"].is_not_null().any() and seeds.path.suffix != ".toml":
+        inputs.remove(seeds.path)
+    protect_inputs(output, *inputs)
+    if output:
+        existing(output, encoding=options.encoding)
+    lexicon = learn(
+        shared.corpus(options),
+        seeds,
+        method=options.method,
+        size=options.size,
+        max_words=options.max_words,
+        vectors=options.vectors,
+        progress=options.progress,
+        **method_options.settings(options),
+    )
+    if output:
+        saved = save_keeping_edits(lexicon, output, encoding=options.encoding)
+        print(f"{summary(saved, TERMS_SHOWN)}\nWrote {len(saved):,} rows to {output}.", file=sys.stderr)
+    elif sys.stdout.isatty():
+        print(f"{summary(lexicon, 2 * TERMS_SHOWN)}\nAdd -o lexicon.csv to keep every term with its evidence.")
+    else:
+        write_table(lexicon.table, None)

@@ -1,0 +1,35 @@
+"""The options of the commands that start from seeds."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from seedlex.learning.seeds import Seeds
+
+
+def add_seeds(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--seeds",
+        required=True,
+        help='a preset (occ, sentiment), a TOML file, a sheet, a lexicon, or a list such as "food: soup, pizza"',
+    )
+
+
+def add_vectors(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--vectors",
+        metavar="V",
+        help="corpus (no download, any language), a word2vec, GloVe or fastText file, or a model's name or folder "
+        "(default: a small pretrained encoder)",
+    )
+
+
+def seeds_and_inputs(options: Namespace) -> tuple[Seeds, list[Path | None]]:
+    """The seeds, and the paths that an output must not replace."""
+    from seedlex.learning.seeds import Seeds
+
+    seeds = Seeds.load(options.seeds, encoding=options.encoding)
+    return seeds, [options.corpus, seeds.path, Path(options.vectors) if options.vectors else None]

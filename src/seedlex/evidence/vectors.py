@@ -1,0 +1,90 @@
+"""Vectors for terms: from a pretrained encoder, from the corpus, or from a file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from seedlex.errors import InputError, needs_extra
+from seedlex.evidence.corpus_vectors import Floats, corpus_vectors, unit_rows
+from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, Encoder
+from seedlex.evidence.language import is_english
+from seedlex.evidence.vector_cache import VectorCache
+from seedlex.evidence.vector_files import read_vectors
+from seedlex.progress import Progress, log, silent
+from seedlex.text.corpus import Corpus
+
+Embed = Callable[[Sequence[str]], Floats]
+
+# A sentence encoder brings out more of a word's meaning inside a short sentence than on its own.
+ENGLISH_FRAME = "it was {}."
+FILE_ENDINGS = (".bin", ".gz", ".txt", ".vec")
+
+
+@dataclass(frozen=True)
+class Vectors:
+    name: str
+    """What the run record says of them."""
+    embed: Embed
+    """A unit row for each of one or more folded terms, or zeros if nothing is known of it."""
+    sketch: Embed | None = None
+    """Where `embed` is costly: a second, rougher vector that is cheap enough for a whole vocabulary."""
+    is_encoder: bool = False
+
+
+def table_vectors(name: str, words: Sequence[str], table: Floats) -> Vectors:
+    """Vectors that are looked up. Of equal words the first counts. A phrase without a row is the sum of its words."""
+    index = {word: row for row, word in reversed(list(enumerate(words)))}
+
+    def embed(terms: Sequence[str]) -> Floats:
+        vectors = np.zeros((len(terms), table.shape[1]), np.float32)
+        for place, term in enumerate(terms):
+            if term in index:
+                vectors[place] = table[index[term]]
+            elif all(word in index for word in term.split()):
+                vectors[place] = unit_rows(table[[index[word] for word in term.split()]]).sum(axis=0)
+        return unit_rows(vectors)
+
+    return Vectors(name, embed)
+
+
+def _sentence_transformer(model: str) -> Embed:
+    with needs_extra("sentence-transformers"):
+        from sentence_transformers import SentenceTransformer
+
+    loaded = SentenceTransformer(model, device="cpu")
+    # In larger batches, the last digits of a vector depend on the other terms.
+    return lambda texts: np.asarray(loaded.encode(list(texts), batch_size=1, show_progress_bar=False), np.float32)
+
+
+def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
+    encoder = Encoder(model)
+    encode = encoder.encode if encoder.can_run else _sentence_transformer(model)
+    cached = VectorCache(encode, encoder.identity, progress=progress)
+    return Vectors(
+        encoder.identity,
+        lambda terms: unit_rows(cached([frame.format(term) for term in terms])),
+        (lambda terms: unit_rows(encoder.look_up(terms))) if encoder.has_piece_table else None,
+        is_encoder=True,
+    )
+
+
+def load_vectors(spec: str | Path | Vectors | None, corpus: Corpus | None, *, progress: Progress = silent) -> Vectors:
+    """`spec` is "corpus", a vector file, or a model's name or folder. None picks a model for the corpus's language."""
+    if isinstance(spec, Vectors):
+        return spec
+    if spec == "corpus":
+        if corpus is None:
+            raise InputError("--vectors corpus needs texts to learn from. Add --corpus CORPUS.")
+        return table_vectors("corpus", *corpus_vectors(corpus))
+    if spec is not None and Path(spec).is_file():
+        words, table, digest = read_vectors(Path(spec))
+        return table_vectors(f"{Path(spec).name}@{digest}", words, table)
+    if spec is not None and Path(spec).suffix in FILE_ENDINGS:
+        raise InputError(f"There is no vector file {spec}.")
+    english = corpus is None or is_english(corpus.vocabulary)
+    if spec is None and not english:
+        log.info(f"The texts are not in English, so the vectors come from {MULTILINGUAL_MODEL}.")
+    model = spec or (DEFAULT_MODEL if english else MULTILINGUAL_MODEL)
+    return _model_vectors(str(model), ENGLISH_FRAME if english else "{}", progress)

@@ -1,0 +1,51 @@
+"""What a learning method is given, and what it gives back.
+
+A method is a plain callable:
+
+    def grow(materials: Materials, categories: list[Category], *, size: int | None, max_words: int, ...) -> Growth
+
+The categories' terms are folded keys, with wildcards spelled out. Each category has a term that the corpus uses, and
+may have others that it does not. Further keyword arguments are the method's settings.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar, cast
+
+import polars as pl
+
+from seedlex.evidence.vectors import Vectors, load_vectors
+from seedlex.progress import Progress, silent
+from seedlex.text.corpus import Corpus
+
+Kept = TypeVar("Kept")
+
+
+class Materials:
+    """A corpus, and what has been worked out about it that does not depend on the seeds."""
+
+    def __init__(
+        self, corpus: Corpus, *, vectors: str | Path | Vectors | None = None, progress: Progress = silent
+    ) -> None:
+        self.corpus, self.progress = corpus, progress
+        self._vector_source = vectors
+        self._kept: dict[tuple[Hashable, ...], object] = {}
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return load_vectors(self._vector_source, self.corpus, progress=self.progress)
+
+    def keep(self, build: Callable[..., Kept], *arguments: Hashable) -> Kept:
+        """`build(self, *arguments)`, worked out once."""
+        if (build, *arguments) not in self._kept:
+            self._kept[build, *arguments] = build(self, *arguments)
+        return cast(Kept, self._kept[build, *arguments])
+
+
+class Growth(NamedTuple):
+    rows: pl.DataFrame
+    """New terms, best first in each category: `term, category, confidence, evidence`. An optional `weight` is signed,
+    and is otherwise the pole's sign. Seeds and rejected terms are left out."""
+    record: dict[str, Any]
+    """For the run record: the settings in force, the vectors' name, and whatever else was learned."""

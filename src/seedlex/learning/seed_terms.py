@@ -1,0 +1,61 @@
+"""Seeds as a corpus spells them: folded, with wildcards spelled out, and checked against its words."""
+
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from seedlex.errors import InputError, warn
+from seedlex.evidence.phrase_index import term_counts
+from seedlex.evidence.spelling import near_spellings
+from seedlex.learning.seeds import Category, Seeds
+from seedlex.text.corpus import Corpus
+from seedlex.text.words import term_keys
+
+WORDS_PER_WILDCARD, MISSING_SHOWN = 3, 20
+WILDCARD_WORD = re.compile(r"(?=.*\*)(?=.*\w)[\w'*]+")
+
+
+def _spelled_out(terms: list[str], words: pl.Series, limit: int | None) -> list[str]:
+    """Keys, with the commonest words that fit in place of each wildcard. One that fits none leaves its stem."""
+    keys = []
+    for key in term_keys(terms):
+        fitting = []
+        if WILDCARD_WORD.fullmatch(key):
+            fitting = words.filter(words.str.contains(f"^{key.replace('*', '.*')}$")).slice(0, limit).to_list()
+        keys += fitting or [" ".join(re.sub(r"(?<=\w)\*+|\*+(?=\w)", "", key).split())]
+    return list(dict.fromkeys(keys))
+
+
+def folded_categories(seeds: Seeds, words: list[str]) -> list[Category]:
+    """`words`, commonest first, are what wildcards may stand for."""
+    series = pl.Series(words, dtype=pl.String)
+    categories = []
+    for category in seeds.categories:
+        terms = _spelled_out(category.terms, series, WORDS_PER_WILDCARD)
+        rejected = [term for term in _spelled_out(category.rejected, series, None) if term not in terms]
+        categories.append(replace(category, terms=terms, rejected=rejected))
+    return categories
+
+
+def corpus_categories(seeds: Seeds, corpus: Corpus) -> list[Category]:
+    """Name the seeds that the corpus lacks, and refuse a category that has no other."""
+    words = corpus.vocabulary.tokens[1:]
+    categories = folded_categories(seeds, words)
+    terms = list(dict.fromkeys(term for category in categories for term in category.terms))
+    missing = {term: None for term, count in zip(terms, term_counts(corpus, terms), strict=True) if not count}
+
+    def described(absent: list[str]) -> list[str]:
+        near = {term: near_spellings(term, words) for term in absent[:MISSING_SHOWN]}
+        lines = [f"{term} (the corpus has: {', '.join(found)})" if found else term for term, found in near.items()]
+        return lines + [f"and {len(absent) - MISSING_SHOWN:,} more"] * (len(absent) > MISSING_SHOWN)
+
+    if lost := [category for category in categories if all(term in missing for term in category.terms)]:
+        names = ", ".join(repr(category.name) for category in lost)
+        lines = described([term for category in lost for term in category.terms])
+        raise InputError(
+            "\n  ".join([f"The corpus has no seed of {names}. Add seeds that it uses. Not found:", *lines])
+        )
+    if missing:
+        warn("These seeds are not in the corpus:", described(list(missing)))
+    return categories
