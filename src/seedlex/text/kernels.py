@@ -22,12 +22,19 @@ def bare_kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
 
 
+def _inner(function: Function, *, inline: bool) -> Function:
+    options = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(forceinline=inline, **options)(function))
+
+
 def helper(function: Function) -> Function:
-    """A piece of a bare kernel. It is compiled into its callers and cannot be called from Python."""
-    compile_inline = numba.njit(
-        error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )
-    return cast(Function, compile_inline(function))
+    """A small piece of a kernel, copied into its callers. It allocates nothing, and Python cannot call it."""
+    return _inner(function, inline=True)
+
+
+def routine(function: Function) -> Function:
+    """Like a helper, but left as a call: for large or rare steps, which would crowd a hot loop."""
+    return _inner(function, inline=False)
 
 
 @cache

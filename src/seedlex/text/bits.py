@@ -1,0 +1,56 @@
+"""Machine operations that numba does not expose, as portable LLVM. They honour NUMBA_BOUNDSCHECK."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+_as_intrinsic = cast(Callable[[Callable[..., Any]], Callable[..., Any]], intrinsic)
+
+
+def _load(context: Any, builder: Any, signature: Any, arguments: Any, loaded: Any, size: int) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    if context.enable_boundscheck:
+        for edge in (0, size - 1):
+            cgutils.do_boundscheck(context, builder, builder.add(arguments[1], arguments[1].type(edge)), array.nitems)
+    pointer = builder.bitcast(builder.gep(array.data, [arguments[1]]), loaded.as_pointer())
+    return builder.load(pointer, align=1, typ=loaded)
+
+
+@_as_intrinsic
+def eight_bytes(_: Any, array: Any, at: Any) -> Any:
+    """`array[at:at + 8]` as one integer."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _load(context, builder, signature, arguments, ir.IntType(64), 8)
+
+    return types.int64(array, types.int64), generate
+
+
+@_as_intrinsic
+def flagged(_: Any, array: Any, at: Any, flags: Any) -> Any:
+    """An integer whose bit i is set where `array[at + i] & flags`, for 64 bytes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), 64)
+        block = _load(context, builder, signature, arguments, vector, 64)
+        first = builder.insert_element(vector(None), arguments[2], ir.IntType(32)(0))
+        spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 64)(None))
+        return builder.bitcast(builder.icmp_unsigned("!=", builder.and_(block, spread), vector(None)), ir.IntType(64))
+
+    return types.int64(array, types.int64, types.uint8), generate
+
+
+@_as_intrinsic
+def count_bits(_: Any, mask: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+@_as_intrinsic
+def lowest_bit(_: Any, mask: Any) -> Any:
+    """The position of the lowest set bit, or 64."""
+    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.cttz(
+        arguments[0], cgutils.false_bit
+    )

@@ -1,0 +1,172 @@
+"""A corpus as arrays of token ids, and the one way to count in it."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from seedlex.progress import Progress, silent
+from seedlex.text.batches import Texts, text_batches, to_arrow
+from seedlex.text.encoding import encode
+from seedlex.text.kernels import kernel
+from seedlex.text.threads import cores, ordered_map
+from seedlex.text.unicode import Array
+from seedlex.text.wordtable import spellings
+
+UNKNOWN = 0
+"""The id of a URL, and of any token that is too rare for the vocabulary."""
+LARGEST_VOCABULARY = 500_000
+SHARD_TOKENS = 8_000_000
+
+Counts = TypeVar("Counts")
+
+
+class Tokens(NamedTuple):
+    """Some whole texts: text n is `ids[bounds[n] : bounds[n + 1]]`."""
+
+    ids: Array
+    bounds: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Folded tokens by id: `UNKNOWN`, then by falling count, then in alphabetical order."""
+
+    tokens: list[str]
+    counts: Array
+    capitalised: Array
+    is_word: Array
+
+    @classmethod
+    def from_counts(cls, counted: pl.DataFrame) -> "Vocabulary":
+        """From the rows of `count_words` for any number of batches."""
+        table = (
+            counted.group_by("token", "is_word")
+            .sum()
+            .sort("count", "token", descending=[True, False])
+            .head(LARGEST_VOCABULARY)
+        )
+        count, capitalised, is_word = (np.insert(table[name], 0, 0) for name in ("count", "capitalised", "is_word"))
+        return cls(["", *table["token"].to_list()], count, capitalised, is_word)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {token: number for number, token in enumerate(self.tokens)}
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def ids(self, term: str) -> list[int]:
+        """The ids of a term's tokens, with `UNKNOWN` for those that the corpus lacks."""
+        tokens, words = count_words(to_arrow([term]))
+        ids: list[int] = self.renumbered(tokens, words["token"]).ids.tolist()
+        return ids
+
+    def renumbered(self, tokens: Tokens, words: pl.Series) -> Tokens:
+        """Tokens that are numbered by a batch's own words, in this vocabulary's ids."""
+        find = self.index.get
+        # The last place serves `encoding.URL`, which is -1.
+        ids = np.array([*(find(word, UNKNOWN) for word in words.to_list()), UNKNOWN], np.int32)
+        return Tokens(ids[tokens.ids], tokens.bounds)
+
+
+def count_words(texts: pa.LargeStringArray) -> tuple[Tokens, pl.DataFrame]:
+    """A batch as numbers into its own words, and those words: `token, is_word, count, capitalised`."""
+    encoded, table = encode(texts, skip_urls=True)
+    words = {
+        "token": pl.Series(spellings(table), dtype=pl.String),
+        "is_word": encoded.is_word,
+        "count": np.bincount(encoded.ids + 1, minlength=1)[1:],
+        "capitalised": encoded.capitalised.astype(np.int64),
+    }
+    return Tokens(encoded.ids, encoded.bounds), pl.DataFrame(words)
+
+
+def add_counts(left: Any, right: Any) -> Any:
+    """Add arrays, sparse arrays, frames of key columns and a `count`, or tuples of those."""
+    if isinstance(left, tuple):
+        parts = map(add_counts, left, right)
+        return type(left)(*parts) if hasattr(left, "_fields") else tuple(parts)
+    if isinstance(left, pl.DataFrame):
+        return pl.concat([left, right]).group_by(pl.exclude("count")).sum().select(left.columns)
+    return left + right
+
+
+def in_order(counts: Any) -> Any:
+    """Counts in one layout, however the corpus was split."""
+    if isinstance(counts, tuple):
+        parts = map(in_order, counts)
+        return type(counts)(*parts) if hasattr(counts, "_fields") else tuple(parts)
+    if isinstance(counts, pl.DataFrame):
+        return counts.sort(pl.exclude("count"))
+    if hasattr(counts, "sum_duplicates"):
+        counts.sum_duplicates()
+    return counts
+
+
+def joined(parts: Iterable[Tokens]) -> Tokens:
+    ids, bounds = zip(*parts, strict=True)
+    sizes = np.concatenate([[0], *map(np.diff, bounds)])
+    return Tokens(np.concatenate(ids), sizes.cumsum())
+
+
+@kernel
+def _sum_of_text_hashes(tokens: Tokens) -> Array:
+    total = np.zeros(1, np.int64)
+    for text in range(len(tokens.bounds) - 1):
+        mixed = 1
+        for token in tokens.ids[tokens.bounds[text] : tokens.bounds[text + 1]]:
+            mixed = (mixed ^ mixed >> 29 ^ token) * 0x2545F4914F6CDD1D
+        total[0] += mixed
+    return total
+
+
+class Corpus:
+    """Texts that were tokenised once. Learners see them only through `total`, so they also run on a cluster."""
+
+    def __init__(self, vocabulary: Vocabulary, size: int, shards: Iterable[Tokens]) -> None:
+        self.vocabulary = vocabulary
+        self.size = size
+        """The number of texts."""
+        self._shards = list(shards)
+
+    @classmethod
+    def from_texts(cls, texts: "Texts | Corpus", *, progress: Progress = silent) -> "Corpus":
+        if isinstance(texts, Corpus):
+            return texts
+        parts = list(ordered_map(count_words, (batch.texts for batch in text_batches(texts, progress=progress))))
+        vocabulary = Vocabulary.from_counts(pl.concat([words for _, words in parts]))
+        for place, (tokens, words) in enumerate(parts):
+            parts[place] = vocabulary.renumbered(tokens, words["token"]), words.clear()
+        ids, bounds = joined(tokens for tokens, _ in parts)
+        shards = cores() * (len(ids) // (SHARD_TOKENS * cores()) + 1) if len(ids) > SHARD_TOKENS // 64 else 1
+        cuts = [*np.searchsorted(bounds, np.arange(shards) * len(ids) // shards), len(bounds) - 1]
+        return cls(
+            vocabulary,
+            len(bounds) - 1,
+            (
+                Tokens(ids[bounds[low] : bounds[high]], bounds[low : high + 1] - bounds[low])
+                for low, high in pairwise(cuts)
+            ),
+        )
+
+    def total(self, count: Callable[[Tokens], Counts]) -> Counts:
+        """Run `count` on every shard and add up its integer results, as `add_counts` does."""
+        results = ordered_map(count, self._shards)
+        total = next(results)
+        for result in results:
+            total = add_counts(total, result)
+        return cast(Counts, in_order(total))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the tokenised texts that does not depend on their order."""
+        content = hashlib.sha256("\n".join(self.vocabulary.tokens).encode())
+        content.update(self.total(_sum_of_text_hashes).tobytes())
+        return content.hexdigest()

@@ -1,0 +1,53 @@
+"""Cut many pieces out of a batch of texts at once."""
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from seedlex.text.batches import buffers
+from seedlex.text.encoding import encode
+from seedlex.text.kernels import bare_kernel
+from seedlex.text.unicode import Array
+
+
+@bare_kernel
+def _copy_pieces(data: Array, starts: Array, offsets: Array, out: Array) -> None:
+    for piece in range(len(starts)):
+        source, target = data[starts[piece] :], out[offsets[piece] : offsets[piece + 1]]
+        for at in range(len(target)):
+            target[at] = source[at]
+
+
+def cut_bytes(data: Array, starts: Array, ends: Array) -> pl.Series:
+    """The strings `data[start:end]`."""
+    offsets = np.zeros(len(starts) + 1, np.int64)
+    np.cumsum(ends - starts, out=offsets[1:])
+    out = np.empty(offsets[-1], np.uint8)
+    _copy_pieces(data, starts, offsets, out)
+    return pl.Series(pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(out)))
+
+
+def excerpts(texts: pa.LargeStringArray, docs: Array, starts: Array, ends: Array) -> pl.Series:
+    """The strings `texts[doc][start:end]`, for offsets in characters that lie within their texts."""
+    (data, offsets), _ = buffers(texts)
+    byte_of = np.append(np.flatnonzero(data[offsets[0] : offsets[-1]] & 0xC0 != 0x80) + offsets[0], offsets[-1])
+    first = np.searchsorted(byte_of, offsets)[docs]
+    return cut_bytes(data, byte_of[first + starts], byte_of[first + ends])
+
+
+def surroundings(
+    texts: pa.LargeStringArray, docs: Array, starts: Array, ends: Array, words: int
+) -> tuple[pl.Series, pl.Series]:
+    """The text of so many words before and after each span, with the punctuation among them."""
+    encoded, _ = encode(texts)
+    is_word = encoded.is_word[encoded.ids]
+    # Offsets led by their text's number sort across the batch, and a neighbour in another text clips to this one.
+    word_docs = np.repeat(np.arange(len(texts)), np.diff(encoded.bounds))[is_word] << 32
+    word_starts = np.concatenate([[-1], word_docs + encoded.spans[is_word, 0]])
+    word_ends = np.concatenate([word_docs + encoded.spans[is_word, 1], [len(texts) << 32]])
+    base, words = docs.astype(np.int64) << 32, min(words, len(word_starts))
+    lengths = pl.Series(texts).str.len_chars().fill_null(0).to_numpy()[docs]
+    left = word_starts.take(np.searchsorted(word_starts, base + starts) - words, mode="clip") - base
+    right = word_ends.take(np.searchsorted(word_ends, base + ends, "right") + words - 1, mode="clip") - base
+    before, after = excerpts(texts, docs, left.clip(0), starts), excerpts(texts, docs, ends, np.minimum(right, lengths))
+    return before.str.strip_chars(), after.str.strip_chars()

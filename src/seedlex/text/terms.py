@@ -1,0 +1,65 @@
+"""Lexicon entries as tokens: the tokeniser's rules, plus wildcards."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from seedlex.text.batches import to_arrow
+from seedlex.text.encoding import encode
+from seedlex.text.unicode import WILDCARD, Array
+from seedlex.text.wordtable import WordTable, spellings
+
+_ANY = chr(WILDCARD)
+_IN_WORD = r"[\p{L}\p{N}\p{M}]"
+_UNSPACED = r"[\p{L}&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
+_ESCAPED = "\ufdd1"  # another noncharacter; it keeps a literal star out of the rules below
+
+
+class Terms(NamedTuple):
+    """Term n is `ids[bounds[n] : bounds[n + 1]]`."""
+
+    ids: Array
+    bounds: Array
+    tight: Array  # by token: it touches the token before it, as the marks of `:(` do
+    table: WordTable
+
+
+def _mark_wildcards(terms: pl.Series) -> pl.Series:
+    """Replace each star that is a wildcard with a stand-in that the tokeniser takes for a letter."""
+    starred = terms.str.contains("*", literal=True).arg_true()
+    if starred.is_empty():
+        return terms
+    marked = (
+        terms.gather(starred)
+        .str.replace_all(r"\*", _ESCAPED, literal=True)
+        # Each character of an unspaced script is a whole token, so a star beside it has nothing left to match.
+        .str.replace_all(rf"({_UNSPACED}\p{{M}}*)\*+", "$1")
+        .str.replace_all(rf"\*+({_UNSPACED})", "$1")
+        .str.replace_all(rf"({_IN_WORD}['’-]?|^|\s)\*+(\s|$)", f"${{1}}{_ANY}$2")
+        .str.replace_all(r"(^|\s)\*+(\s|$)", f"${{1}}{_ANY}$2")  # neighbours that shared a space above
+        .str.replace_all(rf"({_IN_WORD}['’]?)\*+", f"${{1}}{_ANY}")
+        .str.replace_all(rf"\*+(['’-]?{_IN_WORD})", f"{_ANY}$1")
+        .str.replace_all(_ESCAPED, "*", literal=True)
+    )
+    return terms.clone().scatter(starred, marked)
+
+
+def encode_terms(terms: Sequence[str] | pl.Series) -> Terms:
+    series = terms if isinstance(terms, pl.Series) else pl.Series(to_arrow(list(terms)))
+    encoded, table = encode(to_arrow(_mark_wildcards(series)))
+    tight = np.zeros(len(encoded.ids) + 1, bool)
+    tight[1:-1] = encoded.spans[1:, 0] == encoded.spans[:-1, 1]
+    tight[encoded.bounds] = False
+    return Terms(encoded.ids, encoded.bounds, tight[:-1], table)
+
+
+def term_keys(terms: Sequence[str] | pl.Series) -> list[str]:
+    """Each term in its one normal spelling: `Check-In` gives `check in`. Equal keys are the same entry."""
+    ids, bounds, tight, table = encode_terms(terms)
+    words = pl.Series(spellings(table), dtype=pl.String).str.replace_many(["*", _ANY], [r"\*", "*"])
+    # One string holds every key, each token led by its gap and each key by a line feed.
+    gaps = pl.Series([" ", "", "\n"]).gather(np.where(np.isin(np.arange(len(ids)), bounds), 2, tight))
+    keys = iter((gaps + words.gather(ids)).str.join("").item().split("\n")[1:])
+    return [next(keys) if size else "" for size in np.diff(bounds).tolist()]
