@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from seedlex.lexicon import Lexicon
+    from seedlex.matching import Matcher
     from seedlex.text.batches import TextFile
 
 
@@ -56,3 +57,47 @@ def corpus(options: Namespace) -> TextFile:
     from seedlex.text.batches import TextFile
 
     return TextFile(options.corpus, text_column=options.text_column, encoding=options.encoding)
+
+
+def add_cues(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--cues", metavar="FILE", help="negators and intensifiers: english (default), none or a TOML file"
+    )
+
+
+def add_matching(parser: ArgumentParser) -> None:
+    """Add the lexicon, the corpus and the settings of a `Matcher`."""
+    add_lexicon(parser)
+    add_corpus(parser)
+    parser.add_argument("--threshold", metavar="T", type=float, help="the least confidence that matches, from 0 to 1")
+    parser.add_argument(
+        "--overlap",
+        choices=["longest", "per-category", "all"],
+        default="longest",
+        help="longest: leftmost, then longest, as in LIWC (default); per-category: the same in each category, "
+        "as in quanteda; all: every match",
+    )
+    parser.add_argument("--variants", action="store_true", help="also match disguised spellings: idiooot, 1d10t")
+    add_cues(parser)
+    add_keep(parser)
+    add_output(parser)
+
+
+def matcher(options: Namespace) -> Matcher:
+    from seedlex.matching import Matcher
+
+    return Matcher(
+        lexicon(options),
+        threshold=options.threshold,
+        overlap=options.overlap,
+        variants=options.variants,
+        cues=options.cues,
+    )
+
+
+def protect_inputs(options: Namespace) -> None:
+    """Refuse an output that is one of the command's other files."""
+    from seedlex import tables
+
+    files = (value for name, value in vars(options).items() if isinstance(value, Path) and name != "output")
+    tables.protect_inputs(options.output, *files, Path(options.cues) if options.cues else None)

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from seedlex.errors import InputError, LimitError
 from seedlex.progress import Progress, silent
-from seedlex.tables import read_corpus
+from seedlex.tables.corpus import read_corpus, text_column_of
 from seedlex.text.unicode import Array
 
 LONGEST_TEXT = 100_000_000
@@ -131,14 +131,13 @@ def _text_column(values: Any) -> pl.Series:
 
 
 def _table(table: Any, keep: Sequence[str]) -> pl.DataFrame:
-    names = list(getattr(table, "column_names", None) or table.columns)
-    if missing := [name for name in ["text", *keep] if name not in names]:
-        raise InputError(
-            f"The table has no column {missing[0]!r}. Its columns: {', '.join(map(str, names))}. "
-            "Name the column of texts 'text', or pass that column alone."
-        )
-    carried = {name: _column(table[name]) for name in ["id", *keep] if name in names}
-    return pl.DataFrame(carried | {"text": _text_column(table["text"])})
+    names = {str(name): name for name in getattr(table, "column_names", None) or table.columns}
+    carried = ["id", *keep] if "id" in names else keep
+    sources = {name: text_column_of(list(names), name, "the table") for name in carried}
+    sources["text"] = text_column_of(list(names), None, "the table")
+    return pl.DataFrame(
+        {name: (_text_column if name == "text" else _column)(table[names[source]]) for name, source in sources.items()}
+    )
 
 
 def _frames(texts: Any, keep: Sequence[str], progress: Progress) -> Iterable[pl.DataFrame] | None:

@@ -28,6 +28,7 @@ _KEY_MASKS = np.tril(np.full((_KEY_BYTES + 1, _KEY_BYTES), 255, np.uint8), -1).v
 class Scanner(NamedTuple):
     """One thread's working memory, holding one text at a time."""
 
+    longest_text: int
     text: Array
     roles: Array
     starts: Array  # of each token, in bytes
@@ -39,6 +40,7 @@ class Scanner(NamedTuple):
 def new_scanner(longest_text: int) -> Scanner:
     size = longest_text + _PADDING
     return Scanner(
+        longest_text,
         np.empty(size, np.uint8),
         np.empty(size, np.uint8),
         np.empty(size, np.int32),

@@ -1,0 +1,41 @@
+"""`seedlex match`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from seedlex.cli import options as shared
+from seedlex.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    shared.add_matching(parser)
+    parser.add_argument("--window", metavar="N", type=shared.positive, default=0, help="add N words either side")
+    parser.add_argument(
+        "--show",
+        metavar="COLUMNS",
+        type=shared.names,
+        action="extend",
+        default=[],
+        help="further lexicon columns, or details: row, factor, value, token, clause, sentence",
+    )
+    parser.add_argument("--context", metavar="MODEL", type=Path, help="judge spans with a model from `fit --context`")
+
+
+def run(options: Namespace) -> None:
+    from seedlex.tables import write_table
+
+    shared.protect_inputs(options)
+    if options.context:
+        from seedlex.learning.context import ContextMatcher
+
+        if options.variants or options.overlap != "longest":
+            raise InputError("--context picks its own spans, so it goes with neither --variants nor --overlap.")
+        matcher = ContextMatcher(
+            shared.lexicon(options), options.context, threshold=options.threshold, cues=options.cues
+        )
+    else:
+        matcher = shared.matcher(options)
+    matches = matcher.match_batches(
+        shared.corpus(options), keep=options.keep, window=options.window, show=options.show, progress=options.progress
+    )
+    write_table(matches, options.output)

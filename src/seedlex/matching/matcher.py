@@ -1,0 +1,255 @@
+"""Apply a lexicon to texts."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from seedlex.errors import InputError
+from seedlex.lexicon import Lexicon, as_lexicon
+from seedlex.matching.automaton import compile_automaton
+from seedlex.matching.cues import Cues
+from seedlex.matching.engine import Engine
+from seedlex.matching.results import Match, Matches
+from seedlex.matching.scores import Scorer, free_name, summarise
+from seedlex.progress import Progress, silent
+from seedlex.text.batches import Batch, Texts, buffers, text_batches, to_arrow
+from seedlex.text.excerpts import cut_bytes, excerpts, surroundings
+from seedlex.text.threads import ordered_map
+from seedlex.text.unicode import Array
+
+ENTRY_COLUMNS = ("term", "category", "weight", "confidence")
+DETAILS = ("row", "value", "factor", "token", "clause", "sentence")
+_MOST_CELLS = 2_000_000  # in one batch of scores
+
+
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _with_carried(frame: pl.DataFrame, doc: pl.Series, carried: pl.DataFrame) -> pl.DataFrame:
+    """Lead a frame with `doc` and the corpus's own columns, which give way where a name is taken."""
+    taken = ["doc", *frame.columns]
+    renamed = [column.alias(free_name(column.name, taken, "_corpus")) for column in carried]
+    return pl.DataFrame([doc.alias("doc"), *renamed, *frame])
+
+
+class Matcher:
+    """A lexicon compiled for search. Build it once; it is safe across threads and can be pickled.
+
+    Args:
+        lexicon: a `Lexicon`, or the path of a dictionary file.
+        threshold: the least confidence that matches, the lecture's τ. Without it, all but pruned rows match.
+        overlap: `"longest"` (leftmost, then longest), `"per-category"` (the same within each category) or `"all"`.
+        variants: also match stretched, leet, styled and invisible-character spellings.
+        cues: the words that negate and intensify: `"english"`, `"none"`, a TOML file or a `Cues`.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon | str | Path,
+        *,
+        threshold: float | None = None,
+        overlap: str = "longest",
+        variants: bool = False,
+        cues: Cues | str | os.PathLike[str] | None = None,
+    ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"The threshold is a confidence from 0 to 1, such as 0.5. It cannot be {threshold}.")
+        self.lexicon = as_lexicon(lexicon)
+        self.threshold, self.overlap, self.variants, self.cues = threshold, overlap, variants, Cues.load(cues)
+        self._compile()
+
+    def _compile(self) -> None:
+        table, status = self.lexicon.resolved(), pl.col("status")
+        active = status != "pruned" if self.threshold is None else pl.col("confidence") >= self.threshold
+        self._categories = self.lexicon.categories
+        self._rows = (
+            table.select(*ENTRY_COLUMNS, "dimension", "status")
+            .with_row_index("row")
+            .filter(active | (status == "rejected"))
+            .with_columns(
+                category_id=pl.col("category")
+                .cast(pl.Enum(self._categories))
+                .to_physical()
+                .cast(pl.Int32)
+                .fill_null(-1),
+                sign=pl.when(pl.col("dimension").is_not_null()).then(pl.col("weight").sign()).otherwise(0),
+                rejected=status == "rejected",
+            )
+            .rechunk()
+        )
+        self._engine = Engine(compile_automaton(self._rows, len(self._categories), self.overlap, self.cues))
+        self._described: dict[int, tuple[Any, ...]] = {}
+        self._respeller = None
+        if self.variants:
+            from seedlex.matching.variants import Respeller
+
+            self._respeller = Respeller(self._rows["term"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        compiled = ("_rows", "_engine", "_described", "_respeller", "_scorer")
+        return {name: value for name, value in vars(self).items() if name not in compiled}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._compile()
+
+    def find(self, text: str) -> Matches:
+        """The matches in one text, from left to right."""
+        if not isinstance(text, str):
+            raise InputError(f"find takes one string, not {type(text).__name__}. For many texts, call match.")
+        matches = Matches()
+        matches.text = text
+        if self._respeller:
+            matches += (Match(*row) for row in self._match_batch(to_arrow([text]), ()).drop("doc").iter_rows())
+            return matches
+        described = self._described
+        for start, end, row, negated in self._engine.search_text(text):
+            if row not in described:
+                described[row] = tuple(self._rows[name][row] for name in ENTRY_COLUMNS)
+            matches.append(Match(start, end, text[start:end], *described[row], negated))
+        return matches
+
+    def _search(self, texts: pa.LargeStringArray, *, clauses: bool = False) -> tuple[Array, Array, Array | None]:
+        """Hits, word tallies, and which hits are variants if those are wanted."""
+        if not self._respeller:
+            return *self._engine.search_batch(texts, clauses=clauses), None
+        from seedlex.matching.variants import restore_offsets
+
+        plain, edits = self._respeller.respell(texts)
+        hits, tallies = self._engine.search_batch(plain, clauses=clauses)
+        if len(edits):  # a disguise may have split a word, and the word count must not depend on the lexicon
+            tallies[:, 0] = self._engine.search_batch(texts)[1][:, 0]
+            tallies[:, 1] = tallies.min(axis=1)
+        return hits, tallies, restore_offsets(hits, edits)
+
+    def _match_batch(self, texts: pa.LargeStringArray, show: Sequence[str]) -> pl.DataFrame:
+        """The matches in a batch, with `doc` counted from its first text."""
+        hits, _, variant = self._search(texts, clauses="clause" in show or "sentence" in show)
+        doc, start, end = (hits[name].astype(np.int64) for name in ("doc", "start", "end"))
+        if variant is None:
+            (data, offsets), _ = buffers(texts)
+            text = cut_bytes(data, offsets[doc] + hits["first_byte"], offsets[doc] + hits["last_byte"])
+        else:
+            text = excerpts(texts, doc, start, end)
+        rows = pl.Series(hits["row"].astype(np.uint32))
+        columns: dict[str, Any] = {"doc": doc, "start": start, "end": end, "text": text}
+        columns |= {name: self._rows[name].gather(rows) for name in ENTRY_COLUMNS} | {"negated": hits["negated"]}
+        if variant is not None:
+            columns["variant"] = variant
+        for name in show:
+            if name in self.lexicon.table.columns:
+                value = self.lexicon.resolved()[name].gather(self._rows["row"].gather(rows))
+                if name not in ENTRY_COLUMNS:
+                    columns[free_name(name, columns, "_lexicon")] = value
+            elif name == "row":
+                columns[name] = self._rows["row"].gather(rows).cast(pl.Int64)
+            else:
+                columns[name] = columns["weight"] * pl.Series(hits["factor"]) if name == "value" else hits[name]
+        return pl.DataFrame(columns)
+
+    def match_batches(
+        self,
+        texts: Texts,
+        *,
+        keep: Sequence[str] = (),
+        window: int = 0,
+        show: Sequence[str] = (),
+        progress: Progress = silent,
+    ) -> Iterator[pl.DataFrame]:
+        """`match` as a stream of frames, for a corpus that does not fit in memory."""
+        show, known = _listed(show), [*self.lexicon.table.columns, *DETAILS]
+        if unknown := [name for name in show if name not in known]:
+            raise InputError(f"There is no column {unknown[0]!r} to show. Choose from: {', '.join(known)}.")
+        if window < 0:
+            raise InputError(f"The window is a number of words, such as 5. It cannot be {window}.")
+
+        def run(batch: Batch) -> pl.DataFrame:
+            found = self._match_batch(batch.texts, show)
+            if window:
+                spans = (found[name].to_numpy() for name in ("doc", "start", "end"))
+                for name, side in zip(("before", "after"), surroundings(batch.texts, *spans, window), strict=True):
+                    found = found.with_columns(side.alias(free_name(name, found.columns, "_window")))
+            doc = found.drop_in_place("doc")
+            return _with_carried(
+                found, doc + batch.first, batch.columns[doc] if batch.columns.width else pl.DataFrame()
+            )
+
+        return ordered_map(run, text_batches(texts, keep=keep, progress=progress))
+
+    def match(
+        self,
+        texts: Texts,
+        *,
+        keep: Sequence[str] = (),
+        window: int = 0,
+        show: Sequence[str] = (),
+        progress: Progress = silent,
+    ) -> pl.DataFrame:
+        """A row per match and category: `doc, start, end, text, term, category, weight, confidence, negated`.
+
+        Args:
+            keep: corpus columns to carry along. An `id` column always is.
+            window: add this many words either side, as `before` and `after`.
+            show: further columns of the lexicon, or details of the match: its `row` in the lexicon, the `factor` that
+                cues gave it, its `value` (weight times factor), and the number of its `token`, `clause` and `sentence`.
+        """
+        batches = self.match_batches(texts, keep=keep, window=window, show=show, progress=progress)
+        return pl.concat(batches, rechunk=False)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer(self._rows, self._categories, list(self.lexicon.dimensions))
+
+    def _scored(
+        self, texts: Texts, keep: Sequence[str], rate: bool, progress: Progress
+    ) -> Iterator[tuple[Batch, pl.DataFrame]]:
+        scorer, step = self._scorer, _MOST_CELLS // (len(self._categories) + 1) + 1
+
+        def run(batch: Batch) -> tuple[Batch, pl.DataFrame]:
+            hits, tallies, _ = self._search(batch.texts)
+            return batch, scorer.score(hits, tallies, pl.Series(batch.texts.is_valid()), rate=rate)
+
+        pieces = (
+            Batch(first + start, whole[start : start + step], columns[start : start + step])
+            for first, whole, columns in text_batches(texts, keep=keep, progress=progress)
+            for start in range(0, len(whole) or 1, step)
+        )
+        return ordered_map(run, pieces)
+
+    def score_batches(
+        self, texts: Texts, *, keep: Sequence[str] = (), rate: bool = False, progress: Progress = silent
+    ) -> Iterator[pl.DataFrame]:
+        """`score` as a stream of frames, for a corpus that does not fit in memory."""
+        for batch, scores in self._scored(texts, keep, rate, progress):
+            yield _with_carried(scores, pl.Series(np.arange(len(scores)) + batch.first), batch.columns)
+
+    def score(
+        self,
+        texts: Texts,
+        *,
+        keep: Sequence[str] = (),
+        rate: bool = False,
+        by: str | Sequence[str] | None = None,
+        progress: Progress = silent,
+    ) -> pl.DataFrame:
+        """A row per text: `doc, words`, a count per category, `coverage`, and a signed score per dimension.
+
+        Args:
+            keep: corpus columns to carry along. An `id` column always is.
+            rate: give matches per 100 words in place of counts.
+            by: corpus columns to group by. Each figure is then a mean per text, with its 95% interval.
+        """
+        if not by:
+            return pl.concat(self.score_batches(texts, keep=keep, rate=rate, progress=progress), rechunk=False)
+        if keep:
+            raise InputError("A row per group cannot keep a text's own columns. Leave out keep, or group by them too.")
+        groups = _listed(by)
+        scored = self._scored(texts, groups, rate, progress)
+        return summarise((batch.columns[groups], scores) for batch, scores in scored)

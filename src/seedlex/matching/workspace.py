@@ -1,0 +1,132 @@
+"""The memory that one thread searches in, and what it knows about each token of the text at hand."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seedlex.matching.automaton import SENTENCE_END, Automaton
+from seedlex.matching.wildcards import fitting
+from seedlex.text.kernels import helper, routine
+from seedlex.text.tokeniser import Scanner, fold_token, is_tight, is_word, new_scanner, recall, remember
+from seedlex.text.unicode import Array
+from seedlex.text.wordtable import find_slot
+
+HIT = np.dtype(
+    [
+        *[(name, "i4") for name in ("start", "end", "row")],
+        ("negated", "?"),
+        ("polar", "?"),
+        *[(name, "i4") for name in ("doc", "first_byte", "last_byte", "token", "end_token", "clause", "sentence")],
+        ("factor", "f8"),
+    ],
+    align=True,
+)
+"""A match. `row` is its entry, and `factor` is what cues multiply its weight by. Bytes count from its text's start."""
+
+# A token's traits: two flags, two bits for the break that it makes, and the place of its symbols in the pool.
+IS_WORD, OPENS, _ENDS_SHIFT, POOL_SHIFT = 1, 2, 2, 4
+# Places in `counters`. The clock never runs back, so that marks left by earlier texts need no clearing.
+POOL_USED, CLOCK = range(2)
+
+
+class Workspace(NamedTuple):
+    scanner: Scanner
+    traits: Array  # by token
+    openers: Array  # the tokens at which an entry or a cue may begin
+    pool: Array  # lists of the symbols that fit a token, each led by its length
+    visited: Array  # by node of the wildcard trie
+    paths: Array  # rows of a node and the token after it: those still to follow from the top, and finished ones
+    lanes: Array  # by category: the clock at which it is free, at which it was taken, and at which it was rejected
+    counters: Array
+    hits: Array
+
+
+def new_workspace(automaton: Automaton, longest_text: int, room: int) -> Workspace:
+    """A workspace for `room` hits and as many pooled symbols. Pages that are never touched cost nothing."""
+    scanner = new_scanner(longest_text)
+    return Workspace(
+        scanner,
+        np.empty(len(scanner.text), np.int32),
+        np.empty(len(scanner.text), np.int32),
+        np.zeros(room + 2 * len(automaton.wildcards.symbols), np.int32),
+        np.zeros(len(automaton.wildcards.bounds), np.int64),
+        np.empty((len(automaton.nodes) + 1, 2), np.int32),
+        np.zeros((automaton.rules.categories + 1, 3), np.int64),
+        np.ones(2, np.int64),
+        np.empty(room, HIT),
+    )
+
+
+@helper
+def tick(work: Workspace, steps: int) -> Any:
+    """Reserve some moments of the clock and return the first."""
+    work.counters[CLOCK] += steps
+    return work.counters[CLOCK] - steps
+
+
+@routine
+def _look_up(automaton: Automaton, work: Workspace, token: int) -> Any:
+    """Work out a token's traits, or return -1 if the pool is full."""
+    start = work.counters[POOL_USED]
+    if start + len(automaton.wildcards.symbols) + 2 > len(work.pool):
+        return -1
+    length = fold_token(work.scanner, token)
+    word, symbols = work.scanner.folded[:length], work.pool[start + 1 :]
+    symbols[0] = automaton.words.slots[find_slot(automaton.words, word, length)] - 1
+    count, traits = int(symbols[0] >= 0), int(is_word(word[0]))
+    if traits and len(automaton.wildcards.symbols):
+        count += fitting(automaton.wildcards, automaton.words, word, work.visited, tick(work, 1), symbols[count:])
+    ends = 0
+    for symbol in symbols[:count]:
+        traits |= OPENS * (automaton.symbols[symbol]["first"] != 0)
+        ends = max(ends, automaton.symbols[symbol]["ends"])
+    if count:
+        work.pool[start] = count
+        work.counters[POOL_USED] += count + 1
+        traits |= start << POOL_SHIFT
+    traits |= ends << _ENDS_SHIFT
+    remember(work.scanner, token, traits)
+    return traits
+
+
+@routine
+def classify(automaton: Automaton, work: Workspace, tokens: int) -> tuple[int, int]:
+    """Fill in traits and openers. Returns the number of words, and of openers or -1 if the pool is full."""
+    if work.counters[POOL_USED] > len(work.pool) // 2:
+        work.counters[POOL_USED] = 1
+        for row in range(len(work.scanner.memo)):
+            work.scanner.memo[row, 0] = 0
+    words = openers = 0
+    for token in range(tokens):
+        traits = recall(work.scanner, token)
+        if traits < 0:
+            traits = _look_up(automaton, work, token)
+            if traits < 0:
+                return 0, -1
+        work.traits[token] = traits
+        work.openers[np.uint64(openers)] = token
+        words += traits & IS_WORD
+        openers += traits >> 1 & 1
+    return words, openers
+
+
+@helper
+def pooled(work: Workspace, token: int) -> range:
+    """The places in the pool of the symbols that fit a token."""
+    start = work.traits[token] >> POOL_SHIFT
+    return range(start + 1, start + 1 + work.pool[start])
+
+
+@helper
+def break_before(work: Workspace, token: int) -> Any:
+    """How strong a break lies between a token and the one before it: 0, or one of the three ends."""
+    scanner = work.scanner
+    for at in range(scanner.ends[token - 1], scanner.starts[token]):
+        if scanner.text[at] == 0x0A:
+            return SENTENCE_END
+    ends = work.traits[token - 1] >> _ENDS_SHIFT & 3
+    if ends and is_tight(scanner, token) and is_tight(scanner, token - 1):
+        digits = 0x30 <= scanner.text[scanner.starts[token]] <= 0x39
+        if digits and 0x30 <= scanner.text[scanner.ends[token - 2] - 1] <= 0x39:  # 4.5 and 1,000
+            return 0
+    return ends

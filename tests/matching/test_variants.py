@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seedlex import Lexicon, Matcher
+
+MATCHER = Matcher(
+    Lexicon.from_terms(["idiot", "ass", "moron*", "god", "shut up", "a$$hat", "ano", "ist"]), variants=True
+)
+
+
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        "idiooot",
+        "1d10t",
+        "ID!OT",
+        "id*ot",
+        "𝐢𝐝𝐢𝐨𝐭",
+        "ⓘⓓⓘⓞⓣ",
+        "ɪᴅɪᴏᴛ",
+        "ｉｄｉｏｔ",
+        "idiоt",
+        "id\u200biot",
+        "id\u200diot",
+        "i\u0336d\u0336i\u0336o\u0336t\u0336",
+        "i.d.i.o.t",
+        "a$$",
+        "@ss",
+        "a55",
+        "asssss",
+        "m0r0ns",
+        "shuuut up",
+        "5hut uuup",
+    ],
+)
+def test_disguises_match_at_their_true_offsets(disguise):
+    text = f"Sooo, é {disguise}! An idiot."
+    assert [(match.start, match.text, match.variant) for match in MATCHER.find(text)] == [
+        (8, disguise, True),
+        (text.rindex("idiot"), "idiot", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["classic room 455", "good", "as", "año", "wait 45s", "$55", "1st", "p@ssing", "4.5.5"]
+)
+def test_ordinary_text_stays_clean(text):
+    assert MATCHER.find(text) == []
+
+
+def test_real_signs_and_listed_disguises():
+    assert [(match.text, match.variant) for match in MATCHER.find("wow!idiooot @1diot a$$hat")] == [
+        ("idiooot", True),
+        ("1diot", True),
+        ("a$$hat", False),
+    ]
+
+
+def test_the_word_count_ignores_disguises():
+    assert MATCHER.score(["you i.d.i.o.t"]).select("words", "terms").row(0) == (6, 1)
+
+
+@given(st.lists(st.lists(st.sampled_from(["idiot", "1d10t", "idiooooot", "𝐚𝐬𝐬", "é", "x"]), max_size=6), max_size=4))
+def test_offsets_hold_across_texts(texts):
+    table = MATCHER.match([" ".join(words) for words in texts])
+    assert table.select("doc", "text").rows() == [
+        (doc, word) for doc, words in enumerate(texts) for word in words if len(word) > 1
+    ]

@@ -1,0 +1,36 @@
+import numpy as np
+import polars as pl
+
+from seedlex.text import batches, corpus
+from seedlex.text.corpus import UNKNOWN, Corpus
+
+TEXTS = ["The soup, the bread.", None, "See https://x.example/a-b?q=1 or www.example.org for the Soup", ""]
+
+
+def pairs(tokens):
+    frame = pl.DataFrame({"id": tokens.ids}).group_by("id").len("count")
+    return frame, np.bincount(np.diff(tokens.bounds), minlength=10)
+
+
+def test_vocabulary_is_by_count_then_alphabet_and_skips_urls():
+    vocabulary = Corpus.from_texts(TEXTS).vocabulary
+    assert vocabulary.tokens == ["", "the", "soup", ",", ".", "bread", "for", "or", "see"]
+    assert vocabulary.counts[:3].tolist() == [0, 3, 2]
+    assert vocabulary.capitalised[:3].tolist() == [0, 1, 1]
+    assert vocabulary.ids("The stew") == [1, UNKNOWN]
+
+
+def test_counts_do_not_depend_on_batches_shards_or_order(monkeypatch):
+    whole = Corpus.from_texts(TEXTS * 20)
+    monkeypatch.setattr(batches, "_BATCH_BYTES", 100)
+    monkeypatch.setattr(corpus, "SHARD_TOKENS", 30)
+    split = Corpus.from_texts(pl.Series(TEXTS[::-1] * 20))
+    assert split.size == 80
+    assert split.digest == whole.digest != Corpus.from_texts(TEXTS).digest
+    assert split.total(pairs)[0].equals(whole.total(pairs)[0])
+    assert split.total(pairs)[1].tolist() == whole.total(pairs)[1].tolist()
+
+
+def test_tokens_past_the_vocabulary_are_unknown(monkeypatch):
+    monkeypatch.setattr(corpus, "LARGEST_VOCABULARY", 1)
+    assert Corpus.from_texts(["b a b"]).total(pairs)[0].rows() == [(UNKNOWN, 1), (1, 2)]
