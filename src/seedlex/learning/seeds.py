@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import os
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -14,12 +14,12 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon
-from seedlex.lexicon.poles import named_sign
-from seedlex.tables import read_text
+from seedlex.lexicon.formats.toml_seeds import seed_rows
+from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs
 
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 SeedSource: TypeAlias = "str | Path | Mapping[str, Any] | Iterable[str] | Lexicon | Seeds"
-_INLINE_EXAMPLE = '"food: pizza, soup; tone: kind, warm / rude, cold"'
+_INLINE_EXAMPLE = '"food: soup, bread; tone.warm: kind; tone.cold: rude"'
 
 
 @dataclass(frozen=True)
@@ -36,85 +36,109 @@ class Category:
 
 
 class Seeds:
-    """Categories with their seeds.
+    """Categories with the terms to grow them from."""
 
-    `lexicon` holds the rows to carry into a result (seeds and verdicts), and `source` all the rows that were given.
-    """
+    categories: list[Category]
+    lexicon: Lexicon
+    """The rows to carry into a result: the seeds and verdicts, with the user's columns."""
+    source: Lexicon
+    """All the rows that were given."""
+    path: Path | None
+    """The user's file that they came from."""
 
-    def __init__(self, source: Lexicon) -> None:
-        self.source = source
-        rows = source.resolved()
-        judged = rows["status"].is_in(["seed", "accepted", "rejected"])
+    def __init__(self, source: Lexicon, *, path: Path | None = None) -> None:
+        self.source, self.path = source, path
         # A row without a status is accepted when it is matched, and a seed when it is grown from.
-        rows = rows.with_columns(source.table["status"].fill_null("seed")).filter(judged)
-        self.lexicon = Lexicon(rows)
-        self.categories = list(_categories(source, rows))
+        rows = source.resolved().with_columns(source.table["status"].fill_null("seed"))
+        self.lexicon = Lexicon(rows.filter(pl.col("status").is_in(["seed", "accepted", "rejected"])))
+        self.categories = list(_categories(self.lexicon, pole_signs(rows)))
         if not self.categories:
-            raise InputError("There are no seeds. In a lexicon, seeds are the rows whose status is seed or accepted.")
+            raise InputError(
+                f"{path or 'The input'} holds no seeds. In a lexicon, they are the rows whose status is seed, "
+                "accepted or blank."
+            )
 
     @classmethod
     def load(cls, source: SeedSource, *, encoding: str | None = None) -> Seeds:
-        """Take a preset's name, a TOML file, a sheet, a lexicon, a dict shaped like the TOML, or an inline string."""
+        """Take a preset's name, a TOML file, a sheet, a lexicon, a list, a dict shaped like the TOML, or a string.
+
+        A string looks like `"food: soup, bread; tone.warm: kind; tone.cold: rude"`.
+        """
         if isinstance(source, Seeds):
             return source
         if isinstance(source, Lexicon):
             return cls(source)
-        if isinstance(source, str | Path):
-            return cls(_read(source, encoding))
-        return cls(_from_mapping(source if isinstance(source, Mapping) else {DEFAULT_CATEGORY: list(source)}))
+        if isinstance(source, Mapping):
+            return cls(Lexicon(seed_rows(source)))
+        if not isinstance(source, str | Path):
+            return cls.load({DEFAULT_CATEGORY: source})
+        name = str(source)
+        if name in PRESETS and not Path(name).is_file():
+            return cls(Lexicon.load(PRESETS[name]))
+        if os.path.lexists(name) or re.fullmatch(r"[^,;]*\.(toml|csv|tsv|txt|xlsx|dic|ya?ml)", name, re.I):
+            return cls(Lexicon.load(name, encoding=encoding), path=Path(name))
+        if re.search("[:=,]", name):
+            return cls.load(_parse_inline(name))
+        near = "".join(f" Did you mean {preset}?" for preset in get_close_matches(name.lower(), PRESETS, n=1))
+        raise InputError(
+            f"The seeds {name!r} are not a file, a preset ({', '.join(PRESETS)}) "
+            f"or a list such as {_INLINE_EXAMPLE}.{near}"
+        )
 
-
-def _read(source: str | Path, encoding: str | None) -> Lexicon:
-    path = PRESETS.get(str(source), Path(source))
-    if path.suffix.lower() == ".toml":
-        try:
-            return _from_mapping(tomllib.loads(read_text(path, encoding=encoding)))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f'{path} is not valid TOML: {error}. A line looks like: food = ["soup"]') from None
-    if len(str(path)) < 250 and path.exists():
-        return Lexicon.load(path, encoding=encoding)
-    if re.search("[:=,]", str(source)):
-        return _from_mapping(_parse_inline(str(source)))
-    near = "".join(f" Did you mean {name}?" for name in get_close_matches(str(source), PRESETS, n=1))
-    raise InputError(
-        f"The seeds {str(source)!r} are not a file, a preset ({', '.join(PRESETS)}) "
-        f"or a list such as {_INLINE_EXAMPLE}.{near}"
-    )
+    def record(self) -> dict[str, dict[str, Any]]:
+        """The seeds by category, for a run record."""
+        return {
+            item.name: {"dimension": item.dimension, "sign": item.sign, "terms": item.terms, "rejected": item.rejected}
+            for item in self.categories
+        }
 
 
 def _parse_inline(text: str) -> dict[str, Any]:
-    seeds: dict[str, Any] = {}
+    lists: dict[str, list[str]] = {}
     for part in filter(str.strip, text.split(";")):
-        name, terms = ([DEFAULT_CATEGORY, *re.split("[:=]", part, maxsplit=1)])[-2:]
-        seeds[name.strip()] = [term.strip() for term in terms.split(",") if term.strip()]
+        named = re.fullmatch(r"\s*(\w[^:=,]*)[:=](.*)", part, re.S)
+        name, terms = (named[1].strip(), named[2]) if named else (DEFAULT_CATEGORY, part)
+        if re.search(r"\w[:=] ?\w", terms) and not re.search(r"\d:\d", terms):
+            raise InputError(f"In the seeds {text!r}, a semicolon must part the categories, as in {_INLINE_EXAMPLE}.")
+        lists.setdefault(name, []).extend(term.strip() for term in terms.split(",") if term.strip())
+    polar = [name for name in lists if "." not in name and named_sign(name)]
+    is_pair = len(polar) == 2 and named_sign(polar[0]) != named_sign(polar[1])
+    seeds: dict[str, Any] = {}
+    for name, group in lists.items():
+        dimension, _, pole = (f"{SENTIMENT}.{name}" if is_pair and name in polar else name).rpartition(".")
+        if dimension in lists:
+            raise InputError(f"In the seeds, {dimension!r} names both a category and a dimension. Rename one.")
+        (seeds.setdefault(dimension, {}) if dimension else seeds)[pole] = group
     return seeds
 
 
-def _from_mapping(seeds: Mapping[str, Any]) -> Lexicon:
-    rows = []
-    for name, value in seeds.items():
-        if not isinstance(value, Mapping):
-            rows += _rows(name, value, None, 1)
-        elif len(value) == 2:
-            for pole, sign in zip(value, (1, -1), strict=True):
-                rows += _rows(pole, value[pole], name, named_sign(pole) or sign)
-        else:
-            raise InputError(f"The dimension {name!r} needs two lists, its positive pole first, but has {len(value)}.")
-    return Lexicon(rows)
-
-
-def _rows(category: str, terms: Any, dimension: str | None, sign: int) -> list[dict[str, object]]:
-    shared = {"category": category, "dimension": dimension, "weight": sign, "confidence": 1, "status": "seed"}
-    return [{"term": term, **shared} for term in dict.fromkeys(terms)]
-
-
-def _categories(source: Lexicon, rows: pl.DataFrame) -> Iterator[Category]:
-    pulling, pushing = rows.filter(pl.col("status") != "rejected"), rows.filter(status="rejected")
-    names = pulling["category"].unique(maintain_order=True).to_list()
-    poles = {pole: (dimension, both) for dimension, both in source.dimensions.items() for pole in both}
-    for name in names:
-        dimension, both = poles.get(name, (None, [name]))
-        opposite = next((pole for pole in both if pole != name and pole in names), None)
+def _categories(lexicon: Lexicon, signs: dict[tuple[str, str], int]) -> Iterator[Category]:
+    rows = lexicon.table.select("term", "category", "dimension", "status", key=lexicon.keys)
+    pushing = rows.filter(status="rejected")
+    pulling = (
+        rows.filter(pl.col("status") != "rejected")
+        .join(pushing, on=["key", "category"], how="anti", maintain_order="left")
+        .join(pushing.filter(pl.col("category").is_null()), on="key", how="anti", maintain_order="left")
+        .unique(["key", "category", "dimension"], keep="first", maintain_order=True)
+    )
+    groups = pulling.group_by("category", "dimension", maintain_order=True).agg("term")
+    _check(pulling, groups, signs)
+    poles = {name: (dimension, signs.get((dimension, name), 0)) for name, dimension, _ in groups.iter_rows()}
+    for name, dimension, terms in groups.iter_rows():
+        sign = poles[name][1]
+        opposite = next((other for other in poles if sign and poles[other] == (dimension, -sign)), None)
         rejected = pushing.filter(pl.col("category").fill_null(name) == name)["term"].to_list()
-        terms = pulling.filter(category=name)["term"].to_list()
-        yield Category(name, dimension, 1 if both[0] == name else -1, opposite, terms, rejected)
+        yield Category(name, dimension if sign else None, sign or 1, opposite, terms, rejected)
+
+
+def _check(pulling: pl.DataFrame, groups: pl.DataFrame, signs: dict[tuple[str, str], int]) -> None:
+    if twice := groups["category"].filter(groups["category"].is_duplicated()).to_list():
+        raise InputError(f"The category {twice[0]!r} stands in more than one dimension. Give each pole its own name.")
+    shared = pulling.drop_nulls("dimension").group_by("key", "dimension", maintain_order=True)
+    clashes = [
+        f"{term!r} is in {' and '.join(names)}"
+        for _, dimension, term, names in shared.agg(pl.first("term"), "category").iter_rows()
+        if {1, -1} <= {signs[dimension, name] for name in names}
+    ]
+    if clashes:
+        raise InputError(f"A seed cannot be in both poles of a dimension: {'; '.join(clashes[:20])}. Keep it in one.")

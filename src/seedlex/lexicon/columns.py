@@ -48,9 +48,9 @@ def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
     own = [name for name in rows.columns if name not in COLUMNS and name != LINE]
     table = rows.select(
         *(_words(name) for name in ("term", "category", "dimension")),
-        *(_numbers(rows[name]) for name in ("weight", "confidence")),
+        *(numbers(rows[name]) for name in ("weight", "confidence")),
         _words("status").str.to_lowercase(),
-        _numbers(rows["count"]),
+        numbers(rows["count"]),
         _words("evidence"),
         *(rows[name].cast(pl.String) for name in own),
     )
@@ -78,7 +78,7 @@ def _words(name: str) -> pl.Expr:
     return pl.when(cells != "").then(cells).alias(name)
 
 
-def _numbers(cells: pl.Series) -> pl.Series:
+def numbers(cells: pl.Series) -> pl.Series:
     """Numbers as spreadsheets write them in any language; null where a cell is none."""
     if cells.dtype.is_numeric():
         return cells.cast(pl.Float64).fill_nan(None)

@@ -2,61 +2,76 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from seedlex.lexicon.columns import DEFAULT_CATEGORY, as_frame, standardise
-from seedlex.lexicon.poles import pole_signs
+from seedlex.errors import InputError
+from seedlex.lexicon.columns import as_frame, standardise
+from seedlex.lexicon.formats import read_lexicon, write_lexicon
+from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.run_record import read_run, write_run
-from seedlex.tables import LINE, read_table, write_table
+
+_SHOWN_ROWS, _SHOWN_CATEGORIES = 30, 15
 
 
 class Lexicon:
-    """Terms with their categories, weights and verdicts."""
+    """Terms with their categories, weights and verdicts. To change one, make a new one from its `table`.
+
+    `rows` is a polars DataFrame or mappings such as `{"term": "clean", "category": "room"}`; only `term` is required.
+    """
+
+    table: pl.DataFrame
+    """The standard columns, null where blank, then the user's own as strings."""
+    run: dict[str, Any] | None
+    """How the lexicon was made. It is saved beside the lexicon as LEXICON.run.json."""
 
     def __init__(
         self, rows: pl.DataFrame | Iterable[Mapping[str, object]], *, run: dict[str, Any] | None = None
     ) -> None:
-        self.table = standardise(as_frame(rows)).drop(LINE, strict=False)
+        self.table = standardise(as_frame(rows))
         self.run = run
 
     @classmethod
     def from_terms(cls, terms: Iterable[str] | Mapping[str, Iterable[str]]) -> Lexicon:
-        if not isinstance(terms, Mapping):
-            return cls(pl.DataFrame({"term": pl.Series(list(terms), dtype=pl.String)}))
-        return cls({"term": term, "category": name} for name, group in terms.items() for term in group)
+        """Make a lexicon from a list of terms, or from such a list for each category."""
+        groups = dict(terms) if isinstance(terms, Mapping) else {None: terms}
+        parts = [pl.DataFrame(schema={"term": pl.String, "category": pl.String})]
+        for name, group in groups.items():
+            if isinstance(group, str | Mapping):
+                raise InputError(f"Terms come as a list, such as ['clean', 'front desk'], not as {group!r:.80}.")
+            listed = pl.Series("term", list(group), pl.String, strict=False)
+            parts.append(listed.to_frame().with_columns(category=pl.lit(name).cast(pl.String)))
+        return cls(pl.concat(parts, rechunk=True))
 
     @classmethod
     def load(cls, path: str | Path, *, encoding: str | None = None) -> Lexicon:
-        path = Path(path)
-        rows = read_table(path, expect=["term"], encoding=encoding, numbered=True)
-        return cls(standardise(rows, path), run=read_run(path))
+        """Read our own table or another program's dictionary. `encoding` is for a file that is not UTF-8."""
+        return cls(read_lexicon(Path(path), encoding), run=read_run(Path(path)))
 
-    def save(self, path: str | Path) -> None:
-        write_table(self.table, path)
+    def save(self, path: str | Path, *, form: str | None = None) -> None:
+        """Write the format that the suffix names, or `form`: table, dic, dicx, yaml or spacy.
+
+        Tables (.csv, .tsv, .xlsx, .jsonl, .parquet) hold everything. For the others, a warning says what is lost.
+        """
+        write_lexicon(self.table, Path(path), form)
         write_run(self.run, Path(path))
 
     def resolved(self) -> pl.DataFrame:
-        """The table with blank categories, dimensions, weights, confidences and statuses filled in."""
+        """`table` with blank categories, dimensions, weights, confidences and statuses filled in.
+
+        A rejected row without a category stays so, and holds for all categories.
+        """
         return self._resolved
 
     @cached_property
     def _resolved(self) -> pl.DataFrame:
-        status = pl.col("status").fill_null("accepted")
-        table = self.table.with_columns(
-            status,
-            pl.col("category").fill_null(pl.when(status != "rejected").then(pl.lit(DEFAULT_CATEGORY))),
-            pl.col("confidence").fill_null(1.0),
-        )
-        poles = [(*pole, float(sign)) for pole, sign in pole_signs(table).items()]
-        signs = pl.DataFrame(poles, {"dimension": pl.String, "category": pl.String, "sign": pl.Float64}, orient="row")
-        keys = ["dimension", "category"]
-        sign = table.select(keys).join(signs, on=keys, how="left", maintain_order="left")["sign"]
-        return table.with_columns(pl.col("weight").fill_null(sign.fill_null(1.0)))
+        return resolve(self.table)
 
     @property
     def categories(self) -> list[str]:
@@ -64,30 +79,91 @@ class Lexicon:
 
     @property
     def dimensions(self) -> dict[str, list[str]]:
+        """Each dimension's categories, the positive pole first."""
         signs = pole_signs(self._resolved)
         dimensions: dict[str, list[str]] = {dimension: [] for dimension, _ in signs}
-        for dimension, category in sorted(signs, key=lambda pole: -signs[pole]):
+        for dimension, category in sorted(signs, key=lambda pole: (signs[pole] == 0, -signs[pole])):
             dimensions[dimension].append(category)
         return dimensions
 
     @cached_property
     def keys(self) -> pl.Series:
-        """Each row's term as the tokeniser sees it. Rows with equal keys match the same text."""
-        from seedlex.text.words import term_keys
+        """Each row's term as the tokeniser sees it. Rows with equal keys are the same entry."""
+        from seedlex.text.terms import term_keys
 
-        return pl.Series("key", term_keys(self.table["term"].to_list()), pl.String)
+        return pl.Series("key", term_keys(self.table["term"]), pl.String)
+
+    @cached_property
+    def _wildcards(self) -> pl.DataFrame:
+        """The rows with a wildcard, and what a term must begin with to fit them."""
+        rows = self.keys.to_frame().with_row_index("row").filter(pl.col("key").str.contains(r"(^|[^\\])\*"))
+        return rows.with_columns(start=pl.col("key").str.extract(r"^([^*\\]*)"))
 
     def entries(self, term: str) -> pl.DataFrame:
-        from seedlex.text.words import term_keys
+        """The resolved rows for a term, whatever its case or hyphens: its own, then those of wildcards that fit it."""
+        from seedlex.text.terms import term_keys
 
-        return self._resolved.filter(self.keys == term_keys([term])[0])
+        [key] = term_keys([term])
+        candidates = self._wildcards.filter(pl.lit(key).str.starts_with(pl.col("start")), pl.col("key") != key)
+        fitting = [row for row, pattern, _ in candidates.iter_rows() if _fits(pattern, key)]
+        return self._resolved[[*(self.keys == key).arg_true(), *fitting]]
 
     def __contains__(self, term: object) -> bool:
-        return isinstance(term, str) and bool((~self.entries(term)["status"].is_in(["rejected", "pruned"])).any())
+        """Whether a term has an entry that is neither rejected nor pruned, nor overruled by a rejection."""
+        if not isinstance(term, str):
+            return False
+        rows = self.entries(term)
+        rejected = set(rows.filter(status="rejected")["category"])
+        active = set(rows.filter(~pl.col("status").is_in(["rejected", "pruned"]))["category"])
+        return None not in rejected and bool(active - rejected)
 
     def __len__(self) -> int:
         return self.table.height
 
+    def __repr__(self) -> str:
+        return f"<Lexicon: {self._summary()}>"
+
+    def _summary(self) -> str:
+        names = self.categories
+        listed = ", ".join(names[:6]) + ", …" * (len(names) > 6)
+        entries = "1 entry" if len(self) == 1 else f"{len(self):,} entries"
+        return f"{entries} in {listed}" if names else entries
+
+    def _repr_html_(self) -> str:
+        """For notebooks: the first rows of each category, and only the columns in use."""
+        names = self.categories[:_SHOWN_CATEGORIES]
+        category = pl.lit(self._resolved["category"])
+        is_top = pl.int_range(pl.len()).over(category) < _SHOWN_ROWS // max(len(names), 1)
+        rows = self.table if len(self) <= _SHOWN_ROWS else self.table.filter(is_top & category.is_in(names))
+        columns = [column for column in rows if column.count() or column.name == "term"]
+        head = "".join(_html_cell("th", column.name, column) for column in columns)
+        body = "".join(
+            f"<tr>{''.join(_html_cell('td', column[row], column) for column in columns)}</tr>"
+            for row in range(rows.height)
+        )
+        caption = escape(self._summary()) + f"; {rows.height} shown" * (rows.height < len(self))
+        return f"<table><caption>{caption}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def _html_cell(tag: str, value: object, column: pl.Series) -> str:
+    text = "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
+    side = "right" if column.dtype.is_numeric() else "left"
+    return f'<{tag} style="text-align: {side}">{escape(text[:200])}{"…" * (len(text) > 200)}</{tag}>'
+
+
+def _fits(pattern: str, key: str) -> bool:
+    """Whether a key with wildcards covers another. Atomic groups keep the time linear."""
+    first, *middle, last = (re.escape(part) for part in re.split(r"(?<!\\)\*", pattern))
+    letter = r"(?:[^\s!-/:-@\[-^`{-~]|'(?!s\b))"
+    return bool(re.fullmatch(first + "".join(f"(?>{letter}*?{part})" for part in middle) + f"{letter}*{last}", key))
+
 
 def as_lexicon(source: Lexicon | str | Path) -> Lexicon:
-    return source if isinstance(source, Lexicon) else Lexicon.load(source)
+    if isinstance(source, str | Path):
+        return Lexicon.load(source)
+    if not isinstance(source, Lexicon):
+        raise InputError(
+            f"A lexicon is a Lexicon or a file's path, not a {type(source).__name__}. "
+            "For a list or a dict of terms, use Lexicon.from_terms(terms)."
+        )
+    return source

@@ -5,6 +5,7 @@ from seedlex.tables.jsonl import read_records
 from seedlex.tables.output import atomic_write, protect_inputs
 from seedlex.tables.sheets import LINE, read_table
 from seedlex.tables.streams import read_text
+from seedlex.tables.terms import read_terms
 from seedlex.tables.writing import write_table
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "read_corpus",
     "read_records",
     "read_table",
+    "read_terms",
     "read_text",
     "write_table",
 ]

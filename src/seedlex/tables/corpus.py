@@ -14,7 +14,7 @@ from seedlex.progress import Progress, silent
 from seedlex.tables import streams
 from seedlex.tables.cells import unguard
 from seedlex.tables.delimited import LINE, find_layout, read_rows
-from seedlex.tables.headers import find_column
+from seedlex.tables.headers import find_column, is_name
 from seedlex.tables.jsonl import JSON_LINES, block_columns, block_records
 from seedlex.tables.streams import capped, kind, label, line_blocks, raw_blocks, utf8_blocks
 from seedlex.tables.workbooks import WORKBOOKS, read_sheet
@@ -39,10 +39,7 @@ def read_corpus(
     """
     path = Path(path)
     request = _Request(path, text_column, keep)
-    if path.is_dir():
-        frames = _folder(request, encoding, progress)
-    else:
-        frames = _file(path, request, encoding, progress)
+    frames = _folder(request, encoding, progress) if path.is_dir() else _file(path, request, encoding, progress)
     yield from (frame for frame in frames if frame.height)
 
 
@@ -79,10 +76,13 @@ def text_column_of(columns: Sequence[str], wanted: str | None, owner: str) -> st
         return exact
     likely = [found for name in TEXT_NAMES if (found := find_column(columns, name))]
     others = [name for name in columns if name != find_column(columns, "id")]
-    if len(likely or others) == 1:
-        return (likely or others)[0]
+    if len(likely) == 1:
+        return likely[0]
+    if len(others) == 1 and is_name(others[0]):
+        return others[0]
     raise InputError(
-        f"Which column of {owner} holds the texts? It has {_listed(columns)}. Name one with --text-column."
+        f"Which column of {owner} holds the texts? It has {_listed(columns)}. Name one with --text-column, "
+        "or add a header row if there is none."
     )
 
 
@@ -108,18 +108,22 @@ def _file(path: Path, request: _Request, encoding: str | None, progress: Progres
         blocks = line_blocks(utf8_blocks(raw_blocks(path, progress), path, encoding), path)
         first = next(blocks, None)
         if first is not None:
-            form = kind(path) if kind(path) in (*_TABLES, *_TEXTS) else _kind_of_content(first[1], path, request)
+            form = kind(path) if kind(path) in _TABLES else _kind_of_content(first[1], path, request)
             read = _json if form in JSON_LINES else _delimited if form in _DELIMITED else _lines
             yield from read(first, blocks, path, request)
 
 
 def _kind_of_content(block: bytes, path: Path, request: _Request) -> str:
     """The format of standard input, or of a file whose name does not tell."""
-    if re.match(rb'\s*\{\s*["}]', block):
+    if re.match(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', block):
         return ".jsonl"
-    names = find_layout(block, path, request.expect).names
-    is_table = request.text_column or request.keep or any(find_column(names, name) for name in request.expect)
-    return ".csv" if is_table else ".txt"
+    layout = find_layout(block, path, request.expect)
+    is_named = any(find_column(layout.names, name) for name in request.expect)
+    is_grid = len(layout.names) > 1 and layout.evenness > 0.9 and all(map(is_name, layout.names))
+    if kind(path) in _TEXTS:
+        return ".csv" if is_named and (is_grid or (request.text_column and len(layout.names) > 1)) else ".txt"
+    is_bare_grid = is_grid and block.count(b"\n", 0, 100_000) > 2 and not re.match(rb"[^\n]*, ", block)
+    return ".csv" if is_named or is_bare_grid else ".txt"
 
 
 _Block = tuple[int, bytes]
@@ -132,13 +136,20 @@ def _lines(first: _Block, rest: Iterable[_Block], path: Path, request: _Request)
 
 
 def _json(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
-    sample = islice(block_records(first[1], first[0], path), 100)
-    sources = request.sources(list(dict.fromkeys(name for _, record in sample for name in record)))
+    records = (record for _, record in block_records(first[1], first[0], path))
+    fields = dict.fromkeys(chain.from_iterable(islice(records, 100)))
+    if not all(find_column(fields, name) for name in [request.text_column or "text", *request.keep]):
+        fields |= dict.fromkeys(chain.from_iterable(records))
+    if not fields and not first[1].strip():
+        return
+    sources = request.sources(list(fields))
     for line, block in chain([first], rest):
         yield request.select(block_columns(block, line, path, list(sources.values())), sources)
 
 
 def _delimited(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
+    if not first[1].strip():
+        return
     layout = find_layout(first[1], path, request.expect)
     sources = request.sources(layout.names)
     for rows in read_rows(chain([first], rest), path, layout):
@@ -160,7 +171,13 @@ def _parquet(path: Path, request: _Request, progress: Progress) -> Iterator[pl.D
         source = io.BytesIO(b"".join(capped(raw_blocks(path), path))) if path.suffix.lower() == ".gz" else path
         with parquet.ParquetFile(source, buffer_size=streams.MB, pre_buffer=False) as file:
             sources, done = request.sources(file.schema_arrow.names), 0
-            for batch in file.iter_batches(batch_size=4096, columns=list(dict.fromkeys(sources.values()))):
+            columns = list(dict.fromkeys(sources.values()))
+            # The file's own sizes understate texts that repeat, so the first rows are measured too.
+            sample = next(file.iter_batches(batch_size=8, columns=columns), None)
+            groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
+            sizes = [group.total_byte_size // max(group.num_rows, 1) for group in groups]
+            row_bytes = max(256, *sizes, sample.nbytes // sample.num_rows if sample else 0)
+            for batch in file.iter_batches(batch_size=streams.BLOCK_BYTES // row_bytes + 1, columns=columns):
                 done += batch.num_rows
                 progress("Reading", done, file.metadata.num_rows)
                 yield request.select(pl.DataFrame(batch), sources)
@@ -172,13 +189,35 @@ def _folder(request: _Request, encoding: str | None, progress: Progress) -> Iter
     folder = request.path
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
     names = [name for name in names if not re.search(r"(^|/)(\.|~\$|__MACOSX|_SUCCESS$)", name)]
-    texts = [name for name in names if kind(Path(name)) in _TEXTS]
-    if others := sorted(set(names) - set(texts)):
-        warn(f"{len(others)} files in {folder} are not .txt or .md and were left out:", others[:10])
+    texts = [name for name in names if kind(Path(name)) in _TEXTS or not kind(Path(name))]
+    chosen = texts or [name for name in names if kind(Path(name)) in _TABLES]
+    if others := sorted(set(names) - set(chosen)):
+        warn(
+            f"{len(others):,} files in {folder} are not {'text files' if texts else 'tables'} and are left out:",
+            others[:10],
+        )
+    yield from (_text_files if texts else _parts)(chosen, request, encoding, progress)
+
+
+def _parts(names: list[str], request: _Request, encoding: str | None, progress: Progress) -> Iterator[pl.DataFrame]:
+    """Tables that make up one corpus, as Spark writes them."""
+    schema = None
+    for done, name in enumerate(names, 1):
+        path = request.path / name
+        for batch in _file(path, _Request(path, request.text_column, request.keep), encoding, silent):
+            schema = schema or batch.schema
+            if batch.schema != schema:
+                raise InputError(f"{path} has other columns or types than the tables before it in {request.path}.")
+            yield batch
+        progress("Reading", done, len(names))
+
+
+def _text_files(
+    texts: list[str], request: _Request, encoding: str | None, progress: Progress
+) -> Iterator[pl.DataFrame]:
     rows, size = [], 0
     for done, name in enumerate(texts, 1):
-        data = capped(raw_blocks(folder / name), folder / name, streams.MAX_RECORD_BYTES)
-        rows.append((b"".join(utf8_blocks(data, folder / name, encoding)).decode(), name))
+        rows.append((streams.whole_text(request.path / name, encoding, streams.MAX_RECORD_BYTES).decode(), name))
         size += len(rows[-1][0])
         progress("Reading", done, len(texts))
         if size > streams.BLOCK_BYTES or done == len(texts):

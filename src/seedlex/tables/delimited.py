@@ -16,12 +16,15 @@ import polars as pl
 
 from seedlex.errors import InputError, LimitError
 from seedlex.tables.headers import HEADER_ROWS, column_names, filled, first_full_row, named_header
-from seedlex.tables.streams import check_record, label
+from seedlex.tables.streams import check_record, kind, label
 
 LINE = "#line"
 """The column that holds each row's line in its file."""
 MAX_COLUMNS = 16_384
 _QUOTED = rb'"(?:[^"]*+"")*+[^"]*+"'
+MAX_CELLS = 50_000_000
+"""The most cells in a table that is read whole, or in one block of a corpus."""
+_NO_DELIMITER = "\x1f"
 _SAMPLE_BYTES = 100_000  # Under the csv module's limit for a cell.
 
 
@@ -31,6 +34,8 @@ class Layout:
     names: list[str]
     skip: int
     """The lines before the first row."""
+    evenness: float
+    """The share of the first rows that are as wide as the header."""
 
 
 def find_layout(block: bytes, path: Path, expect: Sequence[str], *, headed: bool = True) -> Layout:
@@ -44,16 +49,18 @@ def find_layout(block: bytes, path: Path, expect: Sequence[str], *, headed: bool
         named = named_header(rows, expect)
         top = first_full_row(rows) if named is None else named
         header = rows[top] if rows else [""]
-        if len(header) > MAX_COLUMNS:
-            raise LimitError(f"{label(path)} has over {MAX_COLUMNS:,} columns, which is the limit.")
-        if named is None and not headed:
-            width = max(map(len, rows[top:]), default=1)
-            layout = Layout(delimiter, column_names([""] * width), ends[top] + bool(declared))
-        else:
-            layout = Layout(delimiter, column_names(header), ends[min(top + 1, len(rows))] + bool(declared))
         body = [row for row in rows[top:] if filled(row)]
-        even = sum(len(row) == len(header) for row in body) / max(len(body), 1)
-        layouts.append(((named is not None, len(header) > 1, even), layout))
+        evenness = sum(len(row) == len(header) for row in body) / max(len(body), 1)
+        has_header = headed or named is not None
+        names = column_names(header if has_header else [""] * max(map(len, body), default=1))
+        if len(names) > MAX_COLUMNS:
+            raise LimitError(f"{label(path)} has over {MAX_COLUMNS:,} columns, which is the limit.")
+        skip = ends[min(top + has_header, len(rows))] + bool(declared)
+        # In a single column, a comma is text: spreadsheets that part cells with semicolons do not quote it.
+        layout = Layout(
+            delimiter if len(header) > 1 else _NO_DELIMITER, names[: None if len(header) > 1 else 1], skip, evenness
+        )
+        layouts.append(((named is not None, len(header) > 1 and evenness > 0.5, len(header) > 1, evenness), layout))
     return max(layouts, key=lambda scored: scored[0])[1]
 
 
@@ -80,6 +87,7 @@ def read_rows(
         if 0 < first <= layout.skip:
             block = b"".join(block.split(b"\n", layout.skip - first + 1)[layout.skip - first + 1 :])
         data = rest + block
+        check_cells(len(layout.names) * (data.count(b"\n") + line * ragged), path)
         sound, used = grammar.mend(data, line, last)
         if sound:
             frame = _parse(sound, layout)
@@ -88,17 +96,23 @@ def read_rows(
         check_record(len(rest), path, line)
 
 
+def check_cells(count: int, path: Path) -> None:
+    if count > MAX_CELLS:
+        raise LimitError(f"{label(path)} spans over {MAX_CELLS:,} cells, which is the limit. Remove unused columns.")
+
+
 class _Grammar:
     def __init__(self, path: Path, layout: Layout, ragged: bool) -> None:
         self.path, self.width, self.ragged = path, len(layout.names), ragged
         self.delimiter = layout.delimiter.encode()
-        self.tabbed = layout.delimiter == "\t"
+        self.tabbed = layout.delimiter == "\t" or kind(path) == ".tsv"
         gap = re.escape(self.delimiter)
         # Many TSV files use no quoting, so a quoted stretch that holds tabs needs a closer look.
         quoted = _QUOTED.replace(b'[^"]', b'[^"\t]') if self.tabbed else _QUOTED
-        cell = rb'(?:%s|(?!")[^%s\r\n]*+)' % (quoted, gap)
+        pad = b" *+" if self.width > 1 and not self.tabbed else b""  # As in: 1, "typed by hand"
+        cell = rb'(?:%s|(?!%s")[^%s\r\n]*+)' % (quoted, pad, gap)
         self.rows = re.compile(rb"(?:%s(?:%s%s){%d}\r?\n|\r?\n)*+" % (cell, gap, cell, self.width - 1))
-        self.cell = re.compile(rb'(?: *+(%s) *+|(?!")([^%s\n]*?))(%s|\r?\n)' % (_QUOTED, gap, gap))
+        self.cell = re.compile(rb'(?:%s(%s)%s|(?!")([^%s\n]*+))(%s|\r*\n)' % (pad, _QUOTED, pad, gap, gap))
 
     def mend(self, data: bytes, line: int, last: bool) -> tuple[bytes, int]:
         """The whole rows at the start of `data` as strict CSV, and how many bytes they took."""
@@ -125,15 +139,15 @@ class _Grammar:
         """The cells and the end of one row, or None if it goes on in the next block."""
         cells, at, ended = [], start, False
         while not ended and (cell := self.cell.match(data, at)):
-            cells.append(cell[1][1:-1].replace(b'""', b'"') if cell[1] else cell[2])
+            cells.append(cell[1][1:-1].replace(b'""', b'"') if cell[1] else cell[2].rstrip(b"\r"))
             at, ended = cell.end(), cell[3] != self.delimiter
             if len(cells) > 2 * MAX_COLUMNS:
                 raise ValueError(f"this row has over {MAX_COLUMNS:,} cells, which is the limit.")
         if not ended and not last and not re.compile(_QUOTED).match(data, at):
             return None
         line_end = data.index(b"\n", start) + 1
-        if self.tabbed and (not ended or self._are_rows(data[start:at])):
-            cells, at = data[start:line_end].rstrip(b"\r\n").split(b"\t"), line_end
+        if self.tabbed and (not ended or (at > line_end and self._are_rows(data[start:at]))):
+            cells, at = data[start:line_end].rstrip(b"\r\n").split(self.delimiter), line_end
         elif not ended:
             raise ValueError(
                 "a cell opens with a quotation mark that does not close at the cell's end. "
@@ -147,10 +161,10 @@ class _Grammar:
                 f"this row has {len(cells)} cells, but the table has {self.width} columns. "
                 f"A cell that holds {self.delimiter.decode()!r} or a line break needs quotation marks around it."
             )
-        return ([] if blank else cells) + [b""] * (self.width - (0 if blank else len(cells))), at
+        return cells + [b""] * (self.width - len(cells)), at
 
     def _are_rows(self, stretch: bytes) -> bool:
-        return all(line.count(b"\t") == self.width - 1 for line in stretch.splitlines())
+        return self.width > 1 and all(line.count(b"\t") == self.width - 1 for line in stretch.splitlines())
 
 
 def _parse(data: bytes, layout: Layout) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """Find a table's header row, and its columns by name."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 HEADER_ROWS = 50
@@ -12,8 +13,8 @@ def plain(name: str) -> str:
 
 
 def find_column(names: Iterable[str], wanted: str) -> str | None:
-    names = list(names)
-    return wanted if wanted in names else next((name for name in names if plain(name) == plain(wanted)), None)
+    alike = [name for name in names if plain(name) == plain(wanted)]
+    return wanted if wanted in alike else next(iter(alike), None)
 
 
 def filled(row: Sequence[str]) -> int:
@@ -21,13 +22,23 @@ def filled(row: Sequence[str]) -> int:
 
 
 def named_header(rows: Sequence[Sequence[str]], expect: Sequence[str]) -> int | None:
-    """The first row that holds an expected name, unless it is a lone title above a wider such row."""
+    """The first row with an expected name that has only titles above it. Further down, such a name is data."""
     wanted = {plain(name) for name in expect}
-    found = [index for index, row in enumerate(rows) if any(len(cell) < 200 and plain(cell) in wanted for cell in row)]
-    if not found:
-        return None
-    wide = [index for index in found if filled(rows[index]) > 1]
-    return wide[0] if wide and all(filled(row) < 2 for row in rows[: wide[0]]) else found[0]
+    found = []
+    for index, row in enumerate(rows):
+        names = sum(len(cell) < 200 and plain(cell) in wanted for cell in row)
+        if names and _has_only_titles(rows[:index], filled(row), names):
+            found.append(index)
+    return next((index for index in found if filled(rows[index]) > 1), found[0] if found else None)
+
+
+def _has_only_titles(above: Sequence[Sequence[str]], width: int, names: int) -> bool:
+    titles = [row for row in above if filled(row)]
+    if not titles or names > 1 or all(filled(row) < width for row in titles):
+        return True
+    # A title that is as wide as the header shows by being a phrase, and short or set off by an empty row.
+    phrases = [" " in " ".join(row).strip() and (" " in row[0].strip() or row[0].endswith(":")) for row in titles]
+    return len(titles) <= 5 and ((phrases[0] and not filled(above[-1])) or (width == 1 and all(phrases)))
 
 
 def first_full_row(rows: Sequence[Sequence[str]]) -> int:
@@ -37,6 +48,11 @@ def first_full_row(rows: Sequence[Sequence[str]]) -> int:
     below = [index for index in used if wide and index >= wide[0]]
     is_table = wide and 2 * sum(len(rows[index]) > 1 for index in below) > len(below) and 2 * len(below) >= len(used)
     return wide[0] if is_table else used[0] if used else 0
+
+
+def is_name(cell: str) -> bool:
+    """Whether a cell looks like a column's name rather than a text."""
+    return bool(re.fullmatch(r"[^\W\d][\w.:#()/-]*( [\w#()/-]+){0,2}", cell)) and not cell.endswith(".")
 
 
 def column_names(header: Sequence[str]) -> list[str]:

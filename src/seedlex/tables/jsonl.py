@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,8 +15,9 @@ from seedlex.progress import Progress, silent
 from seedlex.tables.streams import label, line_blocks, raw_blocks, utf8_blocks
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+_HIGH, _LOW = rb"\\u[dD][89abAB][0-9a-fA-F]{2}", rb"\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+_UNPAIRED = re.compile(rb"\\u[dD](?:[89abAB]..(?!%s)|[c-fC-F]..(?<![^\\]%s......))" % (_LOW, _HIGH))
+_ESCAPE = re.compile(rb"(\\\\|%s%s)|%s|%s" % (_HIGH, _LOW, _HIGH, _LOW))
 
 
 def read_records(
@@ -28,14 +30,12 @@ def read_records(
 
 
 def block_records(block: bytes, first: int, path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(block.split(b"\n"), first):
+    for number, line in enumerate(_without_lone_surrogates(block).split(b"\n"), first):
         if not line.strip():
             continue
         place = f"{label(path)}, line {number}"
         try:
             record = json.loads(line.decode(), strict=False)
-            if _SURROGATE_ESCAPE.search(line):
-                record = json.loads(_SURROGATE.sub("\ufffd", json.dumps(record, ensure_ascii=False)))
         except RecursionError:
             raise LimitError(f"{place}: this record is nested too deeply.") from None
         except ValueError as error:
@@ -50,11 +50,19 @@ def block_columns(block: bytes, first: int, path: Path, names: Sequence[str]) ->
     """The named fields of a block's records as strings, so that a field may change its type."""
     schema = dict.fromkeys(names, pl.String)
     try:
-        return pl.read_ndjson(io.BytesIO(block), schema=schema)
+        return pl.read_ndjson(io.BytesIO(_without_lone_surrogates(block)), schema=schema)
     except pl.exceptions.PolarsError:
         rows = [[_as_text(record.get(name)) for name in schema] for _, record in block_records(block, first, path)]
         return pl.DataFrame(rows, schema=schema, orient="row")
 
 
+def _without_lone_surrogates(block: bytes) -> bytes:
+    """Half of a surrogate pair, as a cut tweet has, becomes U+FFFD: one character, as Python counts the half."""
+    return _ESCAPE.sub(lambda escape: escape[1] or rb"\ufffd", block) if _UNPAIRED.search(block) else block
+
+
 def _as_text(value: object) -> str | None:
+    """A value as polars spells it. NaN, which pandas users leave in JSON, is missing."""
+    if isinstance(value, float):
+        return None if math.isnan(value) else str(int(value) if value.is_integer() else value)
     return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -3,10 +3,12 @@
 import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 
 from seedlex.errors import InputError, LimitError
@@ -18,8 +20,10 @@ MAX_RECORD_BYTES = 64 * MB
 """The most that one line, row or text file of a corpus may hold."""
 MAX_FILE_BYTES = 256 * MB
 """The most that a file which is read whole, such as a lexicon, may hold."""
+MAX_FILE_LINES = 5_000_000
 MAX_EXPANSION = 500
 """How many times a compressed file may grow, once past MAX_RECORD_BYTES. Prose grows 3 to 5 times."""
+_BINARY = re.compile(rb"PK\x03\x04|PAR1\x15|%PDF-|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|\xd0\xcf\x11\xe0|\x1f\x8b")
 
 
 def kind(path: Path) -> str:
@@ -92,7 +96,12 @@ def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> It
     check_encoding(encoding)
     decoder, lines, started = None, 1, False
     try:
-        for block in _with_end(blocks):
+        for block in chain(blocks, [b""]):
+            if not started and _BINARY.match(block):
+                raise InputError(
+                    f"{label(path)} is not a text file. A workbook or a Parquet file needs its usual suffix, "
+                    "and of archives only gzip is unpacked."
+                )
             if decoder or not block.isascii() or _is_wide(block):
                 decoder = decoder or codecs.getincrementaldecoder(_codec(block, encoding))()
                 text = decoder.decode(block, final=not block)
@@ -109,11 +118,6 @@ def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> It
             "Name the file's encoding with --encoding, such as cp1252 (Windows), utf-16 or shift_jis, "
             "or save it as UTF-8."
         ) from error
-
-
-def _with_end(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    yield from blocks
-    yield b""
 
 
 def _is_wide(block: bytes) -> bool:
@@ -141,24 +145,30 @@ def check_encoding(encoding: str | None) -> None:
 def read_text(path: str | Path, *, encoding: str | None = None) -> str:
     """A whole text file, with every kind of line end as `\\n`."""
     path = Path(path)
-    text = b"".join(utf8_blocks(capped(raw_blocks(path), path), path, encoding)).decode()
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = whole_text(path, encoding).decode().replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_FILE_LINES:
+        raise LimitError(f"{label(path)} has over {MAX_FILE_LINES:,} lines, which is the limit for such a file.")
+    return text
+
+
+def whole_text(path: Path, encoding: str | None, limit: int = MAX_FILE_BYTES) -> bytes:
+    return b"".join(utf8_blocks(capped(raw_blocks(path), path, limit), path, encoding))
 
 
 def line_blocks(blocks: Iterable[bytes], path: Path) -> Iterator[tuple[int, bytes]]:
     """Blocks of whole lines, each ending in a line break, with the number of their first line."""
-    line, rest, end = 1, b"", b""
+    line, rest, lone_returns = 1, b"", None
     for block in blocks:
         rest += block
-        if not end and (b"\n" in rest or b"\r" in rest[:-1]):
-            end = b"\n" if b"\n" in rest else b"\r"  # Excel for the Mac ends lines with a lone CR.
-        first = rest.find(end) if end else -1
-        check_record(len(rest) if first < 0 else first, path, line)
-        if first >= 0:
-            cut = rest.rfind(end) + 1
-            whole, rest = rest[:cut].replace(end, b"\n") if end == b"\r" else rest[:cut], rest[cut:]
-            yield line, whole
-            line += whole.count(b"\n")
+        if lone_returns is None and (end := re.search(rb"\n|\r[^\r\n]", rest)):
+            lone_returns = not end[0].endswith(b"\n")  # Excel for the Mac ends lines so.
+        if lone_returns:
+            rest = re.sub(rb"\r\n|\r(?!\Z)", b"\n", rest)
+        cut = rest.rfind(b"\n") + 1
+        check_record(rest.find(b"\n") if cut else len(rest), path, line)
+        if cut:
+            yield line, rest[:cut]
+            line, rest = line + rest.count(b"\n"), rest[cut:]
     if rest:
         yield line, rest + b"\n"
 

@@ -1,18 +1,22 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from pathlib import Path
 
 import polars as pl
 
 from seedlex.errors import InputError, LimitError, warn
-from seedlex.tables.delimited import LINE
+from seedlex.tables.delimited import LINE, check_cells
 from seedlex.tables.headers import HEADER_ROWS, column_names, first_full_row, named_header
-from seedlex.tables.streams import capped, check_expansion, label, raw_blocks
+from seedlex.tables.streams import MB, capped, check_expansion, label, raw_blocks
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_UNPACKED_BYTES = 512 * MB
 MAX_ROWS, MAX_CELL_CHARACTERS = 1_048_575, 32_767
 
 
@@ -28,8 +32,8 @@ def read_sheet(path: Path, expect: Sequence[str], *, headed: bool = True) -> pl.
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in book.sheet_names
         }
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
-        cause = str(error).splitlines()[0]
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0]
         raise InputError(f"{label(path)} is damaged or is no workbook ({cause}). Save it again.") from error
     tops = {name: cells.head(HEADER_ROWS).fill_null("").rows() for name, cells in sheets.items() if cells.height}
     if not tops:
@@ -47,9 +51,22 @@ def read_sheet(path: Path, expect: Sequence[str], *, headed: bool = True) -> pl.
 
 
 def _check_size(data: bytes, path: Path) -> None:
-    if data.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_expansion(path, len(data), sum(member.file_size for member in archive.infolist()))
+    """A sheet is loaded as a full grid, so one stray cell far from the others could take all memory."""
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        check_expansion(path, len(data), size)
+        if size > MAX_UNPACKED_BYTES:
+            raise LimitError(
+                f"{path} unpacks to over {MAX_UNPACKED_BYTES // MB} MB, which is the limit. Save it as CSV."
+            )
+        for name in archive.namelist():
+            sheet = archive.read(name) if "worksheets/" in name else b""
+            if letters := {cell[1] for cell in re.finditer(rb' r="([A-Z]{2,3})\d+"[^<>]*(?<!/)>', sheet)}:
+                width = max(reduce(lambda total, letter: total * 26 + letter - 64, column, 0) for column in letters)
+                height = max(int(cell[1]) for cell in re.finditer(rb' r="[A-Z]+(\d+)"[^<>]*(?<!/)>', sheet))
+                check_cells(width * height, path)
 
 
 def workbook_bytes(frames: Iterable[pl.DataFrame], path: Path) -> bytes:

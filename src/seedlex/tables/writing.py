@@ -4,7 +4,7 @@ import gzip
 import io
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import polars as pl
@@ -25,25 +25,43 @@ def write_table(frames: pl.DataFrame | Iterable[pl.DataFrame], path: str | Path 
     Without a path they go to standard output: a readable table on a terminal, CSV in a pipe.
     """
     frames = [frames] if isinstance(frames, pl.DataFrame) else frames
-    if path is None or str(path) == "-":
-        if sys.stdout.isatty():
-            _show(frames)
-        else:
-            _print(_text_chunks(frames, ".csv"))
-        return
-    path = Path(path)
-    form = kind(path) or ".csv"
+    path = None if path is None or str(path) == "-" else Path(path)
+    form = table_format(path)
+    if path is None and sys.stdout.isatty():
+        _show(frames)
+    elif path and form == ".parquet":
+        with _opened(path) as file:
+            _write_parquet(frames, file)
+    elif path and form == ".xlsx":
+        write_bytes([workbook_bytes(map(_flat, frames), path)], path)
+    else:
+        write_bytes(_text_chunks(frames, form), path)
+
+
+def table_format(path: Path | None) -> str:
+    form = (kind(path) if path else "") or ".csv"
     if form not in WRITABLE:
         raise InputError(f"Cannot write a table as {form}. End the name {path} in one of {', '.join(WRITABLE)}.")
-    with atomic_write(path) as temporary, temporary.open("wb") as raw:
-        packed = path.suffix.lower() == ".gz"
-        with gzip.GzipFile("", "wb", 4, raw, mtime=0) if packed else nullcontext(raw) as file:
-            if form == ".parquet":
-                _write_parquet(frames, file)
-            elif form == ".xlsx":
-                file.write(workbook_bytes(map(_flat, frames), path))
-            else:
-                file.writelines(_text_chunks(frames, form))
+    return form
+
+
+def write_bytes(chunks: Iterable[bytes], path: Path | None) -> None:
+    """Write to a file, gzipped if its name ends in .gz, or else to standard output."""
+    if path is None or str(path) == "-":
+        _print(chunks)
+    else:
+        with _opened(path) as file:
+            file.writelines(chunks)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
+    with (
+        atomic_write(path) as temporary,
+        temporary.open("wb") as raw,
+        gzip.GzipFile("", "wb", 4, raw, mtime=0) if path.suffix.lower() == ".gz" else nullcontext(raw) as file,
+    ):
+        yield file
 
 
 def _print(chunks: Iterable[bytes]) -> None:

@@ -1,0 +1,71 @@
+"""LIWC .dic: numbered categories between two `%` lines, then a term and its category numbers on each line."""
+
+import re
+
+import polars as pl
+
+from seedlex.lexicon.formats.source import Outline, Source
+
+_CODE = re.compile(r"[0-9]{1,9}")
+_CONDITION = re.compile(r"<[^<>]*>\S*|\([^()]*\)\S*")
+_CONTEXT = re.compile(r"(^|\s)\(\w+\)(\s|$)")
+
+
+def read(source: Source) -> pl.DataFrame:
+    lines = list(source.lines())
+    marks = [index for index, (_, line) in enumerate(lines) if line.strip() == "%"]
+    if len(marks) < 2:
+        raise source.error(1, "a LIWC dictionary lists its categories between two lines that hold only %.")
+    categories = _categories(source, lines[marks[0] + 1 : marks[1]])
+    for number, line in lines[marks[1] + 1 :]:
+        term, codes = _split(line.strip())
+        if _CONTEXT.search(term) and " " in term:
+            source.report(number, f"{term!r} depends on a neighbouring word and is left out")
+            continue
+        if conditions := _CONDITION.findall(codes):
+            source.report(number, f"{term!r} loses its conditional categories {' '.join(conditions)}")
+        elif not codes:
+            source.report(number, f"{term!r} has no category and is left out")
+        for code in _CONDITION.sub(" ", codes).replace(",", " ").split():
+            if _CODE.fullmatch(code) and int(code) in categories:
+                source.add(number, term, categories[int(code)])
+            else:
+                source.report(number, f"{term!r} is left out of category {code}, which the header does not list")
+    order = {name: position for position, name in enumerate(categories.values())}
+    return source.entries().sort(pl.col("category").replace_strict(order, return_dtype=pl.Int64), maintain_order=True)
+
+
+def _categories(source: Source, lines: list[tuple[int, str]]) -> dict[int, str | None]:
+    categories: dict[int, str | None] = {}
+    outline = Outline()
+    for number, line in lines:
+        code, *rest = line.split(maxsplit=1)
+        name = " ".join(rest[0].split()) if rest and _CODE.fullmatch(code) else line.strip()
+        path = source.category_path(number, [*outline.parents(line), name])
+        outline.open(line, name)
+        if _CODE.fullmatch(code) and categories.setdefault(int(code), path) != path:
+            raise source.error(number, f"the number {code} names both {categories[int(code)]!r} and {path!r}.")
+    return categories
+
+
+def _split(line: str) -> tuple[str, str]:
+    """The term and its codes. Without a tab, the numbers at the end of the line are the codes."""
+    if gap := re.search(r"\t|  (?=[\d(<])", line):
+        return line[: gap.start()].strip(), line[gap.end() :]
+    words = line.split()
+    size = len(words)
+    while size > 1 and _CODE.fullmatch(words[size - 1]):
+        size -= 1
+    return " ".join(words[:size]), " ".join(words[size:])
+
+
+def write(entries: pl.DataFrame) -> str:
+    codes = {name: code for code, name in enumerate(entries["category"].unique(maintain_order=True), 1)}
+    header = [f"{code}\t{' '.join(name.split())}" for name, code in codes.items()]
+    terms = entries.group_by("term", maintain_order=True).agg("category").iter_rows()
+    body = ["\t".join([term, *(str(codes[name]) for name in names)]) for term, names in terms]
+    return "\n".join(["%", *header, "%", *body, ""])
+
+
+def can_hold(term: str) -> bool:
+    return not (_CONTEXT.search(term) and " " in term)

@@ -1,0 +1,109 @@
+"""A dictionary file while it is read: its lines, the entries found so far, and what had to be left out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from seedlex.errors import InputError, LimitError, warn
+from seedlex.tables import LINE, read_text
+
+MAX_DEPTH = 50
+"""How deep categories may nest."""
+MAX_ENTRIES = 5_000_000
+MAX_PATH_CHARACTERS = 1_000
+PATH_SEPARATOR = "."
+_SCHEMA = {LINE: pl.Int64, "term": pl.String, "category": pl.String, "weight": pl.Float64}
+_SHOWN = 25
+
+
+class Source:
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        self.path, self.encoding = path, encoding
+        self._entries: list[tuple[int, str, str | None, float | None]] = []
+        self._problems: list[tuple[int, str]] = []
+
+    @cached_property
+    def text(self) -> str:
+        return read_text(self.path, encoding=self.encoding)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that are not blank, numbered and without their trailing space."""
+        return ((number, line.rstrip()) for number, line in enumerate(self.text.split("\n"), 1) if line.strip())
+
+    def line_table(self) -> pl.DataFrame:
+        """The same lines as the columns LINE and `line`, stripped at both ends."""
+        lines = pl.Series("line", self.text.split("\n")).str.strip_chars().to_frame()
+        return lines.with_columns(pl.int_range(1, pl.len() + 1).alias(LINE)).filter(pl.col("line") != "")
+
+    def add(self, line: int, term: str, category: str | None, weight: float | None = None) -> None:
+        if len(self._entries) >= MAX_ENTRIES:
+            raise self.limit(line, f"there are over {MAX_ENTRIES:,} entries")
+        if category and len(category) > MAX_PATH_CHARACTERS:
+            raise self.limit(line, f"a category's path has over {MAX_PATH_CHARACTERS:,} characters")
+        if term.strip():
+            self._entries.append((line, term, category, weight))
+        else:
+            self.report(line, "an empty entry is left out")
+
+    def entries(self) -> pl.DataFrame:
+        return pl.DataFrame(self._entries, _SCHEMA, orient="row")
+
+    def category_path(self, line: int, names: Sequence[str]) -> str | None:
+        if len(names) > MAX_DEPTH:
+            raise self.limit(line, f"categories nest over {MAX_DEPTH} deep")
+        if sum(map(len, names)) > MAX_PATH_CHARACTERS:
+            raise self.limit(line, f"a category's path has over {MAX_PATH_CHARACTERS:,} characters")
+        return PATH_SEPARATOR.join(names) or None
+
+    def report(self, line: int, problem: str) -> None:
+        self._problems.append((line, problem if len(problem) < 300 else f"{problem[:140]}…{problem[-140:]}"))
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.path}, line {line}: {problem}")
+
+    def limit(self, line: int, excess: str) -> LimitError:
+        return LimitError(f"{self.path}, line {line}: {excess}, which is the limit.")
+
+    def warn_of_problems(self) -> None:
+        problems = sorted(set(self._problems))
+        details = [f"line {line}: {problem}" for line, problem in problems[:_SHOWN]]
+        if rest := [str(line) for line, _ in problems[_SHOWN:]]:
+            details.append(f"and {len(rest):,} more, on lines {', '.join(rest[:200])}{', …' * (len(rest) > 200)}")
+        if details:
+            warn(f"{self.path} has entries to check:", details)
+
+
+def literal(terms: pl.Expr) -> pl.Expr:
+    """Terms from a format without wildcards."""
+    return terms.str.replace_all("*", r"\*", literal=True)
+
+
+def number(text: str) -> float | None:
+    return float(text.replace(",", ".")) if re.fullmatch(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)", text, re.A) else None
+
+
+def has_one_letter_wildcard(term: str) -> bool:
+    """A `?` that a glob pattern reads as any one character. At the end of a phrase it is one too."""
+    return bool(re.search(r"[\w*]\?|\?[\w*]", term))
+
+
+class Outline:
+    """The headings above the current line of an indented list."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[int, str]] = []
+
+    def parents(self, line: str) -> list[str]:
+        while self._open and self._open[-1][0] >= indent(line):
+            self._open.pop()
+        return [name for _, name in self._open]
+
+    def open(self, line: str, name: str) -> None:
+        self._open.append((indent(line), name))
+
+
+def indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
