@@ -1,6 +1,6 @@
 """How often words stand near each other, and how much more often than by chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -10,13 +10,16 @@ from scipy.sparse import csr_array
 
 from seedlex.errors import InputError, warn
 from seedlex.evidence.function_words import is_content
+from seedlex.evidence.phrases import join_phrases, spaced_out
 from seedlex.progress import Progress, silent
 from seedlex.text.batches import Texts
-from seedlex.text.corpus import Corpus, Tokens
+from seedlex.text.corpus import UNKNOWN, Corpus, Tokens, Vocabulary
 from seedlex.text.kernels import kernel
+from seedlex.text.words import term_keys
 
 Ids = NDArray[np.int32]
-COMMONEST = 2000
+Phrases = Sequence[Sequence[int]]
+COMMONEST, WIDEST_WINDOW = 1000, 200
 
 
 @kernel
@@ -42,22 +45,15 @@ def _count_rows(
     return ends
 
 
-def spaced_out(tokens: Tokens, gap: int) -> NDArray[np.int32]:
-    """Where each token stands once `gap` empty places lie before, between and after the texts."""
-    gaps = gap * np.arange(1, len(tokens.bounds), dtype=np.int32)
-    return np.arange(len(tokens.ids), dtype=np.int32) + np.repeat(gaps, np.diff(tokens.bounds))
-
-
-def count_shard(tokens: Tokens, *, row_of: Ids, column_of: Ids, shape: tuple[int, int], offsets: Ids) -> csr_array:
-    """`window_counts` for one shard. `row_of` and `column_of` give each token id's place in the matrix, or -1."""
-    gap = int(np.abs(offsets).max())
-    places = spaced_out(tokens, gap)
-    contexts = np.full(len(places) + gap * len(tokens.bounds), -1, np.int32)
-    contexts[places] = column_of[tokens.ids]
-    rows = row_of[tokens.ids]
-    counted = rows >= 0
+def _count_shard(
+    tokens: Tokens, *, row_of: Ids, column_of: Ids, shape: tuple[int, int], offsets: Ids, phrases: Phrases
+) -> csr_array:
+    filler = len(row_of) - 1
+    ids = spaced_out(join_phrases(tokens, phrases, filler - len(phrases)), int(np.abs(offsets).max()), filler)
+    rows, contexts = row_of[ids], column_of[ids]
+    places = np.flatnonzero(rows >= 0).astype(np.int32)
     # Building a sparse matrix is a counting sort of the places by row.
-    by_row = csr_array((counted[counted], (rows[counted], places[counted])), shape=(shape[0], len(contexts)))
+    by_row = csr_array((np.ones(len(places), bool), (rows[places], places)), shape=(shape[0], len(ids)))
     starts = by_row.indptr.astype(np.int64)
     room = int(np.minimum(np.diff(starts) * len(offsets), shape[1]).sum()) + 1
     columns, counts, tally = np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(shape[1] + 1, np.int32)
@@ -66,10 +62,11 @@ def count_shard(tokens: Tokens, *, row_of: Ids, column_of: Ids, shape: tuple[int
 
 
 def positions(ids: ArrayLike, size: int) -> Ids:
-    """For each of `size` token ids, its position among `ids`, or -1."""
+    """For each of `size` token ids, its position among `ids`, or -1. `UNKNOWN` is never counted."""
     chosen = np.asarray(ids, np.int64)
     position = np.full(size, -1, np.int32)
     position[chosen] = np.arange(len(chosen))
+    position[UNKNOWN] = -1
     return position
 
 
@@ -78,18 +75,46 @@ def around(distance: int) -> list[int]:
     return [*range(-distance, 0), *range(1, distance + 1)]
 
 
-def window_counts(corpus: Corpus, rows: ArrayLike, columns: ArrayLike, *, offsets: Sequence[int]) -> csr_array:
+def window_counts(
+    corpus: Corpus, rows: ArrayLike, columns: ArrayLike, *, offsets: Sequence[int], phrases: Phrases = ()
+) -> csr_array:
     """Rows × columns, both distinct token ids: how often the column's token stands at one of `offsets` from the row's.
 
     `around(4)` is a window of four tokens each side, and `[-1]` the token before. No window crosses a text.
+    Each of `phrases` counts as one token, with ids that go on from the vocabulary's last.
     """
-    size, shape = len(corpus.vocabulary.tokens), (np.size(rows), np.size(columns))
-    row_of, column_of, steps = positions(rows, size), positions(columns, size), np.array(offsets, np.int32)
-    counts = csr_array(
-        corpus.total(partial(count_shard, row_of=row_of, column_of=column_of, shape=shape, offsets=steps))
+    size = len(corpus.vocabulary.tokens) + len(phrases) + 1
+    count = partial(
+        _count_shard,
+        row_of=positions(rows, size),
+        column_of=positions(columns, size),
+        shape=(np.size(rows), np.size(columns)),
+        offsets=np.array(offsets, np.int32),
+        phrases=phrases,
     )
+    counts = csr_array(corpus.total(count))
     counts.sort_indices()
     return counts
+
+
+def window_offsets(window: int) -> list[int]:
+    """The offsets at which two tokens fit in one window of `window` consecutive tokens."""
+    if not 2 <= window <= WIDEST_WINDOW:
+        raise InputError(f"A window holds 2 to {WIDEST_WINDOW} tokens, not {window}. The default is 20.")
+    return around(window - 1)
+
+
+def number_terms(vocabulary: Vocabulary, keys: Iterable[str]) -> tuple[list[int], Phrases]:
+    """An id for each folded term, `UNKNOWN` if the corpus lacks a token of it, and the `phrases` that these ids need."""
+    phrases: dict[tuple[int, ...], int] = {}
+    numbers = []
+    for key in keys:
+        ids = (vocabulary.index[key],) if key in vocabulary.index else tuple(vocabulary.ids(key))
+        is_phrase = len(ids) > 1 and UNKNOWN not in ids
+        numbers.append(
+            phrases.setdefault(ids, len(vocabulary) + len(phrases)) if is_phrase else min(ids, default=UNKNOWN)
+        )
+    return numbers, list(phrases)
 
 
 def pointwise_information(joint: ArrayLike, first: ArrayLike, second: ArrayLike, total: float) -> NDArray[np.float64]:
@@ -108,3 +133,55 @@ def ppmi_matrix(counts: csr_array, *, smoothing: float = 1.0) -> csr_array:
     matrix = csr_array((positive, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape)
     matrix.eliminate_zeros()
     return matrix
+
+
+def cooccurrence(
+    texts: Texts | Corpus,
+    terms: Iterable[str] | None = None,
+    contexts: Iterable[str] | None = None,
+    *,
+    window: int = 20,
+    progress: Progress = silent,
+) -> pl.DataFrame:
+    """Count how often each term and each context stand within `window` consecutive tokens of one text.
+
+    Both may be words or phrases, and both default to the 1,000 commonest content words. The result has a row
+    `term, context, count` for each pair that occurs.
+    """
+    offsets = window_offsets(window)
+    corpus = Corpus.from_texts(texts, progress=progress)
+    commonest = [corpus.vocabulary.tokens[n] for n in np.flatnonzero(is_content(corpus.vocabulary))[:COMMONEST]]
+    sides = [
+        commonest if side is None else term_keys([side] if isinstance(side, str) else list(side))
+        for side in (terms, contexts)
+    ]
+    asked = dict.fromkeys(sides[0] + sides[1])
+    ids, phrases = number_terms(corpus.vocabulary, asked)
+    numbers = dict(zip(asked, ids, strict=True))
+    if missing := [term for term in asked if numbers[term] == UNKNOWN]:
+        warn("These terms are not in the corpus:", missing)
+    rows, columns = ({term: numbers[term] for term in side} for side in sides)
+    pairs = window_counts(corpus, [*rows.values()], [*columns.values()], offsets=offsets, phrases=phrases).tocoo()
+    return pl.DataFrame(
+        {
+            "term": pl.Series(list(rows), dtype=pl.String).gather(pairs.row),
+            "context": pl.Series(list(columns), dtype=pl.String).gather(pairs.col),
+            "count": pairs.data,
+        }
+    )
+
+
+def pmi(counts: pl.DataFrame) -> pl.DataFrame:
+    """Add a column `pmi` to a table of `term, context, count`. All probabilities are shares of the table's total."""
+    if missing := [name for name in ("term", "context", "count") if name not in counts.columns]:
+        raise InputError(f"The counts lack the column {missing[0]!r}. Pass a table such as seedlex.cooccurrence gives.")
+    count = pl.col("count")
+    margins = counts.select(count, first=count.sum().over("term"), second=count.sum().over("context"))
+    joint, first, second = (column.to_numpy() for column in margins)
+    values = np.where(joint > 0, pointwise_information(joint, first, second, joint.sum()), -np.inf)
+    return counts.with_columns(pmi=values)
+
+
+def ppmi(counts: pl.DataFrame) -> pl.DataFrame:
+    """Add a column `ppmi`, the larger of PMI and 0, to a table of `term, context, count`."""
+    return counts.with_columns(ppmi=pmi(counts)["pmi"].clip(lower_bound=0))

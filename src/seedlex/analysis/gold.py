@@ -1,0 +1,156 @@
+"""Cumulative precision against throughput: how many of a lexicon's first terms a gold list confirms."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import polars as pl
+
+from seedlex.analysis.charts import check_chart, draw_shares
+from seedlex.errors import InputError, warn
+from seedlex.evidence.wordnet import WordNet
+from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon, as_lexicon
+from seedlex.matching import Matcher
+
+Source: TypeAlias = Lexicon | str | Path
+Lexicons: TypeAlias = Source | Sequence[Source] | Mapping[str, Source]
+STEPS = (10, 25, 50, 100, 250, 500, 1000)
+_SELECTOR = re.compile(r"(.+?)\s*(?:([<>])=\s*(-?\d*\.?\d+))?")
+_NAMES_SHOWN = 30
+
+
+def named(lexicons: Lexicons, *, encoding: str | None = None) -> dict[str, Lexicon]:
+    """Name each lexicon: by its key, by its file, or else by its place."""
+    if isinstance(lexicons, Mapping):
+        return {
+            name: source if isinstance(source, Lexicon) else Lexicon.load(source, encoding=encoding)
+            for name, source in lexicons.items()
+        }
+    sources = [lexicons] if isinstance(lexicons, Lexicon | str | Path) else list(lexicons)
+    if not sources:
+        raise InputError("Give at least one lexicon to evaluate.")
+    names = [f"lexicon {n}" if isinstance(source, Lexicon) else str(source) for n, source in enumerate(sources, 1)]
+    stems = [Path(name).stem for name in names]
+    return named(dict(zip(stems if len(set(stems)) == len(stems) else names, sources, strict=True)), encoding=encoding)
+
+
+def _listed(names: Iterable[str]) -> str:
+    names = list(names)
+    return ", ".join(names[:_NAMES_SHOWN]) + (", …" if names[_NAMES_SHOWN:] else "")
+
+
+def _gold_rows(gold: Lexicon) -> pl.DataFrame:
+    """The gold's `term, category, value`. Its value is the column of that name, or else the weight."""
+    rows = gold.resolved().filter(~pl.col("status").is_in(["rejected", "pruned"]))
+    value = pl.col("value").str.strip_chars().str.replace(",", ".") if "value" in rows else pl.col("weight")
+    return rows.select("term", "category", value=value.cast(pl.Float64, strict=False))
+
+
+def _select(gold: pl.DataFrame, selector: str) -> pl.Series:
+    """The gold terms that `category`, `category>=7`, `category<=3` or `*` stands for."""
+    parts = _SELECTOR.fullmatch(selector.strip())
+    name, comparison, bound = parts.groups() if parts else ("", None, None)
+    rows = gold if name == "*" else gold.filter(pl.col("category").str.to_lowercase() == name.lower())
+    if rows.is_empty():
+        known = _listed(gold["category"].unique(maintain_order=True))
+        raise InputError(f"The gold list has no category {name!r}. It has: {known}.")
+    value = pl.col("value")
+    if bound is None:
+        return rows.filter(value.ne_missing(0))["term"]
+    return rows.filter(value >= float(bound) if comparison == ">" else value <= float(bound))["term"]
+
+
+def _pairing(
+    categories: list[str], gold: pl.DataFrame, against: Mapping[str, str | Sequence[str]] | None
+) -> dict[str, list[str]]:
+    """For each category that can be judged, the selectors of its gold terms."""
+    offered = gold["category"].unique(maintain_order=True).to_list()
+    if unknown := [name for name in against or {} if name not in categories]:
+        raise InputError(f"There is no category {unknown[0]!r} with terms to judge. There are: {_listed(categories)}.")
+    if [DEFAULT_CATEGORY] in (offered, categories):
+        pairs = {name: ["*"] for name in categories}
+    else:
+        pairs = {name: [name] for name in categories if name.lower() in map(str.lower, offered)}
+    pairs |= {name: [chosen] if isinstance(chosen, str) else list(chosen) for name, chosen in (against or {}).items()}
+    if not pairs:
+        raise InputError(
+            f"The lexicon's categories ({_listed(categories)}) are not among the gold list's ({_listed(offered)}). "
+            f"Pair them, as in --against '{categories[0]}={offered[0]}'."
+        )
+    if left := [name for name in categories if name not in pairs]:
+        warn(f"The gold list has no category for {_listed(left)}. To judge these too, pair them with --against.")
+    return pairs
+
+
+def _ranked(name: str, lexicon: Lexicon) -> pl.DataFrame:
+    """The terms to judge, in the lexicon's order. Seeds are given, so they count only where nothing else is listed."""
+    rows = lexicon.resolved().with_columns(key=lexicon.keys)
+    status = pl.col("status")
+    found = rows.filter(status.is_in(["learned", "accepted"]))
+    found = rows.filter(status == "seed") if found.is_empty() else found
+    if found.is_empty():
+        raise InputError(f"{name} has no terms to judge.")
+    return found.unique(["category", "key"], keep="first", maintain_order=True).select(
+        pl.lit(name).alias("lexicon"), "category", "term", "key"
+    )
+
+
+def _confirmed(terms: pl.DataFrame, gold_terms: pl.Series, inflected: bool) -> pl.Series:
+    """Whether a gold entry, wildcards included, matches the whole of each term."""
+    matcher = Matcher(Lexicon.from_terms(gold_terms), overlap="all")
+    right = pl.repeat(False, terms.height, eager=True)
+    lemmas = [pl.Series(WordNet(terms["key"].to_list()).lemmas)] if inflected else []
+    for forms in (terms["term"], *lemmas):
+        matches = matcher.match(forms)
+        right.scatter(matches.filter(matches["text"] == forms.gather(matches["doc"]))["doc"], True)
+    return right
+
+
+def evaluate(
+    lexicons: Lexicons,
+    gold: Source,
+    *,
+    against: Mapping[str, str | Sequence[str]] | None = None,
+    inflected: bool = False,
+    at: Sequence[int] | None = STEPS,
+    chart: str | Path | None = None,
+) -> pl.DataFrame:
+    """Give each category's cumulative precision after `at` terms and after its last.
+
+    The columns are `lexicon, category, throughput, right, precision`. `at=None` gives a row for every term, with
+    `term` and `in_gold` too. Seeds are not counted, and a term that the gold list lacks is wrong.
+
+    A category is compared with the gold category of its name, or as `against` says: `{"desirable": "positive"}`, or
+    `{"pleasant": ["joy", "valence>=7"]}`. With `inflected`, a term is also right if its English lemma is listed.
+    `chart` names a .png, .svg or .pdf file for the curves.
+    """
+    check_chart(chart)
+    terms = pl.concat(_ranked(name, lexicon) for name, lexicon in named(lexicons).items())
+    truth = _gold_rows(as_lexicon(gold))
+    if truth.is_empty():
+        raise InputError("The gold list has no terms.")
+    pairs = _pairing(terms["category"].unique(maintain_order=True).to_list(), truth, against)
+    judged = []
+    for (category,), rows in terms.filter(pl.col("category").is_in(list(pairs))).group_by(
+        "category", maintain_order=True
+    ):
+        gold_terms = pl.concat([_select(truth, selector) for selector in pairs[category]])
+        judged.append(rows.with_columns(in_gold=_confirmed(rows, gold_terms, inflected)))
+    curve, throughput = ["lexicon", "category"], pl.col("throughput")
+    curves = pl.concat(judged).select(
+        *curve,
+        pl.col("key").cum_count().over(curve).cast(pl.Int64).alias("throughput"),
+        "term",
+        "in_gold",
+        right=pl.col("in_gold").cum_sum().over(curve).cast(pl.Int64),
+    )
+    curves = curves.with_columns(precision=(pl.col("right") / throughput).round(4))
+    if chart is not None:
+        labels = "Throughput (terms)", "Cumulative precision"
+        draw_shares(curves, chart, x="throughput", y="precision", line="lexicon", panel="category", labels=labels)
+    if at is None:
+        return curves
+    return curves.filter(throughput.is_in(list(at)) | (throughput == throughput.max().over(curve))).drop(
+        "term", "in_gold"
+    )

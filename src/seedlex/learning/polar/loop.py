@@ -1,0 +1,170 @@
+"""Algorithm 1: expand the known terms, learn patterns from them, and learn terms from the patterns."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedlex.evidence.patterns import Patterns
+from seedlex.learning.polar import equations
+from seedlex.learning.polar.equations import Association, Numbers
+from seedlex.learning.polar.resources import Embeddings, Mask, Sides, Spelling, Thesaurus, Verdict
+from seedlex.learning.polar.settings import Settings
+from seedlex.learning.word_pool import WordPool
+
+Indices = NDArray[np.intp]
+PATTERNS_SHOWN = 3
+
+
+class LearnedPattern(NamedTuple):
+    epoch: int
+    pattern: int
+    weight: float
+
+
+class LearnedTerm(NamedTuple):
+    epoch: int
+    word: int
+    weight: float
+    patterns: list[int]
+    resources: dict[str, float]
+    """For each resource in use, its positive less its negative score."""
+
+
+class Bootstrap:
+    """The state of one run. Arrays have a row per category, and a column per word or pattern."""
+
+    def __init__(
+        self,
+        start: WordPool,
+        patterns: Patterns,
+        vectors: NDArray[np.float32] | None,
+        settings: Settings,
+    ) -> None:
+        self.settings, self.start, self.epoch = settings, start, 0
+        categories = len(start.seeds)
+        self.opposite = start.opposite if settings.polarity else np.full(categories, -1)
+        self.spelling = Spelling(start.words) if "spelling" in settings.resources else None
+        self.embeddings = None if vectors is None else Embeddings(vectors, settings.min_cosine)
+        self.thesaurus = Thesaurus(start.words) if "wordnet" in settings.resources else None
+
+        self.counts, self.counts_by_pattern = patterns.counts, patterns.counts.T.tocsr()
+        self.pattern_totals = self.counts.sum(axis=0)
+        self.term_totals = patterns.term_totals
+        self.rejected_scores = np.stack([self.pattern_scores(row, np.ones(len(row))) for row in start.rejected])
+
+        self.pool, self.expanded = start.seeds.copy(), start.seeds.copy()
+        self.taken = np.zeros((categories, len(self.pattern_totals)), bool)
+        self.term_scores, self.term_matches = np.zeros((2, *self.pool.shape))
+        self.terms: list[list[LearnedTerm]] = [[] for _ in range(categories)]
+        self.patterns: list[list[LearnedPattern]] = [[] for _ in range(categories)]
+
+    def run_epoch(self, room: Sequence[int]) -> None:
+        """Learn up to `room[k]` terms for category k."""
+        self.epoch += 1
+        self.expand_terms()
+        wanted = [min(left, self.settings.terms_per_epoch) for left in room]
+        self.learn_patterns(wanted)
+        self.learn_terms(wanted)
+
+    def of_opposite(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """For each category k, the row of -k, or zeros if it has no opposite."""
+        return np.where(self.opposite[:, None] >= 0, rows[self.opposite], rows.dtype.type(0))
+
+    def sides(self, own: Mask) -> Sides:
+        return Sides(own, self.of_opposite(own) | self.start.rejected)
+
+    def expand_terms(self) -> None:
+        """Lines 4 and 5: score every word by Eq. 1, and softly label the best that a resource proposes."""
+        settings, pools = self.settings, self.sides(self.pool)
+        nothing = Verdict(np.zeros(self.pool.shape), np.zeros(self.pool.shape), np.zeros_like(self.pool))
+        verdicts = [
+            self.spelling.update(pools) if self.spelling else nothing,
+            self.embeddings.update(pools) if self.embeddings else nothing,
+            self.thesaurus.update(pools, self.sides(self.expanded)) if self.thesaurus else nothing,
+        ]
+        self.positive = Association(*(verdict.positive for verdict in verdicts))
+        self.negative = Association(*(verdict.negative for verdict in verdicts))
+        self.cscore = equations.candidate_score(self.positive, self.negative)
+        self.allowed = self.start.learnable & ~pools.own & ~pools.opposite
+        if settings.polarity and settings.resources:
+            self.allowed &= equations.no_resource_objects(self.positive, self.negative)
+            self.allowed &= equations.some_resource_is_sure(
+                self.positive,
+                self.negative,
+                wordnet_margin=settings.wordnet_margin,
+                embedding_margin=settings.embedding_margin,
+            )
+        self.expanded = self.pool.copy()
+        if settings.expansion:
+            proposed = np.any([verdict.proposed for verdict in verdicts], axis=0)
+            self.expanded |= proposed & self.allowed & (self.cscore >= settings.min_cscore)
+
+    def mutual_information(self, joint: NDArray[Any], patterns: NDArray[Any], words: NDArray[Any] | int) -> Numbers:
+        return equations.squared_mutual_information(joint, self.pattern_totals[patterns], self.term_totals[words])
+
+    def pattern_scores(self, members: Mask, cscore: Numbers) -> Numbers:
+        """For each pattern, Eq. 5 summed over the words in `members`."""
+        words = np.flatnonzero(members)
+        matches = self.counts[words].tocoo()
+        matched = words[matches.row]
+        scores = equations.pattern_score(cscore[matched], self.mutual_information(matches.data, matches.col, matched))
+        return np.bincount(matches.col, scores, len(self.pattern_totals)).astype(float, copy=False)
+
+    def learn_patterns(self, wanted: Sequence[int]) -> None:
+        """Lines 6 to 8: give each category its best M new patterns by Eq. 4."""
+        cscore = np.where(self.pool, np.maximum(self.cscore, 1), self.cscore)
+        scores = np.stack(list(map(self.pattern_scores, self.expanded, cscore)))
+        against = self.of_opposite(scores) + self.rejected_scores
+        claims, weights = [], []
+        for category, own in enumerate(scores):
+            found = np.flatnonzero((own > against[category]) & ~self.owned(self.taken, category))
+            weight = equations.pattern_weight(own[found], against[category, found], self.pattern_totals[found])
+            best = np.argsort(-weight, kind="stable")[: self.settings.patterns_per_epoch if wanted[category] else 0]
+            claims.append(found[best])
+            weights.append(dict(zip(found[best], weight[best], strict=True)))
+        for category, chosen in enumerate(self.settle(claims)):
+            self.taken[category, chosen] = True
+            self.patterns[category] += [LearnedPattern(self.epoch, int(p), weights[category][p]) for p in chosen]
+            matches = self.counts_by_pattern[chosen].tocoo()
+            mi2 = self.mutual_information(matches.data, chosen[matches.row], matches.col)
+            np.add.at(self.term_scores[category], matches.col, equations.term_score(mi2))
+            np.add.at(self.term_matches[category], matches.col, matches.data)
+
+    def learn_terms(self, wanted: Sequence[int]) -> None:
+        """Lines 9 to 11: give each category its best N cautious terms by Eq. 6, and then by Eq. 1 (footnote 5)."""
+        weights = equations.term_weight(self.term_scores, self.of_opposite(self.term_scores), self.term_matches)
+        claims = []
+        for category, weight in enumerate(weights):
+            extracted = (self.term_matches[category] > 0) & (weight >= 0)
+            found = np.flatnonzero(extracted & self.allowed[category] & ~self.owned(self.pool, category))
+            order = np.lexsort((-self.term_scores[category, found], -self.cscore[category, found], -weight[found]))
+            claims.append(found[order[: wanted[category]]])
+        for category, chosen in enumerate(self.settle(claims)):
+            self.pool[category, chosen] = True
+            self.terms[category] += [self.describe(category, word, weights[category, word]) for word in chosen]
+
+    def owned(self, members: Mask, category: int) -> Mask:
+        """What the category can't take: what it has, and under mutual exclusion what any other has."""
+        return members.any(axis=0) if self.settings.exclusive else members[category]
+
+    def settle(self, claims: list[Indices]) -> list[Indices]:
+        """Under mutual exclusion, what two categories claim goes to neither."""
+        if not self.settings.exclusive:
+            return claims
+        claimed, times = np.unique(np.concatenate(claims), return_counts=True)
+        return [claim[~np.isin(claim, claimed[times > 1])] for claim in claims]
+
+    def describe(self, category: int, word: int, weight: float) -> LearnedTerm:
+        row = slice(*self.counts.indptr[word : word + 2])
+        learned = self.taken[category, self.counts.indices[row]]
+        patterns, joint = self.counts.indices[row][learned], self.counts.data[row][learned]
+        mi2 = self.mutual_information(joint, patterns, word)
+        said = {
+            name: float(positive[category, word] - negative[category, word])
+            for name, positive, negative in zip(Association._fields, self.positive, self.negative, strict=True)
+            if name in self.settings.resources
+        }
+        best = patterns[np.argsort(-mi2, kind="stable")[:PATTERNS_SHOWN]]
+        return LearnedTerm(self.epoch, int(word), float(weight), best.tolist(), said)

@@ -1,0 +1,38 @@
+"""The words that the counting methods may learn, with the seeds marked among them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seedlex.evidence.function_words import is_content
+from seedlex.learning.method import Materials
+from seedlex.learning.seeds import Category
+
+MOST_WORDS = 30_000
+
+
+class WordPool(NamedTuple):
+    words: tuple[str, ...]
+    """The commonest content words, then the seeds and rejected terms that are not among them."""
+    learnable: NDArray[np.bool_]
+    seeds: NDArray[np.bool_]
+    """Categories × words, as is `rejected`."""
+    rejected: NDArray[np.bool_]
+    opposite: NDArray[np.intp]
+    """The row of each category's opposite, or -1."""
+
+
+def word_pool(materials: Materials, categories: list[Category], min_count: int) -> WordPool:
+    vocabulary = materials.corpus.vocabulary
+    common = np.flatnonzero(is_content(vocabulary) & (vocabulary.counts >= min_count))[:MOST_WORDS]
+    given = sorted(term for category in categories for term in category.terms + category.rejected)
+    words = tuple(dict.fromkeys([*(vocabulary.tokens[number] for number in common), *given]))
+    place = {word: number for number, word in enumerate(words)}
+    seeds, rejected = np.zeros((2, len(categories), len(words)), bool)
+    for row, category in enumerate(categories):
+        seeds[row, [place[term] for term in category.terms]] = True
+        rejected[row, [place[term] for term in category.rejected]] = True
+    rows = {category.name: row for row, category in enumerate(categories)}
+    opposite = np.array([rows.get(category.opposite or "", -1) for category in categories])
+    return WordPool(words, np.arange(len(words)) < len(common), seeds, rejected, opposite)

@@ -1,0 +1,38 @@
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import seedlex
+
+TEXTS = ["The front desk, the Front-Desk!", "the front", "desk https://example.com/front"]
+
+
+def test_words():
+    table = seedlex.frequencies(TEXTS)
+    assert table.select("term", "count").rows() == [("desk", 3), ("front", 3), ("the", 3)]
+    assert table["per_million"][0] == 333333.33
+
+
+def test_phrases_cross_no_punctuation_and_no_text():
+    table = seedlex.frequencies(TEXTS, min_words=2, max_words=4)
+    assert table.drop("per_million").rows() == [("the front", 2, 3), ("front desk", 2, 2), ("the front desk", 3, 2)]
+    assert seedlex.frequencies(TEXTS, min_words=2, content_only=True)["term"].to_list() == ["front desk"]
+
+
+@given(st.lists(st.lists(st.sampled_from(["tea", "hot", ","]), max_size=12)), st.integers(2, 3))
+def test_agrees_with_a_naive_count(texts, least):
+    texts = [["tea"], *texts]
+    runs = Counter(" ".join(text[i : i + n]) for text in texts for n in range(1, 5) for i in range(len(text) - n + 1))
+    table = seedlex.frequencies([" ".join(text) for text in texts], max_words=4, min_count=least)
+    assert dict(table.select("term", "count").rows()) == {r: n for r, n in runs.items() if n >= least and "," not in r}
+
+
+def test_command(cli, tmp_path):
+    corpus = tmp_path / "reviews.txt"
+    corpus.write_text("\n".join(TEXTS))
+    assert cli("frequencies", corpus, "--size", 1).out.splitlines()[1:] == ["desk,1,3,333333.33"]
+    assert cli("frequencies", corpus, "--max-words", 2, "-o", tmp_path / "list.csv").code == 0
+    assert "front desk" in seedlex.Lexicon.load(tmp_path / "list.csv")
+    refused = cli("frequencies", corpus, "--min-words", 3, "--max-words", 2)
+    assert refused.code == 2 and "3 to 2 words" in refused.err

@@ -1,0 +1,21 @@
+from seedlex.evidence.patterns import find_patterns
+from seedlex.text.corpus import Corpus
+
+
+def patterns(texts, terms):
+    corpus = Corpus.from_texts(texts)
+    found = find_patterns(corpus, [corpus.vocabulary.index[term] for term in terms])
+    counts = {found.text(n): column.tolist() for n, column in enumerate(found.counts.T.toarray())}
+    return counts, found.term_totals.tolist()
+
+
+def test_the_three_shapes():
+    texts = ["staff was kind and quick", "staff was rude and quick", "staff was kind and slow"]
+    counts, totals = patterns(texts, ["kind", "rude"])
+    assert counts == {"staff was _ and quick": [1, 1], "staff was _ and": [2, 1], "was _ and quick": [1, 1]}
+    assert totals == [6, 3]
+
+
+def test_no_pattern_crosses_a_text_or_holds_a_url():
+    texts = ["staff", "was kind .", "staff", "was rude .", "see http://a.org kind of it", "see http://b.org rude of it"]
+    assert patterns(texts, ["kind", "rude"]) == ({}, [0, 0])
