@@ -1,0 +1,98 @@
+"""A confidence lexicon from marked spans, as in Wachsmuth's lecture."""
+
+from typing import Any
+
+import polars as pl
+
+from seedlex import __version__
+from seedlex.errors import InputError
+from seedlex.learning.marked import Marked, MarkedSource, read_marked
+from seedlex.learning.thresholds import TUNING_THRESHOLDS, best_row, by_threshold
+from seedlex.lexicon import Lexicon
+from seedlex.matching import Matcher
+from seedlex.progress import log
+from seedlex.text.words import term_keys
+
+
+def fit(
+    train: MarkedSource,
+    *,
+    dev: "MarkedSource | None" = None,
+    threshold: float | None = None,
+    encoding: str | None = None,
+) -> Lexicon:
+    """Make a term of every marked word or phrase. Its confidence is the share of its occurrences that are marked.
+
+    Each label becomes a category. Terms below `threshold`, or below the threshold with the best F1 on `dev`, get the
+    status `pruned`. The others are `seed`, so that the result can be grown with `learn`.
+    """
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError(f"The threshold is {threshold}. It is a confidence, from 0 to 1.")
+    train = read_marked(train, encoding=encoding)
+    table = confidences(train)
+    run: dict[str, Any] = {"seedlex": __version__, "method": "fit", "train": _record(train)}
+    if dev is not None:
+        dev = read_dev(dev, train, encoding=encoding)
+        best = best_row(by_threshold(Lexicon(table), dev, TUNING_THRESHOLDS if threshold is None else [threshold]))
+        threshold = best["threshold"]
+        run["dev"] = _record(dev) | {name: best[name] for name in ("precision", "recall", "f1")}
+        log.info(
+            "At threshold {threshold:g}, dev has precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}.".format(
+                **best
+            )
+        )
+    status = pl.when(pl.col("confidence") >= (threshold or 0)).then(pl.lit("seed")).otherwise(pl.lit("pruned"))
+    return Lexicon(table.with_columns(status=status), run=run | {"threshold": threshold})
+
+
+def read_dev(dev: MarkedSource, train: Marked, *, encoding: str | None = None) -> Marked:
+    """Read tuning data, and check that it is labelled as the training data is."""
+    dev = read_marked(dev, encoding=encoding)
+    if set(dev.categories).isdisjoint(train.categories):
+        raise InputError(
+            f"The training spans are labelled {', '.join(train.categories)}, but the dev spans "
+            f"{', '.join(dev.categories)}. Use the same labels in both."
+        )
+    return dev
+
+
+def confidences(marked: Marked) -> pl.DataFrame:
+    """A row per term and category, best first: `term, category, confidence, count, evidence`."""
+    terms = marked_terms(marked)
+    counts = occurrences(terms, marked).group_by("row").agg(count=pl.len(), marked=pl.col("marked").sum())
+    return (
+        terms.with_row_index("row")
+        .join(counts, on="row")
+        .with_columns(
+            confidence=pl.col("marked") / pl.col("count"), evidence=pl.format("marked {} of {}", "marked", "count")
+        )
+        .sort("category", "confidence", "count", "term", descending=[False, True, True, False])
+        .drop("row", "marked")
+    )
+
+
+def marked_terms(marked: Marked) -> pl.DataFrame:
+    """The distinct marked terms of each category, each in its commonest spelling."""
+    spans = marked.spans.filter("whole").select("category", term=as_term(pl.col("text")))
+    spellings = spans.group_by("category", "term").len().sort("len", "term", "category", descending=True)
+    keys = pl.Series(term_keys(spellings["term"]), dtype=pl.String)
+    distinct = spellings.with_columns(key=keys).unique(["category", "key"], keep="first", maintain_order=True)
+    return distinct.select("term", "category")
+
+
+def as_term(text: pl.Expr) -> pl.Expr:
+    """The lexicon entry that matches a stretch of text, in which a star is no wildcard."""
+    return text.str.replace_all(r"\s+", " ").str.replace_all("*", r"\*", literal=True)
+
+
+def occurrences(terms: pl.DataFrame, marked: Marked) -> pl.DataFrame:
+    """Every occurrence of every term, also inside a longer one, with its `row` and whether it is `marked`."""
+    place = ["doc", "start", "end", "category"]
+    found = Matcher(Lexicon(terms), overlap="all").match(marked.texts, show=["row"]).select(*place, "row")
+    spans = marked.spans.select(*place, marked=True)
+    found = found.cast({"row": pl.UInt32, **{name: spans.schema[name] for name in place}})
+    return found.join(spans, on=place, how="left", maintain_order="left").fill_null(False)
+
+
+def _record(marked: Marked) -> dict[str, Any]:
+    return {"texts": len(marked.texts), "spans": len(marked.spans), "sha256": marked.digest}
