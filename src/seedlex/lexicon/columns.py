@@ -89,6 +89,17 @@ def numbers(cells: pl.Series) -> pl.Series:
     return text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
 
+def is_numeric(cells: pl.Series) -> bool:
+    """Whether most cells are meant as numbers, so that a slip is reported and does not change a table's layout."""
+    return 2 * cells.str.contains(r"^[^\p{L}]*\d([eE][+-]?\d)?[^\p{L}]*$").sum() > cells.count()
+
+
+def by_category(rows: pl.DataFrame, column: str = "category") -> pl.DataFrame:
+    """Bring each category's rows together, and keep their order otherwise."""
+    first = pl.col("#place").min().over(column)
+    return rows.with_row_index("#place").sort(first, "#place").drop("#place")
+
+
 def _refuse(rows: pl.DataFrame, checks: list[tuple[str, pl.Series, str]], path: Path | None) -> None:
     problems, total = [], 0
     for name, failed, complaint in checks:

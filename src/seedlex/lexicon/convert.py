@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, warn
+from seedlex.lexicon.columns import by_category
 from seedlex.lexicon.formats import form_of_output
 from seedlex.lexicon.formats.duplicates import conflicts
 from seedlex.lexicon.lexicon import Lexicon
@@ -69,4 +70,4 @@ def _merge(lexicons: list[Lexicon], paths: list[Path | None]) -> Lexicon:
         pl.when((status == "rejected").any()).then(pl.lit("rejected")).otherwise(status.first()).alias("status"),
         pl.exclude(*settled, "status", "#origin").drop_nulls().first(),
     )
-    return Lexicon(merged.drop("#key").sort(pl.int_range(pl.len()).min().over("category"), maintain_order=True))
+    return Lexicon(by_category(merged.drop("#key")))

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, warn
-from seedlex.lexicon.columns import COLUMNS
+from seedlex.lexicon.columns import COLUMNS, by_category
 from seedlex.lexicon.formats import form_of_output, is_native
 from seedlex.lexicon.lexicon import Lexicon
 from seedlex.progress import log
@@ -66,8 +66,7 @@ def keep_edits(new: Lexicon, old: Lexicon) -> Lexicon:
 
     carried = edited.filter(~pl.col("#row").is_in(was["#row"].drop_nulls().to_list()))
     carried = carried.with_columns(status=pl.when("#verdict").then("status").otherwise(pl.lit("pruned")))
-    merged = pl.concat([rows, carried], how="diagonal")
-    merged = merged.sort(pl.int_range(pl.len()).min().over("#category"), maintain_order=True)
+    merged = by_category(pl.concat([rows, carried], how="diagonal"), "#category")
     return Lexicon(merged.drop(*_ENTRY, "#row", "#dimension", "#verdict"), run=new.run)
 
 

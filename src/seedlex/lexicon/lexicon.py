@@ -103,10 +103,11 @@ class Lexicon:
         """The resolved rows for a term, whatever its case or hyphens: its own, then those of wildcards that fit it."""
         from seedlex.text.terms import term_keys
 
-        [key] = term_keys([term])
-        candidates = self._wildcards.filter(pl.lit(key).str.starts_with(pl.col("start")), pl.col("key") != key)
-        fitting = [row for row, pattern, _ in candidates.iter_rows() if _fits(pattern, key)]
-        return self._resolved[[*(self.keys == key).arg_true(), *fitting]]
+        as_entry, key = term_keys([term, term.replace("*", r"\*")])
+        is_own = self.keys.is_in([as_entry, key])
+        candidates = self._wildcards.filter(pl.lit(key).str.starts_with(pl.col("start")))
+        fitting = [row for row, pattern, _ in candidates.iter_rows() if _fits(pattern, key) and not is_own[row]]
+        return self._resolved[[*is_own.arg_true(), *fitting]]
 
     def __contains__(self, term: object) -> bool:
         """Whether a term has an entry that is neither rejected nor pruned, nor overruled by a rejection."""

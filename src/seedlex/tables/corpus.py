@@ -185,18 +185,22 @@ def _parquet(path: Path, request: _Request, progress: Progress) -> Iterator[pl.D
         raise InputError(f"Cannot read {path} as Parquet: {error}") from error
 
 
-def _folder(request: _Request, encoding: str | None, progress: Progress) -> Iterator[pl.DataFrame]:
-    folder = request.path
+def corpus_files(folder: Path) -> tuple[list[str], list[str]]:
+    """The files that make up a folder's corpus (its text files, or else its tables), and the others."""
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    names = [name for name in names if not re.search(r"(^|/)(\.|~\$|__MACOSX|_SUCCESS$)", name)]
-    texts = [name for name in names if kind(Path(name)) in _TEXTS or not kind(Path(name))]
-    chosen = texts or [name for name in names if kind(Path(name)) in _TABLES]
-    if others := sorted(set(names) - set(chosen)):
-        warn(
-            f"{len(others):,} files in {folder} are not {'text files' if texts else 'tables'} and are left out:",
-            others[:10],
-        )
-    yield from (_text_files if texts else _parts)(chosen, request, encoding, progress)
+    names = [name for name in names if not re.search(r"(^|/)(\.|~\$|__MACOSX|_SUCCESS$)|\.run\.json$", name)]
+    chosen = [name for name in names if kind(Path(name)) in (*_TEXTS, "")]
+    chosen = chosen or [name for name in names if kind(Path(name)) in _TABLES]
+    return chosen, sorted(set(names) - set(chosen))
+
+
+def _folder(request: _Request, encoding: str | None, progress: Progress) -> Iterator[pl.DataFrame]:
+    names, others = corpus_files(request.path)
+    are_tables = bool(names) and kind(Path(names[0])) in _TABLES
+    if others:
+        kept = "tables" if are_tables else ".txt or .md files"
+        warn(f"Only the {kept} in {request.path} are read. Left out ({len(others):,}):", others[:10])
+    return (_parts if are_tables else _text_files)(names, request, encoding, progress)
 
 
 def _parts(names: list[str], request: _Request, encoding: str | None, progress: Progress) -> Iterator[pl.DataFrame]:

@@ -15,6 +15,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, LimitError
+from seedlex.tables.cells import unguard_name
 from seedlex.tables.headers import HEADER_ROWS, column_names, filled, first_full_row, named_header
 from seedlex.tables.streams import check_record, kind, label
 
@@ -52,7 +53,9 @@ def find_layout(block: bytes, path: Path, expect: Sequence[str], *, headed: bool
         body = [row for row in rows[top:] if filled(row)]
         evenness = sum(len(row) == len(header) for row in body) / max(len(body), 1)
         has_header = headed or named is not None
-        names = column_names(header if has_header else [""] * max(map(len, body), default=1))
+        names = column_names(
+            [unguard_name(cell) for cell in header] if has_header else [""] * max(map(len, body), default=1)
+        )
         if len(names) > MAX_COLUMNS:
             raise LimitError(f"{label(path)} has over {MAX_COLUMNS:,} columns, which is the limit.")
         skip = ends[min(top + has_header, len(rows))] + bool(declared)
@@ -158,9 +161,10 @@ class _Grammar:
         blank = not any(cell.strip() for cell in cells)
         if len(cells) > self.width or (len(cells) < self.width and not (self.ragged or blank)):
             raise ValueError(
-                f"this row has {len(cells)} cells, but the table has {self.width} columns. "
+                f"this row has {len(cells)} cell{'s' * (len(cells) > 1)}, but the table has {self.width} columns. "
                 f"A cell that holds {self.delimiter.decode()!r} or a line break needs quotation marks around it."
             )
+        cells = [] if blank else cells
         return cells + [b""] * (self.width - len(cells)), at
 
     def _are_rows(self, stretch: bytes) -> bool:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from seedlex.errors import InputError, OutputError
+from seedlex.tables.corpus import corpus_files
 
 
 @contextmanager
@@ -54,7 +55,10 @@ def _holds(source: str, output: Path) -> bool:
         return False
     if os.path.samestat(status, output.stat()):
         return True
-    return output.suffix.lower() in (".txt", ".md") and Path(source).resolve() in output.resolve().parents
+    folder = Path(source)
+    return folder.resolve() in output.resolve().parents and any(
+        output.samefile(folder / name) for name in corpus_files(folder)[0]
+    )
 
 
 def _check_target(path: Path) -> None:

@@ -106,7 +106,7 @@ def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> It
                 decoder = decoder or codecs.getincrementaldecoder(_codec(block, encoding))()
                 text = decoder.decode(block, final=not block)
                 block = (text if started else text.removeprefix("\ufeff")).encode()
-            if not started and b"\0" in block[:4]:
+            if not started and b"\0" in block[:8]:
                 raise UnicodeError
             started = started or bool(block)
             lines += block.count(b"\n")

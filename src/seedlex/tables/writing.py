@@ -33,7 +33,8 @@ def write_table(frames: pl.DataFrame | Iterable[pl.DataFrame], path: str | Path 
         with _opened(path) as file:
             _write_parquet(frames, file)
     elif path and form == ".xlsx":
-        write_bytes([workbook_bytes(map(_flat, frames), path)], path)
+        with _opened(path) as file:
+            file.write(workbook_bytes(map(_flat, frames), path))
     else:
         write_bytes(_text_chunks(frames, form), path)
 

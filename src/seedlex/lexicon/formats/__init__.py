@@ -38,7 +38,7 @@ _BY_SUFFIX = {
 _BY_FIRST_LINE = {
     r"%\s*\n\s*\d+\s": "liwc",
     r"type=\w+ ": "mpqa",
-    r"[^\t|\n]+\|\w+\t[+-]?\d": "sentiws",
+    r"(.*\n){0,5}[^\t|\n]+\|[A-Z]+\t[+-]?\d": "sentiws",
     r'\{[^\n]*"pattern"\s*:': "spacy_patterns",
 }
 _NUMBER = r" *[+-]?\d+([.,]\d+)? *"
@@ -109,7 +109,8 @@ def _format_of(source: Source) -> str:
     lines = [line.strip() for line in start.split("\n")[:200] if line.strip() and not line.startswith(("#", ";"))]
     tabbed = [line.split("\t") for line in lines if "\t" in line]
     if 2 * len(tabbed) <= len(lines):
-        return "sheet" if suffix in (".csv", ".tsv") else "word_list"
+        weighted = sum(bool(re.search(f"[^\\d,;][,;]{_NUMBER}$", line)) for line in lines)
+        return "sheet" if suffix in (".csv", ".tsv") or 2 * weighted > len(lines) else "word_list"
     return _format_of_tabbed(tabbed)
 
 

@@ -1,10 +1,12 @@
 """Tell the layouts of tables apart: our own, NRC's long and wide ones, and the sheets that people make up."""
 
+from unicodedata import normalize
+
 import polars as pl
 
 from seedlex.errors import InputError
-from seedlex.lexicon.columns import COLUMNS, numbers
-from seedlex.lexicon.formats import native, wide
+from seedlex.lexicon.columns import COLUMNS, is_numeric, numbers
+from seedlex.lexicon.formats import long, native, wide
 from seedlex.lexicon.formats.source import Source, literal
 from seedlex.lexicon.poles import by_sign, named_sign
 from seedlex.progress import log
@@ -25,68 +27,56 @@ def cells(source: Source) -> pl.DataFrame:
 
 def is_native(table: pl.DataFrame) -> bool:
     """Whether each row is an entry, so that saving it in our layout loses nothing."""
-    return "term" in table.columns and not _is_wide(table, at_least=2) and not _is_long(table)
+    if "term" not in table.columns or long.columns_of(table):
+        return False
+    marked = wide.category_columns(table)
+    # Under our own header, a few ticks are the user's notes. Categories leave no row and no column unmarked.
+    is_wide = len(marked) == table.width - 2 >= 2 and table.select(pl.coalesce(marked)).to_series().null_count() == 0
+    return not is_wide
 
 
 def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     if is_native(table):
-        return _with_category(native.restored(table, source.path))
+        return _one_spelling(source, _with_category(native.restored(table, source.path)))
     name = next((name for name in TERM_NAMES if name in table.columns), None)
-    if name is None:
-        return _unnamed(source, table)
-    table = table.rename({name: "term"})
-    if name == "dicterm":
-        return wide.read(source, table)
-    if _is_long(table):
-        return _long(table)
+    rows = _unnamed(source, table) if name is None else _named(source, table.rename({name: "term"}), name)
+    return _one_spelling(source, rows)
+
+
+def _named(source: Source, table: pl.DataFrame, header: str) -> pl.DataFrame:
+    """A table whose column of terms had another name than ours."""
+    if header == "dicterm":
+        return wide.read(source, table, [name for name in table.columns if name not in ("term", LINE)])
+    if columns := long.columns_of(table):
+        return long.read(source, table, *columns)
     weight = next((found for alias in _WEIGHT_NAMES if (found := _numeric(table, alias))), None)
-    if _is_wide(table, at_least=2 if weight else 1):
-        is_nrc = name.startswith("english") or find_column(table.columns, "arousal")
-        return wide.read(source, table.with_columns(literal(pl.col("term"))) if is_nrc else table)
-    if name in ("terms", "words", "seeds", "keywords") and table.width > 2:
+    marked = wide.category_columns(table)
+    if len(marked) > 1 or (marked and table.width == 3 and not weight):
+        is_nrc = header.startswith("english") or find_column(marked, "arousal")
+        return wide.read(source, table.with_columns(literal(pl.col("term"))) if is_nrc else table, marked)
+    if header in ("terms", "words", "seeds", "keywords") and table.width > 2:
         table = table.with_columns(pl.col("term").str.extract_all(r"[^,;\s][^,;\n]*")).explode("term")
     return _with_category(table.rename({weight: "weight"}) if weight and "weight" not in table else table)
 
 
-def _is_numeric(column: pl.Series) -> bool:
-    """Most cells, so that a typing slip is reported and does not change the layout."""
-    return 2 * numbers(column).count() > column.count()
-
-
 def _numeric(table: pl.DataFrame, alias: str) -> str | None:
     found = find_column(table.columns, alias)
-    return found if found and _is_numeric(table[found]) else None
+    return found if found and is_numeric(table[found]) else None
 
 
-def _is_wide(table: pl.DataFrame, at_least: int) -> bool:
-    """Whether all the other columns are ticks, or else (under a foreign header) ratings."""
-    others = [name for name in table.columns if name not in ("term", LINE)]
-    if len(others) < at_least or set(others) & set(COLUMNS):
-        return False
-    if find_column(others, "valence") and find_column(others, "arousal"):
-        return all(_is_numeric(table[name]) for name in others)
-    ticks = [int(wide.values(table[name]).is_in([0.0, 1.0]).sum()) for name in others]
-    return sum(ticks) > 0 and all(
-        10 * tick >= 9 * table[name].count() for tick, name in zip(ticks, others, strict=True)
-    )
-
-
-def _is_long(table: pl.DataFrame) -> bool:
-    """Whether every term is listed with every category and a 0 or a 1, as in the NRC emotion lexicon."""
-    if table.width != 4 or table.columns[0] != "term" or table.columns[2] in ("weight", "confidence"):
-        return False
-    terms, categories, flags = table.get_columns()[:3]
-    if flags.null_count() or not numbers(flags).is_in([0.0, 1.0]).fill_null(False).all() or _is_numeric(categories):
-        return False
-    return categories.n_unique() > 1 and table.height > (terms.n_unique() - 1) * categories.n_unique()
-
-
-def _long(table: pl.DataFrame) -> pl.DataFrame:
-    terms, categories, weights = table.get_columns()[:3]
-    rows = table.select(LINE, term=literal(pl.lit(terms)), category=categories, weight=weights)
-    if numbers(weights).null_count():
-        return rows  # The check of the standard columns will name the line.
-    return wide.members(rows.with_columns(weight=numbers(weights)), pl.col("category"))
+def _one_spelling(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
+    """`Food` typed among rows of `food` is no new category."""
+    for name in {"category", "dimension"} & set(rows.columns):
+        usual: dict[str, str] = {}
+        counts = rows.drop_nulls(name).group_by(name, maintain_order=True).agg(pl.len(), pl.first(LINE))
+        renamed = {}
+        for spelling, _, line in counts.sort("len", descending=True, maintain_order=True).iter_rows():
+            chosen = usual.setdefault(normalize("NFKC", spelling).casefold().strip(), spelling)
+            if chosen.strip() != spelling.strip():
+                source.report(line, f"the {name} {spelling!r} is read as {chosen!r}")
+                renamed[spelling] = chosen
+        rows = rows.with_columns(pl.col(name).replace(renamed)) if renamed else rows
+    return rows
 
 
 def _with_category(table: pl.DataFrame) -> pl.DataFrame:
@@ -111,16 +101,16 @@ def _unnamed(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     if any(not column.name.startswith("column ") for column in columns) or find_column(top, "category"):
         names = top if first.name.startswith("column ") else [column.name for column in columns]
         raise InputError(f"{source.path} needs a column 'term'. Its columns are {', '.join(map(repr, names[:30]))}.")
-    is_headed = bool(wide.values(pl.Series(top[1:])).is_null().all()) and all(top[1:]) and len(set(top)) == len(top)
-    if _is_numeric(second) and not is_headed and (len(columns) == 2 or columns[-1].str.starts_with("[").all()):
+    is_headed = wide.values(pl.Series(top[1:])).count() == 0 and len({*top, "", "term", LINE}) == len(top) + 3
+    if is_headed and any(wide.values(column).count() for column in columns[1:]):
+        named = table[1:].rename({column.name: name for column, name in zip(columns, ["term", *top[1:]], strict=True)})
+        if len(wide.category_columns(named)) > 1 or long.columns_of(named):
+            return _named(source, named, top[0].lower())
+    elif is_numeric(second) and (len(columns) == 2 or columns[-1].str.starts_with("[").all()):
         return by_sign(table.select(LINE, term=literal(pl.lit(first)), weight=second))
-    if len(columns) == 3 and not _is_numeric(second) and _is_numeric(columns[2]) and not is_headed:
-        return _long(table)
-    if is_headed and "term" not in top:
-        named = table[1:].rename(dict(zip((column.name for column in columns), ["term", *top[1:]], strict=True)))
-        if _is_wide(named, at_least=2):
-            return wide.read(source, named)
-    if not any(map(_is_numeric, columns)):
+    elif len(columns) == 3 and not is_numeric(second) and is_numeric(columns[2]):
+        return long.read(source, table.rename({first.name: "term"}), second.name, columns[2].name)
+    elif table.height > 1 and not any(map(is_numeric, columns)):
         return _word_columns(source, table, columns)
     raise InputError(f"The columns of {source.path} are not evident. {_HEADER_HINT}")
 

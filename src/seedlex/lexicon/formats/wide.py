@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from seedlex.lexicon.columns import numbers
+from seedlex.lexicon.columns import COLUMNS, is_numeric, numbers
 from seedlex.lexicon.formats.source import Source
 from seedlex.progress import log
 from seedlex.tables import LINE
@@ -13,24 +13,51 @@ _SCALES = ("valence", "arousal", "dominance")
 
 def values(cells: pl.Series) -> pl.Series:
     """Ticks as 1 and numbers as they are; null where a cell is neither."""
-    return numbers(cells.str.strip_chars().str.to_lowercase().replace(_MARKS))
+    found = numbers(cells.str.strip_chars().str.to_lowercase().replace(_MARKS))
+    return found.set(~found.is_finite().fill_null(True), None)
 
 
-def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
+def is_ticked(cells: pl.Series) -> bool:
+    """Whether nearly all the cells that are filled say yes or no."""
+    ticks = int(values(cells).is_in([0.0, 1.0]).sum())
+    return ticks > 0 and 5 * ticks >= 4 * cells.count()
+
+
+def category_columns(table: pl.DataFrame) -> list[str]:
+    """The columns of ticks, or of valence, arousal and dominance ratings. None, beside a standard column."""
+    others = [name for name in table.columns if name not in ("term", LINE)]
+    if set(others) & set(COLUMNS):
+        return []
+    scales = [name for name in others if name.lower() in _SCALES and is_numeric(table[name])]
+    return scales if len(scales) > 1 else [name for name in others if is_ticked(table[name])]
+
+
+def read(source: Source, table: pl.DataFrame, categories: list[str]) -> pl.DataFrame:
+    if unused := [name for name in table.columns if name not in ("term", LINE, *categories)]:
+        source.report(1, f"the columns {', '.join(map(repr, unused))} hold no categories and are left out")
+    unmarked = table.filter(pl.all_horizontal(True, *(pl.lit(table[name].is_null()) for name in categories)))
+    for line, term in unmarked.select(LINE, "term").iter_rows():
+        source.report(line, f"{term!r} has no category and is left out")
     parts = [table.clear().select(LINE, "term")]
-    for cells in table.drop(LINE, "term"):
-        rows = table.select(LINE, "term", cell=cells, weight=values(cells)).drop_nulls("cell")
-        for line, term, cell, _ in rows.filter(pl.col("weight").is_null()).iter_rows():
-            source.report(line, f"{term!r} is left out of {cells.name}: {cell!r} is neither X nor a number")
-        rows = rows.drop("cell").drop_nulls("weight")
-        is_scale = cells.name.lower() in _SCALES and not rows["weight"].is_in([0.0, 1.0]).all()
-        parts.append(_scale(source, rows, cells.name.lower()) if is_scale else members(rows, pl.lit(cells.name)))
+    for name in categories:
+        rows = weighted(source, table.select(LINE, "term", category=pl.lit(name), cell=table[name]).drop_nulls("cell"))
+        is_scale = name.lower() in _SCALES and not all(is_ticked(table[other]) for other in categories)
+        parts.append(_scale(source, rows, name.lower()) if is_scale else members(rows))
     return pl.concat(parts, how="diagonal")
 
 
-def members(rows: pl.DataFrame, category: pl.Expr) -> pl.DataFrame:
+def weighted(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
+    """Turn the column `cell` into weights, and report the cells that are none."""
+    rows = rows.with_columns(weight=values(rows["cell"]))
+    for row in rows.filter(pl.col("weight").is_null()).iter_rows(named=True):
+        problem = f"{row['cell'] or ''!r} is neither X nor a number"
+        source.report(row[LINE], f"{row['term']!r} is left out of {row['category']}: {problem}")
+    return rows.drop("cell").drop_nulls("weight")
+
+
+def members(rows: pl.DataFrame) -> pl.DataFrame:
     """A weight of 0 says that the term is not in the category, and 1 only that it is."""
-    rows = rows.filter(pl.col("weight") != 0).with_columns(category=category)
+    rows = rows.filter(pl.col("weight") != 0)
     return rows.drop("weight") if (rows["weight"] == 1).all() else rows
 
 

@@ -1,0 +1,213 @@
+import csv
+import gzip
+import io
+import json
+import sys
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seedlex.errors import InputError, LimitError, SeedlexWarning
+from seedlex.tables import read_corpus, read_records, streams, write_table
+
+CLEAN = [("Café was fine, really", "007"), ('Rude.\n"Never" again', "008"), (None, "009"), ("null", "010")]
+CSV = 'id,text\n007,"Café was fine, really"\n008,"Rude.\n""Never"" again"\n009,\n010,null\n'
+
+
+def rows(path, content=None, **options):
+    if content is not None:
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return [row for batch in read_corpus(path, **options) for row in batch.rows()]
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 64)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "parquet", "xlsx", "csv.gz", "JSONL.GZ"])
+def test_every_format_gives_the_same_rows(tmp_path, suffix):
+    path = tmp_path / f"mes données.{suffix}"
+    write_table(pl.DataFrame(CLEAN, ["text", "id"], orient="row"), path)
+    assert rows(path) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeff" + CSV,
+        CSV.replace("text\n", "text\r\n").replace("009,\n", "009,\r\n"),
+        "Guest reviews, spring\n\n" + CSV,
+        "Guest reviews\n" + CSV,
+        CSV.replace("id,text", " ID , Text "),
+        CSV.replace("009,", "\n,\n   \n009,") + "\n\n",
+        CSV.rstrip(),
+        CSV.replace("null", "null,,"),
+        CSV.replace('007,"', '007, "'),
+        'sep=;\nid;text\n007;Café was fine, really\n008;"Rude.\n""Never"" again"\n009;\n010;null\n',
+        'id;text\r007;Café was fine, really\r008;"Rude.\n""Never"" again"\r009;\r010;null\r',
+    ],
+)
+def test_csv_as_people_save_it(tmp_path, content):
+    assert rows(tmp_path / "a.csv", content) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding):
+    with pytest.raises(InputError, match="--encoding"):
+        rows(tmp_path / "a.csv", CSV.encode(encoding))
+    assert rows(tmp_path / "a.csv", encoding=encoding) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "shift_jis"])
+def test_the_encoding_of_another_input_leaves_utf8_alone(tmp_path, small_blocks, encoding):
+    assert rows(tmp_path / "a.txt", "plain\n" * 40 + "café\n", encoding=encoding)[-2:] == [("plain",), ("café",)]
+
+
+def test_a_wrong_encoding_is_refused(tmp_path):
+    with pytest.raises(InputError, match="not UTF-8 or cp1252"):
+        rows(tmp_path / "a.csv", CSV.encode("utf-16"), encoding="cp1252")
+    with pytest.raises(InputError, match="unknown"):
+        rows(tmp_path / "a.csv", encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("3,one,two", "3 cells"), ("3", "1 cell,"), ('3,"never closed', "quotation"), ('3,"Hi" she said', "quotation")],
+)
+def test_a_broken_row_is_named_with_its_line(tmp_path, small_blocks, row, cause):
+    content = "Title\nid,text\n" + '1,"two\nlines"\n' * 20 + row + "\n4,fine\n"
+    with pytest.raises(InputError, match=f"line 43: .*{cause}"):
+        rows(tmp_path / "a.csv", content)
+
+
+@given(st.lists(st.text(st.sampled_from("ab ,;\t\"\n\r'é😡"), max_size=30), max_size=12), st.sampled_from(",;"))
+def test_csv_agrees_with_the_standard_writer_at_any_block_size(tmp_path_factory, texts, delimiter):
+    content = io.StringIO()
+    csv.writer(content, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(streams, "BLOCK_BYTES", 16)
+        found = rows(tmp_path_factory.getbasetemp() / "generated.csv", content.getvalue())
+    assert found == [(text or None, str(number)) for number, text in enumerate(texts)]
+
+
+def test_tsv_without_quoting_keeps_its_quotation_marks(tmp_path):
+    texts = ['"Great" she said', '"never closed', "plain", 'a screen of 5"']
+    content = "id\ttext\n" + "".join(f"{number}\t{text}\n" for number, text in enumerate(texts))
+    assert [text for text, _ in rows(tmp_path / "a.tsv", content)] == texts
+
+
+def test_one_column_keeps_commas_and_empty_rows(tmp_path):
+    assert rows(tmp_path / "a.csv", "text\nfine, really\n\nbad\n") == [("fine, really",), (None,), ("bad",)]
+
+
+def test_a_first_text_is_not_taken_for_a_header(tmp_path):
+    with pytest.raises(InputError, match="header row"):
+        rows(tmp_path / "a.csv", "The room was fine.\nThe bed was not.\n")
+
+
+def test_a_very_long_cell(tmp_path):
+    text = "word, and\n" * 600_000
+    assert rows(tmp_path / "a.csv", f'id,text\n1,"{text}"\n2,b\n') == [(text, "1"), ("b", "2")]
+
+
+def test_an_apostrophe_is_a_guard_only_in_our_own_outputs(tmp_path):
+    assert rows(tmp_path / "a.csv", "text\n'@ann hi'\n") == [("'@ann hi'",)]
+    write_table(pl.DataFrame({"doc": [0, 1], "text": ["=1+1", "'@ann hi'"]}), tmp_path / "a.csv")
+    assert rows(tmp_path / "a.csv") == [("=1+1",), ("'@ann hi'",)]
+
+
+def test_a_column_may_change_its_type(tmp_path, small_blocks):
+    records = [{"text": "a", "n": 1}] * 50 + [{"text": 5, "n": "x"}, {"n": 1.5}, {"text": float("nan"), "n": [1]}]
+    found = rows(tmp_path / "a.jsonl", "\n".join(map(json.dumps, records)), keep=["N"])
+    assert found[-4:] == [("a", "1"), ("5", "x"), (None, "1.5"), (None, "[1]")]
+
+
+@given(st.lists(st.sampled_from(["\ud83d", "\ude00", "\\", "ud83d", "\ue000", "a"]), max_size=8).map("".join))
+def test_lone_surrogates_keep_their_place(tmp_path_factory, text):
+    path, line = tmp_path_factory.getbasetemp() / "surrogates.jsonl", json.dumps({"text": text})
+    expected = "".join("\ufffd" if "\ud800" <= letter <= "\udfff" else letter for letter in json.loads(line)["text"])
+    assert rows(path, line) == [(expected,)]
+    assert list(read_records(path)) == [(1, {"text": expected})]
+
+
+@pytest.mark.parametrize("line", ['{"text": "a"', "[1]", '{"text": ' + "[" * 5000])
+def test_broken_json_is_named_with_its_line(tmp_path, small_blocks, line):
+    with pytest.raises(InputError, match="line 32"):
+        rows(tmp_path / "a.jsonl", '{"text": "a"}\n' * 30 + "\n" + line)
+
+
+def test_plain_text_has_a_row_for_each_line(tmp_path):
+    assert rows(tmp_path / "a.txt", 'text\r\n\r\n"a, b"') == [("text",), ("",), ('"a, b"',)]
+
+
+def test_a_spreadsheets_text_export_is_a_table(tmp_path):
+    assert rows(tmp_path / "a.txt", "id\ttext\n1\tfine\n") == [("fine", "1")]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (CSV.encode(), CLEAN),
+        (gzip.compress(CSV.encode()), CLEAN),
+        (b'{"text": "a"}\n', [("a",)]),
+        (b"Fine, thanks\nBad, sorry\nSo, so\n", [("Fine, thanks",), ("Bad, sorry",), ("So, so",)]),
+        (b"", []),
+    ],
+)
+def test_standard_input(monkeypatch, content, expected):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    assert rows("-") == expected
+
+
+def test_a_folder_of_texts(tmp_path):
+    (tmp_path / "sub").mkdir()
+    for name, content in {"b.txt": "two\nlines", "sub/a.md": "", ".hidden.txt": "no", "photo.png": "no"}.items():
+        (tmp_path / name).write_text(content)
+    with pytest.warns(SeedlexWarning, match="photo.png"):
+        assert rows(tmp_path) == [("two\nlines", "b.txt"), ("", "sub/a.md")]
+
+
+def test_a_folder_of_tables(tmp_path):
+    for name in "ab":
+        pl.DataFrame({"text": [name]}).write_parquet(tmp_path / f"part-{name}.parquet")
+    (tmp_path / "_SUCCESS").touch()
+    assert rows(tmp_path) == [("a",), ("b",)]
+
+
+def test_column_errors_list_the_columns(tmp_path):
+    with pytest.raises(InputError, match=r"'title', 'blurb'.*--text-column"):
+        rows(tmp_path / "a.csv", "title,blurb\na,b\n")
+    with pytest.raises(InputError, match="Did you mean 'blurb'"):
+        rows(tmp_path / "a.csv", text_column="blurp")
+    assert rows(tmp_path / "a.csv", text_column="Blurb", keep=["title"]) == [("b", "a")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv.gz", gzip.compress(CSV.encode())[:-12], "truncated"),
+        ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
+        ("a.parquet", b"PAR1 cut short", "Parquet"),
+        ("a.zip", b"PK\x03\x04", "not a text file"),
+    ],
+)
+def test_damaged_files(tmp_path, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        rows(tmp_path / name, content)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", b"a" * 20_000, "line 1: this record"),
+        ("a.csv", b'id,text\n1,"' + b"open\n" * 4000, "line 2: this record"),
+        ("a.txt.gz", gzip.compress(b"a\n" * 2_000_000), "expands"),
+    ],
+)
+def test_limits(tmp_path, monkeypatch, name, content, cause):
+    monkeypatch.setattr(streams, "MAX_RECORD_BYTES", 10_000)
+    with pytest.raises(LimitError, match=cause):
+        rows(tmp_path / name, content)
