@@ -1,0 +1,56 @@
+"""Frequent words that no entry covers, and that the learner would put in a category."""
+
+import polars as pl
+
+from seedlex.analysis.audit.study import Finding, Study, counted
+from seedlex.errors import InputError, ResourceError, warn
+from seedlex.lexicon import Lexicon
+from seedlex.matching import Matcher
+
+LEAST_CONFIDENCE = 0.5
+_SEEDS, _CANDIDATES, _KEPT = 100, 300, 25
+_SCHEMA = {"category": pl.String, "word": pl.String, "count": pl.Int64, "confidence": pl.Float64}
+
+
+def _seeds(study: Study) -> Lexicon:
+    """The words that each category really matches, and the lexicon's rejections."""
+    forms = (
+        study.uses.forms.join(study.rows, on="row", maintain_order="left")
+        .group_by("category", maintain_order=True)
+        .head(_SEEDS)
+        .sort("row", maintain_order=True)
+        .select("category", "dimension", "weight", term="form", status=pl.lit("seed"))
+    )
+    rejected = study.matcher.lexicon.table.filter(status="rejected").select(forms.columns)
+    return Lexicon(pl.concat([forms, rejected]))
+
+
+def missing(study: Study, *, vectors: str | None = None) -> Finding:
+    from seedlex.learning.learner import learn
+
+    def finding(summary: str, table: pl.DataFrame | None = None) -> Finding:
+        rows = pl.DataFrame(schema=_SCHEMA) if table is None else table
+        return Finding("missing", "Words that may be missing", summary, rows)
+
+    if study.uses.forms.is_empty():
+        return finding("Nothing matches, so there is nothing to go by.")
+    try:
+        grown = learn(
+            study.texts, _seeds(study), size=_CANDIDATES, max_words=1, vectors=vectors, progress=study.progress
+        )
+    except (InputError, ResourceError) as error:
+        if vectors:
+            raise
+        warn("The check for missing words was left out:", [str(error)])
+        return finding(f"Not checked: {error}")
+    words = grown.table.filter(pl.col("confidence") >= LEAST_CONFIDENCE, status="learned")
+    listed = Matcher(Lexicon(study.matcher.lexicon.table.select("term"))).score(words["term"])["coverage"] > 0
+    table = (
+        words.filter(~listed)
+        .sort("count", descending=True, maintain_order=True)
+        .group_by("category", maintain_order=True)
+        .head(_KEPT)
+        .rename({"term": "word"})
+        .select(*_SCHEMA)
+    )
+    return finding(f"Uncovered, frequent, and like a category's own: {counted(len(table), 'word')}.", table)

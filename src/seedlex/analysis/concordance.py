@@ -1,0 +1,73 @@
+"""How often terms occur, in which forms, and in which sentences."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from seedlex.lexicon import Lexicon
+from seedlex.matching import Matcher
+from seedlex.progress import Progress, silent
+from seedlex.text.words import term_keys
+
+EXAMPLES = 30
+_REACH = 130
+_ENOUGH = 12
+_SENTENCE_END = re.compile(r"[.!?…]+[\"'”’)]*\s+|[。！？\n]\s*")
+
+
+class Sentence(NamedTuple):
+    before: str
+    match: str
+    after: str
+
+
+class Uses(NamedTuple):
+    forms: pl.DataFrame
+    """The grouping columns, `form` and `count`, commonest first."""
+    places: pl.DataFrame
+    """The grouping columns, `doc`, `start` and `end` of a random few matches in each group."""
+
+
+def gather_uses(batches: Iterable[pl.DataFrame], by: Sequence[str], *, examples: int = EXAMPLES) -> Uses:
+    """Boil a stream of matches down to counts and examples, so that memory does not grow with their number."""
+
+    def lucky(places: pl.DataFrame) -> pl.DataFrame:
+        return places.sort(pl.struct("doc", "start").hash()).group_by(by, maintain_order=True).head(examples)
+
+    counts, places = [], []
+    for matches in batches:
+        counts.append(matches.group_by(*by, "text").agg(count=pl.len().cast(pl.Int64)))
+        places = [lucky(pl.concat([*places, matches.select(*by, "doc", "start", "end")]))]
+    spellings = pl.concat(counts).group_by(*by, "text").sum()
+    forms = spellings.group_by(*by, form=pl.Series(term_keys(spellings["text"]), dtype=pl.String)).agg(pl.sum("count"))
+    return Uses(forms.sort(-pl.col("count"), "form", *by), places[0])
+
+
+def find_uses(texts: pl.Series, keys: Sequence[str], *, progress: Progress = silent) -> Uses:
+    """What each term would match if it stood alone, grouped by `term`."""
+    matcher = Matcher(Lexicon.from_terms(keys), overlap="all")
+    return gather_uses(matcher.match_batches(texts, progress=progress), ["term"])
+
+
+def sentences(texts: pl.Series, places: pl.DataFrame) -> list[Sentence]:
+    """The sentence around each place. A long one is cut short, and a very short one gets its neighbours."""
+    return [_sentence(texts[doc], start, end) for doc, start, end in places.select("doc", "start", "end").iter_rows()]
+
+
+def _sentence(text: str, start: int, end: int) -> Sentence:
+    before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
+    closing = _SENTENCE_END.search(after)
+    if closing:
+        after = after[: closing.end()]
+    elif end + _REACH < len(text):
+        after = f"{after.rsplit(' ', 1)[0] or after}…"
+    openings = [
+        found.end() for found in _SENTENCE_END.finditer(before) if len(before) - found.end() + len(after) >= _ENOUGH
+    ]
+    if openings:
+        before = before[openings[-1] :]
+    elif start > _REACH:
+        before = f"…{before.split(' ', 1)[-1] or before}"
+    return Sentence(before.lstrip(), text[start:end], after.rstrip())

@@ -1,0 +1,58 @@
+"""`seedlex audit`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from seedlex.cli import options as shared
+from seedlex.cli.seed_options import add_vectors
+
+
+def configure(parser: ArgumentParser) -> None:
+    shared.add_lexicon(parser)
+    shared.add_corpus(parser)
+    parser.add_argument("--against", metavar="OTHER", type=Path, help="a lexicon to compare entries and scores with")
+    parser.add_argument("--by", metavar="COLUMN", help="show the words that drive the gap between two groups of texts")
+    parser.add_argument(
+        "--groups",
+        metavar="A,B",
+        type=shared.names,
+        help="those two values of COLUMN (default: the only two, or the lowest and the highest number)",
+    )
+    parser.add_argument(
+        "--skip",
+        metavar="CODES",
+        type=shared.names,
+        action="extend",
+        default=[],
+        help="checks to leave out, such as missing, the one that needs word vectors",
+    )
+    shared.add_match_rules(parser)
+    add_vectors(parser)
+    shared.add_output(parser, "a self-contained .html page, or every row as .json")
+
+
+def run(options: Namespace) -> None:
+    from seedlex.analysis.audit.report import audit, check_output
+    from seedlex.progress import log
+
+    shared.protect_inputs(options)
+    if options.output:
+        check_output(options.output)
+    report = audit(
+        options.lexicon,
+        shared.corpus(options),
+        against=options.against,
+        by=options.by,
+        groups=options.groups,
+        skip=options.skip,
+        threshold=options.threshold,
+        overlap=options.overlap,
+        vectors=options.vectors,
+        encoding=options.encoding,
+        progress=options.progress,
+    )
+    if options.output:
+        report.save(options.output)
+        log.info(f"Wrote {options.output}.")
+    else:
+        print(report)

@@ -1,0 +1,104 @@
+"""The page's HTTP interface, closed to every other site in the browser."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, get_args
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from seedlex import analysis
+from seedlex.errors import InputError, SeedlexError
+from seedlex.text.batches import without_surrogates
+from seedlex.workbench.document import Conflict
+from seedlex.workbench.grower import Grower
+from seedlex.workbench.session import Answer, Session
+from seedlex.workbench.verdicts import State
+
+_ASSETS = {
+    **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
+    "theme.css": Path(analysis.__file__).with_name("templates") / "theme.css",
+}
+# Stated here, since Windows may have .js registered as plain text, which browsers refuse to run.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def _asset(request: Request) -> Response:
+    path = _ASSETS.get(request.path_params.get("name", "index.html"))
+    if path is None:
+        raise HTTPException(404)
+    return Response(path.read_bytes(), media_type=_MEDIA_TYPES.get(path.suffix), headers=_HEADERS)
+
+
+def _authorise(headers: Headers, token: str) -> None:
+    own = f"http://{headers['host']}"
+    if headers.get("origin", own) != own:
+        raise HTTPException(403, "Requests from other sites are refused.")
+    if not secrets.compare_digest(headers.get("authorization", "").encode(), f"Bearer {token}".encode()):
+        raise HTTPException(403, "This address lacks the right token. Open the whole address that seedlex printed.")
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"The request has {value!r:.40} where a string belongs.")
+    return without_surrogates(value)
+
+
+def _edit(session: Session, grower: Grower, body: dict[str, Any]) -> Answer:
+    revision, sampled = _text(body.get("revision")), body.get("sampled") is True
+    match body:
+        case {"action": "judge", "ids": [*ids], "state": state} if state in get_args(State):
+            return session.judge(revision, list(map(_text, ids)), state, sampled=sampled)
+        case {"action": "move", "ids": [*ids], "category": category}:
+            return session.move(revision, list(map(_text, ids)), _text(category), sampled=sampled)
+        case {"action": "add", "term": term, "category": category, "state": "accepted" | "rejected" as state}:
+            return session.add(revision, _text(term), _text(category), state)
+        case {"action": "undo"}:
+            return session.undo(revision)
+        case {"action": "grow"} if grower.latest is not None:
+            return session.merge(revision, grower.latest)
+    raise InputError("The request is not a change that the review page makes.")
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    return PlainTextResponse(str(error), 409 if isinstance(error, Conflict) else 400, _HEADERS)
+
+
+def build_app(session: Session, grower: Grower, token: str) -> Starlette:
+    def api(name: str, method: str, handle: Callable[[dict[str, Any]], Answer]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            _authorise(request.headers, token)
+            try:
+                body = dict(await request.json()) if method == "POST" else {}
+            except (ValueError, TypeError):
+                raise InputError("The request is not a JSON object.") from None
+            return JSONResponse(await run_in_threadpool(handle, body), headers=_HEADERS)
+
+        return Route(f"/api/{name}", endpoint, methods=[method])
+
+    routes = [
+        api("state", "GET", lambda _: session.state()),
+        api("revision", "GET", lambda _: {"revision": session.revision()}),
+        api("uses", "POST", lambda body: session.index.uses(_text(body.get("term")))),
+        api("edit", "POST", lambda body: _edit(session, grower, body)),
+        # Learning and merging are two requests, so that verdicts go on being saved in between.
+        api("grow", "POST", lambda _: {"terms": len(grower.grow())}),
+        Route("/", _asset),
+        Route("/{name}", _asset),
+    ]
+    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"], www_redirect=False)
+    return Starlette(routes=routes, middleware=[hosts], exception_handlers={SeedlexError: _refusal, OSError: _refusal})

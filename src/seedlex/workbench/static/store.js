@@ -1,0 +1,111 @@
+// What the page knows: the lexicon as the server last told it, and which part of it is in view.
+
+const SAMPLE_LOOKAHEAD = 8;
+
+export const FILTERS = {
+  "To check": (row) => row.state === "open",
+  Accepted: (row) => row.state === "accepted" || row.state === "seed",
+  Rejected: (row) => row.state === "rejected" || row.state === "dropped",
+  All: () => true,
+};
+
+export const lexicon = { rows: new Map(), categories: [], revision: null, precision: null, can_undo: false };
+
+/** `category` is null for all of them. `rows` keeps its order while verdicts come in, so that nothing jumps. */
+export const view = {
+  category: null, filter: "To check", order: "informative", query: "", sampling: false,
+  rows: [], cursor: 0, selected: new Set(),
+};
+
+export const current = () => view.rows[view.cursor];
+
+/** Take in the server's answer. Rows are updated in place, since the view holds them too. */
+export function absorb({ rows, removed, ...facts }) {
+  Object.assign(lexicon, facts);
+  for (const id of removed) lexicon.rows.delete(id);
+  for (const told of rows) {
+    const row = lexicon.rows.get(told.id) ?? { unsaved: 0 };
+    // A later verdict that is still on its way outranks this answer.
+    const ahead = row.unsaved > 0 && { state: row.state, sampled: row.sampled };
+    lexicon.rows.set(told.id, Object.assign(row, told, { saved: told.state }, ahead));
+  }
+}
+
+export function forgetUnsaved() {
+  for (const row of lexicon.rows.values()) Object.assign(row, { state: row.saved, unsaved: 0 });
+}
+
+export const rowsWhere = (test) => [...lexicon.rows.values()].filter(test);
+
+/** The unjudged inflections of a row, and the row itself. */
+export const family = (row) => rowsWhere((other) => other === row || (other.family === row.family && other.state === "open"));
+
+/** The terms that would stop matching inside these phrases, were the phrases rejected. */
+export function hiddenBy(phrases) {
+  const inside = new Set(phrases.flatMap((row) => row.inside));
+  for (const { key } of phrases) inside.delete(key);
+  const matching = rowsWhere((row) => inside.has(row.key) && ["open", "accepted", "seed"].includes(row.state));
+  return [...new Set(matching.map(({ term }) => term))];
+}
+
+export const fold = (text) => text.normalize().toLowerCase().replace(/[\s-]+/g, " ").replaceAll("’", "'").trim();
+
+function searchFor(query) {
+  const parts = fold(query).split("*").map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp(parts.length > 1 ? `(^| )${parts.join("\\S*")}( |$)` : parts[0]);
+  return (row) => pattern.test(row.key);
+}
+
+/** The rows of the chosen category that fit the search, whatever their state. */
+export function found() {
+  const fits = searchFor(view.query);
+  return rowsWhere((row) => (view.category === null || row.category === view.category) && fits(row));
+}
+
+const alphabet = new Intl.Collator();
+const ORDERS = {
+  informative: (a, b) => b.priority - a.priority,
+  frequent: (a, b) => b.count - a.count,
+  confident: (a, b) => (b.confidence ?? 1) - (a.confidence ?? 1),
+  doubtful: (a, b) => (a.confidence ?? 1) - (b.confidence ?? 1),
+  alphabetical: (a, b) => alphabet.compare(a.term, b.term),
+};
+
+function withInflectionsTogether(rows) {
+  const families = new Map();
+  for (const row of rows) families.set(row.family, [...(families.get(row.family) ?? []), row]);
+  return [...families.values()].flat();
+}
+
+/** The random order of the spot check: the verdicts given in it, and the next few terms. */
+function sample() {
+  const drawn = rowsWhere((row) => row.draw !== null && (row.state === "open" || row.sampled));
+  drawn.sort((a, b) => a.draw - b.draw);
+  const next = drawn.findIndex((row) => row.state === "open");
+  return next < 0 ? drawn : drawn.slice(0, next + SAMPLE_LOOKAHEAD);
+}
+
+/** Choose and order the rows afresh, with the cursor on `id` if that row is among them. */
+export function arrange(id) {
+  if (view.sampling) {
+    view.rows = sample();
+  } else {
+    const rows = found().filter(FILTERS[view.filter]).sort(ORDERS[view.order]);
+    // An order by confidence serves to select a range, which a stray inflection would spoil.
+    view.rows = ["confident", "doubtful"].includes(view.order) ? rows : withInflectionsTogether(rows);
+  }
+  const wanted = view.rows.findIndex((row) => row.id === id);
+  const fallback = view.sampling ? view.rows.findIndex((row) => row.state === "open") : 0;
+  view.cursor = Math.max(wanted < 0 ? fallback : wanted, 0);
+  view.selected.clear();
+}
+
+/** After a verdict, go on to the next term that needs one. */
+export function advance() {
+  if (view.sampling) return arrange();
+  const needsVerdict = view.filter === "To check" ? FILTERS["To check"] : () => true;
+  let next = view.rows.findIndex((row, index) => index > view.cursor && needsVerdict(row));
+  if (next < 0) next = view.rows.findIndex(FILTERS["To check"]);
+  if (next >= 0) view.cursor = next;
+  view.selected.clear();
+}

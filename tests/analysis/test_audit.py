@@ -1,0 +1,181 @@
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from seedlex import Lexicon, Matcher, SeedlexError, SeedlexWarning, audit
+from seedlex.analysis.concordance import sentences
+from seedlex.errors import ResourceError
+
+REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
+TEXTS = ["We ordered soup. The order came late.", "I ordered <b>tea</b> at the front desk.", "Obey the law!", "", None]
+AUTHORITY = Lexicon.from_terms({"authority": ["order*", "obey", "law", "duty", "rank", "king"], "place": ["desk"]})
+
+
+def tone(good, bad):
+    poles = [("good", 1, good), ("bad", -1, bad)]
+    return Lexicon(
+        {"term": term, "category": name, "dimension": "tone", "weight": sign}
+        for name, sign, terms in poles
+        for term in terms
+    )
+
+
+TONE = tone(["clean", "great", "friendly", "help*"], ["rude", "dirty", "slow", "awful"])
+
+
+def check(lexicon, texts=TEXTS, **options):
+    return audit(lexicon, texts, skip=["missing"], **options)
+
+
+def test_coverage_counts_entries_matches_and_texts():
+    found = check(AUTHORITY)["coverage"]
+    assert found.table.row(0)[:5] == ("authority", 6, 3, 5, 3 / 5)
+    assert found.table["per_1000_words"][0] == pytest.approx(5000 / 19)
+    assert "31.58% of 19 words" in found.summary
+
+
+def test_a_wildcard_that_inflates_a_category_is_named_first_with_its_sentences():
+    report = check(AUTHORITY)
+    assert "“order*” makes 60% of authority" in next(iter(report.values())).summary
+    assert report["dominant"].table.filter("dominates")["term"].to_list() == ["order*"]
+    assert {"before": "We ", "match": "ordered", "after": " soup."} in report["dominant"].table["examples"][0].to_list()
+    assert report["wildcards"].table.select("form", "count").rows() == [("ordered", 2), ("order", 1)]
+
+
+def test_a_literal_star_is_no_wildcard():
+    assert check(Lexicon.from_terms([":*", r"5\*"]), ["a 5* stay :*"])["wildcards"].table.is_empty()
+
+
+def test_absent_and_shadowed_entries_are_told_apart():
+    rows = [{"term": term} for term in ("front desk", "desk", "king", "law", "order*", "ordered")]
+    lexicon = Lexicon([*rows, {"term": "the law", "status": "rejected"}, {"term": "queen", "status": "pruned"}])
+    report = check(lexicon)
+    assert report["never-fires"].table["term"].to_list() == ["king"]
+    shadowed = report["shadowed"].table.select("term", "shadowed_by").rows()
+    assert shadowed == [("desk", "front desk (terms)"), ("law", "a rejected entry")]
+    assert check(lexicon, overlap="all")["shadowed"].table["term"].to_list() == ["law"]
+
+
+def test_a_term_in_both_poles_is_found_whatever_its_spelling():
+    table = check(tone(["Laid-back", "kind"], ["laid back"]), ["so laid back"])["both-poles"].table
+    assert table.rows() == [("Laid-back", "tone", "good, bad", 1)]
+
+
+def test_missing_words_are_uncovered_and_belong():
+    lexicon = tone(["excellent", "wonder*", "lovely", "superb"], ["awful", "terrible", "filthy", "rude"])
+    table = audit(lexicon, REVIEWS)["missing"].table
+    assert "great" in table.filter(category="good")["word"]
+    assert "dirty" in table.filter(category="bad")["word"]
+    assert not {"wonderful", "wonderfully", "the", "room"} & set(table["word"])
+
+
+def test_the_other_checks_run_without_the_model(monkeypatch):
+    def unavailable(*_, **__):
+        raise ResourceError("no network")
+
+    monkeypatch.setattr("seedlex.learning.method.load_vectors", unavailable)
+    with pytest.warns(SeedlexWarning, match="left out"):
+        report = audit(TONE, REVIEWS)
+    assert report["missing"].summary == "Not checked: no network"
+    assert len(report["coverage"].table) == 2
+
+
+def test_word_shifts_add_up_to_the_gap_in_the_scores():
+    shift = check(TONE, REVIEWS, by="stars")["word-shift"].table
+    scores = Matcher(TONE).score(REVIEWS, keep=["stars"])
+    low, high = (scores.filter(stars=stars) for stars in "15")
+    assert shift.filter(measure="tone")["shift"].sum() == pytest.approx(high["tone"].mean() - low["tone"].mean())
+    rates = [1000 * group["bad"].sum() / group["words"].sum() for group in (low, high)]
+    assert shift.filter(measure="bad")["shift"].sum() == pytest.approx(rates[1] - rates[0])
+    assert "clean (negated)" in shift["word"]
+
+
+@pytest.mark.parametrize(
+    ("values", "groups", "expected"),
+    [
+        (["10", "9", " 2", None], None, "From g 2 (1 text) to g 10 (1 text)"),
+        ([1.0, 5.0, 5.0, float("nan")], [5, 1], "From g 5 (2 texts) to g 1 (1 text)"),
+        (["b", "a", "", "a"], None, "From g a (2 texts) to g b (1 text)"),
+    ],
+)
+def test_groups(values, groups, expected):
+    frame = pl.DataFrame({"text": ["clean", "rude", "slow", "great"], "g": values})
+    assert check(TONE, frame, by="g", groups=groups)["word-shift"].summary.startswith(expected)
+
+
+def test_two_lexicons_differ_in_entries_and_scores():
+    other = tone(["clean", "kind"], ["rude"]).table.with_columns(
+        pl.col("category").str.to_uppercase(), weight=pl.Series([1.0, 1.0, -0.5])
+    )
+    report = check(tone(["Clean", "great"], ["rude"]), ["clean", "great great", "rude", "ok"], against=Lexicon(other))
+    assert report["differences"].table.select("term", "change", "occurrences").rows() == [
+        ("great", "only in this", 2),
+        ("rude", "weight differs", 1),
+        ("kind", "only in other", 0),
+    ]
+    assert report["score-change"].table.row(0)[:5] == ("dimension", "tone", 0.25, 0.125, 0.5)
+    moved = report["lexicon-shift"].table.filter(measure="tone").select("word", "shift").rows()
+    assert moved == [("great", -0.25), ("rude", 0.125), ("clean", 0)]
+
+
+@pytest.mark.parametrize("lexicon", [Lexicon([]), Lexicon.from_terms(["zebra*"])])
+def test_a_lexicon_that_matches_nothing_still_gets_a_report(lexicon):
+    frame = pl.DataFrame({"text": ["one", "two"], "g": [1, 2]})
+    report = audit(lexicon, frame, against=lexicon, by="g")
+    assert "covers 0.00%" in str(report)
+    assert "covers 0.00%" in report.html()
+
+
+def test_users_text_stays_text():
+    report = check(Lexicon.from_terms({"<i>x</i> [red]\x1b[2J": ["ordered", "tea"]}))
+    assert "&lt;b&gt;tea" in report.html()
+    assert "<i>x" not in report.html()
+    assert "[red]" in str(report)
+    assert "\x1b" not in str(report)
+    assert "<mark>" not in report._repr_html_()
+
+
+def test_a_long_sentence_is_cut_between_words():
+    text = "words " * 100 + "HERE" + " words" * 100
+    [found] = sentences(pl.Series([text]), pl.DataFrame({"doc": 0, "start": 600, "end": 604}))
+    assert (found.before[:7], found.match, found.after[-7:]) == ("…words ", "HERE", " words…")
+
+
+def test_an_empty_corpus_is_refused():
+    with pytest.raises(SeedlexError, match="empty"):
+        check(TONE, [])
+
+
+@pytest.fixture
+def run(cli, tmp_path):
+    TONE.save(tmp_path / "tone.csv")
+    return lambda *options: cli("audit", tmp_path / "tone.csv", REVIEWS, "--skip", "missing", *options)
+
+
+def test_the_command_prints_or_saves(run, tmp_path):
+    assert "From domain hotel (155 texts) to domain repair" in run("--by", "domain", "--groups", "hotel,repair").out
+    assert run("-o", tmp_path / "audit.html").code == run("-o", tmp_path / "audit.json").code == 0
+    page = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    assert "Audit of tone.csv" in page
+    assert "http://" not in page and "https://" not in page
+    findings = json.loads((tmp_path / "audit.json").read_bytes())["findings"]
+    assert findings["wildcards"]["rows"][0]["form"] == "helpful"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--by", "domain"], "--groups hotel,product"),
+        (["--by", "stars", "--groups", "1,7"], "two values of 'stars'"),
+        (["--by", "star"], "stars"),
+        (["--groups", "1,5"], "--by COLUMN"),
+        (["--skip", "shadow"], "shadowed"),
+        (["-o", "audit.csv"], "audit.html"),
+    ],
+)
+def test_mistakes_get_one_message(run, options, message):
+    result = run(*options)
+    assert (result.code, result.out) == (2, "")
+    assert message in result.err

@@ -1,0 +1,47 @@
+import polars as pl
+import pytest
+from scipy.stats import binomtest
+
+from seedlex.workbench.precision import estimate, wilson
+
+
+def rows(*verdicts):
+    """In the random order. A capital letter marks a verdict from the spot check."""
+    states = {"a": "accepted", "r": "rejected", "d": "dropped", "o": "open"}
+    return pl.DataFrame(
+        {"category": "good", "state": states[mark.lower()], "sampled": mark.isupper(), "draw": draw}
+        for draw, mark in enumerate(verdicts)
+    )
+
+
+def test_the_interval_is_wilsons_in_a_large_lexicon():
+    expected = binomtest(17, 20).proportion_ci(method="wilson")
+    assert wilson(17, 20, 10**9)[1:3] == pytest.approx(tuple(expected), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "expected"),
+    [
+        ("aaroa", None),  # the queue alone is no sample
+        ("ArAaoA", (2 / 3, 3, 6)),  # a queue verdict counts within the sample's reach, and nothing counts past a gap
+        ("oAA", None),
+        ("arda", (1 / 2, 4, 4)),
+    ],
+)
+def test_only_a_random_sample_makes_an_estimate(verdicts, expected):
+    overall, _ = estimate(rows(*verdicts))
+    assert (overall and (overall.share, overall.judged, overall.proposed)) == expected
+
+
+def test_a_fully_judged_lexicon_leaves_no_doubt():
+    assert estimate(rows(*"aaar"))[0][:3] == (0.75, 0.75, 0.75)
+
+
+def test_the_sample_outlives_the_server_and_leaves_out_the_users_own_terms(serve, connect, path):
+    client = connect(serve(path).url)
+    client.edit("add", term="soup", category="good", state="accepted")
+    drawn = sorted((row for row in client.load().values() if row["draw"] is not None), key=lambda row: row["draw"])
+    for row, state in zip(drawn, ["accepted", "rejected"], strict=False):
+        client.edit("judge", ids=[row["id"]], state=state, sampled=True)
+    overall = connect(serve(path).url).state["precision"]["overall"]
+    assert (overall["share"], overall["judged"], overall["proposed"]) == (0.5, 2, 6)
