@@ -41,6 +41,29 @@ def summary(curves: pl.DataFrame) -> list[dict]:
     return rows
 
 
+def tuning(data: Path) -> list[dict]:
+    """M and λ3, judged on other corpora and by another gold list than the figures: Hu and Liu's, by polarity."""
+    corpora = {
+        "products": reviews(data, "amazon_products")["text"],
+        "hotels": reviews(data, "tripadvisor")["text"][:7000],
+    }
+    learners = {name: seedlex.Learner(texts) for name, texts in corpora.items()}
+    against = {
+        pole: side for poles in SEEDS.values() for pole, side in zip(poles, ("positive", "negative"), strict=True)
+    }
+    rows = []
+    for patterns, margin in (3, 0.2), (5, 0.1), (5, 0.2), (5, 0.3), (10, 0.2), (20, 0.2):
+        row = {"M": patterns, "λ3": margin}
+        for name, learner in learners.items():
+            lexicon = learner.learn(
+                SEEDS, method="polar", size=100, patterns_per_epoch=patterns, embedding_margin=margin
+            )
+            curves = seedlex.evaluate(lexicon, data / "gold" / "hu_liu.tsv", against=against, inflected=True, at=None)
+            row[name] = curves["in_gold"].sum() / (100 * len(against))
+        rows.append(row)
+    return rows
+
+
 def run(data: Path) -> None:
     """Run the paper's method, its baselines and its ablations for 30 epochs, and draw their curves in docs/images."""
     texts, gold = reviews(data, "yelp")["text"], data / "gold" / "occ_yelp.tsv"
@@ -56,6 +79,7 @@ def run(data: Path) -> None:
         "pmi": learner.learn(SEEDS, method="pmi", size=150),
     }
     print_table("Without a pretrained model", summary(seedlex.evaluate(others, gold, at=None)))
+    print_table("Settings", tuning(data))
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def test_one_epoch_worked_by_hand():
     assert list(weights(lexicon, "bad").values()) == pytest.approx([guy] * 3, abs=1e-4)
     assert (learned(lexicon, "good"), learned(lexicon, "bad")) == (["sweet"], ["nasty"])
     evidence = lexicon.entries("sweet")["evidence"][0]
-    assert evidence.startswith(f"epoch 1; weight {3 * log(1 + 16 / 120) * log(12):.3g}; patterns “was _ to us”")
+    assert evidence.startswith(f"epoch 1; weight {3 * log(1 + 16 / 120) * log(12):.3g}; patterns “staff was _ to us”")
     assert lexicon.entries("nasty")["weight"][0] == -1
 
 

@@ -1,6 +1,7 @@
 """Line charts for evaluations, saved as pictures."""
 
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from seedlex.tables import atomic_write
 
 # Without dates in the metadata, the same chart gives the same bytes.
 _METADATA: dict[str, dict[str, str | None]] = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-_STYLE = {
+_STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "svg.hashsalt": "seedlex",
@@ -56,7 +57,7 @@ def draw_shares(
                     marker="." if points.height <= _FEW_POINTS else "",
                 )
             axes.set(title=rows[panel][0], xlabel=labels[0], ylabel=labels[1], ylim=(-0.02, 1.02))
-            axes.xaxis.get_major_locator().set_params(integer=table[x].dtype.is_integer())
+            axes.locator_params("x", integer=table[x].dtype.is_integer())
             axes.grid(alpha=0.25)
         figure.legend([handles[name] for name in names], names, loc="outside lower center", ncols=4, frameon=False)
         with atomic_write(path) as temporary:

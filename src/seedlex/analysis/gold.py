@@ -76,7 +76,7 @@ def _pairing(
     if not pairs:
         raise InputError(
             f"The lexicon's categories ({_listed(categories)}) are not among the gold list's ({_listed(offered)}). "
-            f"Pair them, as in --against '{categories[0]}={offered[0]}'."
+            f"Pair them, as in --against '{categories[0]}=GOLD_CATEGORY'."
         )
     if left := [name for name in categories if name not in pairs]:
         warn(f"The gold list has no category for {_listed(left)}. To judge these too, pair them with --against.")

@@ -24,7 +24,7 @@ _OPTIONS: dict[tuple[str, ...], list[tuple[str, dict[str, Any], str]]] = {
         ("--without", {"type": names, "action": "extend", "metavar": "RESOURCES"}, "spelling, embeddings or wordnet"),
         ("--min-cscore", _NUMBER, "λ1, the least score of an expanded term (default: 0.5)"),
         ("--wordnet-margin", _NUMBER, "λ2, the lead over the opposite pole in WordNet (default: 0.2)"),
-        ("--embedding-margin", _NUMBER, "λ3, the lead over the opposite pole in cosine (default: 0.1)"),
+        ("--embedding-margin", _NUMBER, "λ3, the lead over the opposite pole in cosine (default: 0.1; encoders 0.2)"),
         ("--min-cosine", _NUMBER, "the mean cosine at which embeddings propose a word (default: 0.6)"),
     ],
     ("pmi",): [

@@ -105,7 +105,7 @@ def window_offsets(window: int) -> list[int]:
 
 
 def number_terms(vocabulary: Vocabulary, keys: Iterable[str]) -> tuple[list[int], Phrases]:
-    """An id for each folded term, `UNKNOWN` if the corpus lacks a token of it, and the `phrases` that these ids need."""
+    """An id for each folded term (`UNKNOWN` if the corpus lacks a token), and the `phrases` that these ids need."""
     phrases: dict[tuple[int, ...], int] = {}
     numbers = []
     for key in keys:

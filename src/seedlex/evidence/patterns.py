@@ -1,19 +1,20 @@
 """Extraction patterns: the 4- and 5-grams around a term, such as "staff was _ and helpful"."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from seedlex.evidence.cooccurrence import Phrases, positions
 from seedlex.evidence.phrases import join_phrases, spaced_out
 from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
 
-_OFFSETS = {"far_left": -2, "left": -1, "right": 1, "far_right": 2}
-_SHAPES = (("far_left", "left", "right", "far_right"), ("far_left", "left", "right"), ("left", "right", "far_right"))
+# Token ids are packed three to an integer, which sorts much faster than columns do.
+_BITS = 21
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,28 @@ class Patterns:
         return " ".join([*words[:2], "_", *words[2:]]).strip()
 
 
+def _pack(*columns: NDArray[Any]) -> NDArray[np.int64]:
+    return reduce(lambda key, column: key << _BITS | column, columns[1:], columns[0].astype(np.int64))
+
+
+def _unpack(keys: pl.Series, columns: int) -> list[NDArray[np.int32]]:
+    return [(keys.to_numpy() >> _BITS * n & 2**_BITS - 1).astype(np.int32) for n in reversed(range(columns))]
+
+
 def _count_surroundings(tokens: Tokens, *, term_of: NDArray[np.int32], phrases: Phrases) -> pl.DataFrame:
     ids = spaced_out(join_phrases(tokens, phrases, len(term_of) - len(phrases)), 2, UNKNOWN)
-    places = np.flatnonzero(term_of[ids] >= 0)
-    grams = pl.DataFrame({name: ids[places + offset] for name, offset in _OFFSETS.items()})
-    grams = grams.with_columns(term=term_of[ids[places]])
-    return grams.group_by(grams.columns).agg(count=pl.len().cast(pl.Int64))
+    at = np.flatnonzero((term_of[ids[1:-1]] >= 0) & (ids[:-2] != UNKNOWN) & (ids[2:] != UNKNOWN)) + 1
+    grams = {"head": _pack(ids[at - 2], ids[at - 1], ids[at + 1]), "tail": _pack(ids[at + 2], term_of[ids[at]])}
+    return pl.DataFrame(grams).group_by("head", "tail").agg(count=pl.len().cast(pl.Int64))
+
+
+def _shared(keys: NDArray[np.int64], terms: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """Of rows in the order of their keys: those whose key has several terms, and whether each is its key's first."""
+    first = np.diff(keys, prepend=-1) != 0
+    group = first.cumsum()
+    varied = np.bincount(group, ~first & (np.diff(terms, prepend=-1) != 0)) > 0
+    rows = np.flatnonzero(varied[group])
+    return rows, first[rows]
 
 
 def find_patterns(corpus: Corpus, terms: ArrayLike, *, phrases: Phrases = ()) -> Patterns:
@@ -46,15 +63,19 @@ def find_patterns(corpus: Corpus, terms: ArrayLike, *, phrases: Phrases = ()) ->
     tokens = corpus.vocabulary.tokens
     tokens = tokens + [" ".join(tokens[token] for token in phrase) for phrase in phrases]
     grams = corpus.total(partial(_count_surroundings, term_of=positions(terms, len(tokens)), phrases=phrases))
-    totals, shared, term = np.zeros(np.size(terms), np.int64), [], pl.col("term")
-    for shape in _SHAPES:
-        matches = grams.filter(pl.all_horizontal(pl.col(shape) != UNKNOWN))
-        np.add.at(totals, matches["term"].to_numpy(), matches["count"].to_numpy())
-        unused = {name: pl.lit(UNKNOWN, pl.Int32) for name in _OFFSETS if name not in shape}
-        shared.append(matches.filter((term.min() != term.max()).over(shape)).with_columns(**unused))
-    table = pl.concat(shared).sort(*_OFFSETS).with_columns(pattern=pl.struct(*_OFFSETS).rle_id())
-    slots = table.filter(pl.col("pattern").is_first_distinct()).select(*_OFFSETS).to_numpy()
-    cells = table["term"].to_numpy(), table["pattern"].to_numpy()
-    return Patterns(
-        csr_array((table["count"].to_numpy(), cells), shape=(len(totals), len(slots))), totals, slots, tokens
-    )
+    (far_left, left, right), (far_right, term) = _unpack(grams["head"], 3), _unpack(grams["tail"], 2)
+    head, count = grams["head"].to_numpy(), grams["count"].to_numpy()
+    # The rows come sorted by head and tail, which is the order of the first two shapes.
+    five = (np.diff(head, prepend=-1) != 0) | (np.diff(far_right, prepend=-1) != 0)
+    shapes = {(1, 1, 1, 1): five.cumsum(), (1, 1, 1, 0): head, (0, 1, 1, 1): _pack(left, right, far_right)}
+    totals, blocks, slots = np.zeros(np.size(terms), np.int64), [], []
+    for used, keys in shapes.items():
+        rows = np.flatnonzero(((far_left != UNKNOWN) >= used[0]) & ((far_right != UNKNOWN) >= used[3]))
+        rows = rows[np.argsort(keys[rows], kind="stable")]
+        np.add.at(totals, term[rows], count[rows])
+        kept, first = _shared(keys[rows], term[rows])
+        rows = rows[kept]
+        blocks.append(csr_array((count[rows], (term[rows], first.cumsum() - 1)), shape=(len(totals), first.sum())))
+        surroundings = np.stack([slot[rows[first]] for slot in (far_left, left, right, far_right)], axis=1)
+        slots.append(np.where(used, surroundings, UNKNOWN))
+    return Patterns(hstack(blocks, format="csr"), totals, np.concatenate(slots), tokens)

@@ -95,13 +95,13 @@ def _readings(words: Sequence[str]) -> pl.DataFrame:
     senses = _senses()
     own = forms.select("word", lemma=form).join(senses, on="lemma")
     irregular = forms.join(_table("irregular"), on="form").select("word", *keys)
-    rules = [(pos, *rule.split(">")) for pos, endings in enumerate(_ENDINGS) for rule in endings.split()]
+    rules = [(pos, rule.split(">")) for pos, endings in enumerate(_ENDINGS) for rule in endings.split()]
     inflectable = forms.filter(form.str.len_chars() >= _SHORTEST_FORM, ~form.str.ends_with("ss"))
     guesses = pl.concat(
         inflectable.filter(form.str.ends_with(ending)).select(
             "word", lemma=form.str.strip_suffix(ending) + stem, pos=pl.lit(pos, pl.Int8), rule=rule
         )
-        for rule, (pos, ending, stem) in enumerate(rules)
+        for rule, (pos, (ending, stem)) in enumerate(rules)
     )
     regular = (
         guesses.join(irregular, on=["word", "pos"], how="anti")

@@ -58,10 +58,11 @@ def grow(
     offsets, corpus = window_offsets(window), materials.corpus
     pool = word_pool(materials, categories, min_count)
     words = np.array(number_terms(corpus.vocabulary, pool.words[: pool.learnable.sum()])[0], np.int64)
-    members, rows = pool.seeds.copy(), []
+    members = pool.seeds.copy()
+    rows: list[tuple[str, str, float, str]] = []
     for epoch in range(1, epochs + 1):
         materials.progress("Epochs", epoch - 1, epochs)
-        pushing = np.where(pool.opposite[:, None] >= 0, members[pool.opposite], False) | pool.rejected
+        pushing = pool.opposite @ members | pool.rejected
         known = np.flatnonzero((members | pushing).any(axis=0))
         seeds = [pool.words[word] for word in known]
         ppmi = seed_ppmi(corpus, seeds, words, offsets, min_count)

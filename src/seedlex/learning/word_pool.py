@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from seedlex.evidence.function_words import is_content
 from seedlex.learning.method import Materials
@@ -19,8 +20,8 @@ class WordPool(NamedTuple):
     seeds: NDArray[np.bool_]
     """Categories × words, as is `rejected`."""
     rejected: NDArray[np.bool_]
-    opposite: NDArray[np.intp]
-    """The row of each category's opposite, or -1."""
+    opposite: csr_array
+    """Categories × categories. `opposite @ rows` gives each category its opposite's row, or zeros if it has none."""
 
 
 def word_pool(materials: Materials, categories: list[Category], min_count: int) -> WordPool:
@@ -33,6 +34,5 @@ def word_pool(materials: Materials, categories: list[Category], min_count: int) 
     for row, category in enumerate(categories):
         seeds[row, [place[term] for term in category.terms]] = True
         rejected[row, [place[term] for term in category.rejected]] = True
-    rows = {category.name: row for row, category in enumerate(categories)}
-    opposite = np.array([rows.get(category.opposite or "", -1) for category in categories])
+    opposite = csr_array(np.array([[other.name == one.opposite for other in categories] for one in categories]))
     return WordPool(words, np.arange(len(words)) < len(common), seeds, rejected, opposite)

@@ -12,7 +12,7 @@ from seedlex.evidence.language import is_english
 from seedlex.evidence.patterns import Patterns, find_patterns
 from seedlex.learning.method import Growth, Materials
 from seedlex.learning.polar.loop import Bootstrap, LearnedTerm
-from seedlex.learning.polar.settings import EPOCHS, Settings
+from seedlex.learning.polar.settings import ENCODER_MARGIN, EPOCHS, Settings
 from seedlex.learning.seeds import Category
 from seedlex.learning.word_pool import word_pool
 from seedlex.progress import Progress, log
@@ -28,15 +28,12 @@ def _settings(materials: Materials, options: dict[str, Any]) -> Settings:
     if unknown := [name for name in options if name not in known]:
         raise InputError(f"polar and wmeb have no setting {unknown[0]!r}. Theirs are: {', '.join(known)}.")
     settings = Settings(**options)
+    if "embeddings" in settings.resources and "embedding_margin" not in options and materials.vectors.is_encoder:
+        settings = replace(settings, embedding_margin=ENCODER_MARGIN)
     if "wordnet" in settings.resources and not is_english(materials.corpus.vocabulary):
         log.info("The texts are not in English, so WordNet is left out.")
         return replace(settings, without=(*settings.without, "wordnet"))
     return settings
-
-
-def _patterns(materials: Materials, words: tuple[str, ...]) -> Patterns:
-    ids, phrases = number_terms(materials.corpus.vocabulary, words)
-    return find_patterns(materials.corpus, ids, phrases=phrases)
 
 
 def _run(loop: Bootstrap, size: int | None, progress: Progress) -> None:
@@ -65,7 +62,8 @@ def grow(
     settings = _settings(materials, options)
     pool = word_pool(materials, categories, settings.min_count)
     vectors = materials.vectors if "embeddings" in settings.resources else None
-    patterns = _patterns(materials, pool.words)
+    ids, phrases = number_terms(materials.corpus.vocabulary, pool.words)
+    patterns = find_patterns(materials.corpus, ids, phrases=phrases)
     loop = Bootstrap(pool, patterns, vectors.embed(pool.words) if vectors else None, settings)
     _run(loop, size, materials.progress)
 
@@ -84,8 +82,14 @@ def grow(
             }
             for epoch, pattern, weight in found
         ]
-        if len(terms) < (size or 1):
-            log.info(f"{category.name}: the patterns gave only {len(terms)} new terms in {loop.epoch} epochs.")
+    wanted = size or settings.terms_per_epoch
+    if short := [
+        f"{c.name} ({len(terms)})" for c, terms in zip(categories, loop.terms, strict=True) if len(terms) < wanted
+    ]:
+        log.info(
+            f"The patterns gave few terms for {', '.join(short)}. "
+            "They need much text: try --min-count 1, or the default method."
+        )
     schema = {"term": pl.String, "category": pl.String, "confidence": pl.Float64, "evidence": pl.String}
     record = {
         "settings": {**asdict(settings), "epochs": loop.epoch, "without": list(settings.without)},

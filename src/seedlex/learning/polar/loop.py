@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from seedlex.evidence.patterns import Patterns
 from seedlex.learning.polar import equations
@@ -44,7 +45,7 @@ class Bootstrap:
     ) -> None:
         self.settings, self.start, self.epoch = settings, start, 0
         categories = len(start.seeds)
-        self.opposite = start.opposite if settings.polarity else np.full(categories, -1)
+        self.opposite = start.opposite * settings.polarity
         self.spelling = Spelling(start.words) if "spelling" in settings.resources else None
         self.embeddings = None if vectors is None else Embeddings(vectors, settings.min_cosine)
         self.thesaurus = Thesaurus(start.words) if "wordnet" in settings.resources else None
@@ -52,10 +53,10 @@ class Bootstrap:
         self.counts, self.counts_by_pattern = patterns.counts, patterns.counts.T.tocsr()
         self.pattern_totals = self.counts.sum(axis=0)
         self.term_totals = patterns.term_totals
-        self.rejected_scores = np.stack([self.pattern_scores(row, np.ones(len(row))) for row in start.rejected])
 
         self.pool, self.expanded = start.seeds.copy(), start.seeds.copy()
         self.taken = np.zeros((categories, len(self.pattern_totals)), bool)
+        self.rejected_scores = self.pattern_scores(start.rejected, np.ones(self.pool.shape))
         self.term_scores, self.term_matches = np.zeros((2, *self.pool.shape))
         self.terms: list[list[LearnedTerm]] = [[] for _ in range(categories)]
         self.patterns: list[list[LearnedPattern]] = [[] for _ in range(categories)]
@@ -68,12 +69,8 @@ class Bootstrap:
         self.learn_patterns(wanted)
         self.learn_terms(wanted)
 
-    def of_opposite(self, rows: NDArray[Any]) -> NDArray[Any]:
-        """For each category k, the row of -k, or zeros if it has no opposite."""
-        return np.where(self.opposite[:, None] >= 0, rows[self.opposite], rows.dtype.type(0))
-
     def sides(self, own: Mask) -> Sides:
-        return Sides(own, self.of_opposite(own) | self.start.rejected)
+        return Sides(own, self.opposite @ own | self.start.rejected)
 
     def expand_terms(self) -> None:
         """Lines 4 and 5: score every word by Eq. 1, and softly label the best that a resource proposes."""
@@ -104,24 +101,29 @@ class Bootstrap:
     def mutual_information(self, joint: NDArray[Any], patterns: NDArray[Any], words: NDArray[Any] | int) -> Numbers:
         return equations.squared_mutual_information(joint, self.pattern_totals[patterns], self.term_totals[words])
 
-    def pattern_scores(self, members: Mask, cscore: Numbers) -> Numbers:
-        """For each pattern, Eq. 5 summed over the words in `members`."""
-        words = np.flatnonzero(members)
+    def pattern_scores(self, members: Mask, cscore: Numbers) -> csr_array:
+        """Categories × patterns: Eq. 5 summed over each category's `members`. Only their patterns are touched."""
+        categories, words = members.nonzero()
         matches = self.counts[words].tocoo()
-        matched = words[matches.row]
-        scores = equations.pattern_score(cscore[matched], self.mutual_information(matches.data, matches.col, matched))
-        return np.bincount(matches.col, scores, len(self.pattern_totals)).astype(float, copy=False)
+        category, word = categories[matches.row], words[matches.row]
+        mi2 = self.mutual_information(matches.data, matches.col, word)
+        scores = equations.pattern_score(cscore[category, word], mi2)
+        return csr_array((scores, (category, matches.col)), shape=self.taken.shape)
 
     def learn_patterns(self, wanted: Sequence[int]) -> None:
         """Lines 6 to 8: give each category its best M new patterns by Eq. 4."""
         cscore = np.where(self.pool, np.maximum(self.cscore, 1), self.cscore)
-        scores = np.stack(list(map(self.pattern_scores, self.expanded, cscore)))
-        against = self.of_opposite(scores) + self.rejected_scores
+        scores = self.pattern_scores(self.expanded, cscore)
+        against = self.opposite @ scores + self.rejected_scores
         claims, weights = [], []
-        for category, own in enumerate(scores):
-            found = np.flatnonzero((own > against[category]) & ~self.owned(self.taken, category))
-            weight = equations.pattern_weight(own[found], against[category, found], self.pattern_totals[found])
-            best = np.argsort(-weight, kind="stable")[: self.settings.patterns_per_epoch if wanted[category] else 0]
+        for category in range(len(wanted)):
+            row = slice(*scores.indptr[category : category + 2])
+            found, own = scores.indices[row], scores.data[row]
+            opposite = against[[category]].toarray()[0, found]
+            weight = equations.pattern_weight(own, opposite, self.pattern_totals[found])
+            free = np.flatnonzero((weight > 0) & ~self.owned(self.taken[:, found], category))
+            best = free[np.argsort(-weight[free], kind="stable")]
+            best = best[: self.settings.patterns_per_epoch if wanted[category] else 0]
             claims.append(found[best])
             weights.append(dict(zip(found[best], weight[best], strict=True)))
         for category, chosen in enumerate(self.settle(claims)):
@@ -134,7 +136,7 @@ class Bootstrap:
 
     def learn_terms(self, wanted: Sequence[int]) -> None:
         """Lines 9 to 11: give each category its best N cautious terms by Eq. 6, and then by Eq. 1 (footnote 5)."""
-        weights = equations.term_weight(self.term_scores, self.of_opposite(self.term_scores), self.term_matches)
+        weights = equations.term_weight(self.term_scores, self.opposite @ self.term_scores, self.term_matches)
         claims = []
         for category, weight in enumerate(weights):
             extracted = (self.term_matches[category] > 0) & (weight >= 0)
@@ -147,7 +149,7 @@ class Bootstrap:
 
     def owned(self, members: Mask, category: int) -> Mask:
         """What the category can't take: what it has, and under mutual exclusion what any other has."""
-        return members.any(axis=0) if self.settings.exclusive else members[category]
+        return np.asarray(members.any(axis=0)) if self.settings.exclusive else members[category]
 
     def settle(self, claims: list[Indices]) -> list[Indices]:
         """Under mutual exclusion, what two categories claim goes to neither."""

@@ -1,4 +1,4 @@
-"""The three resources of Section 3.1. Each keeps running sums, so an epoch pays only for what it added.
+"""The three resources of Section 3.1. All that does not depend on the pools is worked out once.
 
 A resource's `update` takes both sides of every category as masks, categories × words. It returns its association
 with each side, and the words that it proposes for expansion.
@@ -42,7 +42,7 @@ class Spelling:
     def update(self, pools: Sides) -> Verdict:
         new = np.flatnonzero((pools.own | pools.opposite).any(axis=0) & ~self._compared)
         self._compared[new] = True
-        terms, words = spelled_like([self._words[term] for term in new], self._words).nonzero()
+        terms, words = spelled_like([self._words[term] for term in new.tolist()], self._words).nonzero()
         self._alike += csr_array((np.ones(len(terms)), (new[terms], words)), shape=self._alike.shape)
         positive, negative = (np.sign(side @ self._alike) for side in pools)
         return Verdict(positive, negative, positive > 0)

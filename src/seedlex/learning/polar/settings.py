@@ -7,6 +7,8 @@ from seedlex.errors import InputError
 
 RESOURCES = ("spelling", "embeddings", "wordnet")
 EPOCHS = 30
+ENCODER_MARGIN = 0.2
+"""The default λ3 for an encoder's vectors. At the paper's 0.1 they let in many neutral words."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +32,7 @@ class Settings:
     wordnet_margin: float = 0.2
     """λ2."""
     embedding_margin: float = 0.1
-    """λ3."""
+    """λ3. See `ENCODER_MARGIN`."""
     min_cosine: float = 0.6
 
     def __post_init__(self) -> None:
