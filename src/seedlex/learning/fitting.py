@@ -26,16 +26,15 @@ def fit(
     Each label becomes a category. Terms below `threshold`, or below the threshold with the best F1 on `dev`, get the
     status `pruned`. The others are `seed`, so that the result can be grown with `learn`.
     """
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise InputError(f"The threshold is {threshold}. It is a confidence, from 0 to 1.")
+    check_threshold(threshold)
     train = read_marked(train, encoding=encoding)
     table = confidences(train)
-    run: dict[str, Any] = {"seedlex": __version__, "method": "fit", "train": _record(train)}
+    run: dict[str, Any] = {"seedlex": __version__, "method": "fit", "train": train.record()}
     if dev is not None:
         dev = read_dev(dev, train, encoding=encoding)
         best = best_row(by_threshold(Lexicon(table), dev, TUNING_THRESHOLDS if threshold is None else [threshold]))
         threshold = best["threshold"]
-        run["dev"] = _record(dev) | {name: best[name] for name in ("precision", "recall", "f1")}
+        run["dev"] = dev.record() | {name: best[name] for name in ("precision", "recall", "f1")}
         log.info(
             "At threshold {threshold:g}, dev has precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}.".format(
                 **best
@@ -43,6 +42,11 @@ def fit(
         )
     status = pl.when(pl.col("confidence") >= (threshold or 0)).then(pl.lit("seed")).otherwise(pl.lit("pruned"))
     return Lexicon(table.with_columns(status=status), run=run | {"threshold": threshold})
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError(f"The threshold is {threshold}. It is a confidence, from 0 to 1.")
 
 
 def read_dev(dev: MarkedSource, train: Marked, *, encoding: str | None = None) -> Marked:
@@ -92,7 +96,3 @@ def occurrences(terms: pl.DataFrame, marked: Marked) -> pl.DataFrame:
     spans = marked.spans.select(*place, marked=True)
     found = found.cast({"row": pl.UInt32, **{name: spans.schema[name] for name in place}})
     return found.join(spans, on=place, how="left", maintain_order="left").fill_null(False)
-
-
-def _record(marked: Marked) -> dict[str, Any]:
-    return {"texts": len(marked.texts), "spans": len(marked.spans), "sha256": marked.digest}

@@ -33,10 +33,18 @@ class Marked:
     def categories(self) -> list[str]:
         return self.spans.filter("whole")["category"].unique().sort().to_list()
 
-    @property
-    def digest(self) -> str:
+    def followed_by(self, other: "Marked") -> "Marked":
+        later = other.spans.with_columns(pl.col("doc") + len(self.texts))
+        return Marked(pl.concat([self.texts, other.texts]), self.spans.vstack(later), self.labelled or other.labelled)
+
+    def record(self) -> dict[str, Any]:
+        """What a run record says about this input."""
         content = self.texts.to_frame().write_ndjson() + self.spans.write_ndjson()
-        return hashlib.sha256(content.encode()).hexdigest()
+        return {
+            "texts": len(self.texts),
+            "spans": len(self.spans),
+            "sha256": hashlib.sha256(content.encode()).hexdigest(),
+        }
 
 
 def read_marked(source: MarkedSource, *, encoding: str | None = None) -> Marked:

@@ -1,0 +1,121 @@
+"""A trained context model and its file."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from seedlex.errors import InputError, ResourceError
+from seedlex.evidence.token_vectors import TokenEncoder
+from seedlex.learning.context.network import Inputs, Weights
+from seedlex.learning.context.tagging import candidates, lexicon_flags
+from seedlex.learning.context.windows import Tokens, Windows
+from seedlex.tables import atomic_write
+from seedlex.text.unicode import Array
+
+FORMAT = 1
+"""Raise it whenever the features or the network change, and keep reading the earlier formats."""
+_KEY = "seedlex.context"
+_WINDOWS_AT_ONCE = 1024
+_NO_SPANS = pl.DataFrame(
+    schema={"first": pl.Int64, "last": pl.Int64, "category_id": pl.Int64, "confidence": pl.Float64}
+)
+
+
+@dataclass(eq=False)
+class ContextModel:
+    """What `fit_context` gives. Apply it with `ContextMatcher`."""
+
+    encoder: str
+    """The hub name or the folder of the encoder that it needs."""
+    categories: list[str]
+    threshold: float
+    """The least probability of a span that is reported by default."""
+    record: dict[str, Any]
+    """How it was made, with its scores on held-out sentences."""
+    arrays: dict[str, Array]
+    """The encoder's `fingerprint`, the `mean` and `spread` of its vectors, and the weights, stacked over networks."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a safetensors file, which holds numbers and JSON but no code."""
+        facts = {name: getattr(self, name) for name in ("encoder", "categories", "threshold", "record")}
+        header = {"format": FORMAT, "facts": facts, "sha256": _checksum(facts, self.arrays)}
+        with atomic_write(Path(path)) as temporary:
+            temporary.write_bytes(save(self.arrays, {_KEY: json.dumps(header)}))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, encoder: str | None = None) -> "ContextModel":
+        """Read a model. `encoder` names another copy of the encoder that it was trained with."""
+        remedy = f"Make one with: seedlex fit TRAIN -o LEXICON --context {path}"
+        if not Path(path).is_file():
+            raise InputError(f"There is no context model {path}. {remedy}")
+        damaged = InputError(f"{path} is damaged or is not a context model. {remedy}")
+        try:
+            with safe_open(path, "numpy") as stored:
+                header = json.loads(stored.metadata()[_KEY])
+                version = int(header["format"])
+                if version <= FORMAT:
+                    arrays = {name: stored.get_tensor(name) for name in list(stored.keys())}
+                    model = cls(**header["facts"], arrays=arrays)
+                    is_intact = header["sha256"] == _checksum(header["facts"], arrays)
+        except (SafetensorError, KeyError, TypeError, ValueError, RecursionError) as error:
+            raise damaged from error
+        if version > FORMAT:
+            raise InputError(f"{path} has format {version}, and this release reads up to {FORMAT}. Upgrade seedlex.")
+        if not is_intact:
+            raise damaged
+        model.encoder = encoder or model.encoder
+        return model
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "token_encoder"}
+
+    @cached_property
+    def token_encoder(self) -> TokenEncoder:
+        encoder, expected = TokenEncoder(self.encoder), self.arrays["fingerprint"]
+        if encoder.fingerprint.shape != expected.shape or not np.allclose(encoder.fingerprint, expected, atol=0.01):
+            raise ResourceError(
+                f"The encoder {self.encoder!r} is not the one that this context model was trained with. "
+                "Fit the model again."
+            )
+        return encoder
+
+    @property
+    def _networks(self) -> list[Weights]:
+        stacked = {name: values for name, values in self.arrays.items() if values.ndim > 1}
+        return [dict(zip(stacked, weights, strict=True)) for weights in zip(*stacked.values(), strict=True)]
+
+    def candidates(self, tokens: Tokens, terms: pl.DataFrame) -> pl.DataFrame:
+        """Likely spans, which may overlap, given the tokens and the lexicon's `terms` among them."""
+        every, found = Windows.over(tokens, terms), [_NO_SPANS]
+        for start in range(0, len(every), _WINDOWS_AT_ONCE):
+            windows = every[start : start + _WINDOWS_AT_ONCE]
+            words, shapes = windows.read(tokens)
+            vectors = (self.token_encoder.encode(words, windows.bounds) - self.arrays["mean"]) / self.arrays["spread"]
+            flags = np.hstack([shapes, lexicon_flags(terms, windows.tokens, len(self.categories))])
+            found.append(candidates(self._networks, Inputs(vectors, flags, windows.bounds), windows))
+        return pl.concat(found)
+
+
+def check_replaceable(path: Path) -> None:
+    """`--context` is an input to `match` and an output of `fit`, so a slip could cost the user another file."""
+    if path.is_file():
+        with path.open("rb") as file:
+            head = file.read(256)
+        if head and _KEY.encode() not in head:
+            raise InputError(f"{path} exists and is not a context model. Remove it, or give --context another name.")
+
+
+def _checksum(facts: dict[str, Any], arrays: dict[str, Array]) -> str:
+    digest = hashlib.sha256(json.dumps(facts).encode())
+    for name, values in sorted(arrays.items()):
+        digest.update(f"{name} {values.dtype} {values.shape}".encode() + values.tobytes())
+    return digest.hexdigest()
