@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,7 +37,7 @@ def add_corpus(parser: ArgumentParser, name: str = "corpus") -> None:
     add_encoding(parser)
 
 
-def add_keep(parser: ArgumentParser) -> None:
+def add_keep(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--keep", metavar="COLUMNS", type=names, action="extend", default=[], help="corpus columns to carry along"
     )
@@ -65,11 +65,12 @@ def add_cues(parser: ArgumentParser) -> None:
     )
 
 
-def add_matching(parser: ArgumentParser) -> None:
-    """Add the lexicon, the corpus and the settings of a `Matcher`."""
-    add_lexicon(parser)
-    add_corpus(parser)
+def add_threshold(parser: ArgumentParser) -> None:
     parser.add_argument("--threshold", metavar="T", type=float, help="the least confidence that matches, from 0 to 1")
+
+
+def add_match_rules(parser: ArgumentParser) -> None:
+    add_threshold(parser)
     parser.add_argument(
         "--overlap",
         choices=["longest", "per-category", "all"],
@@ -77,6 +78,13 @@ def add_matching(parser: ArgumentParser) -> None:
         help="longest: leftmost, then longest, as in LIWC (default); per-category: the same in each category, "
         "as in quanteda; all: every match",
     )
+
+
+def add_matching(parser: ArgumentParser) -> None:
+    """Add the lexicon, the corpus and the settings of a `Matcher`."""
+    add_lexicon(parser)
+    add_corpus(parser)
+    add_match_rules(parser)
     parser.add_argument("--variants", action="store_true", help="also match disguised spellings: idiooot, 1d10t")
     add_cues(parser)
     add_keep(parser)
@@ -100,4 +108,4 @@ def protect_inputs(options: Namespace) -> None:
     from seedlex import tables
 
     files = (value for name, value in vars(options).items() if isinstance(value, Path) and name != "output")
-    tables.protect_inputs(options.output, *files, Path(options.cues) if options.cues else None)
+    tables.protect_inputs(options.output, *files, Path(cues) if (cues := vars(options).get("cues")) else None)

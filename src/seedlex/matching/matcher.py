@@ -32,11 +32,11 @@ def _listed(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def _with_carried(frame: pl.DataFrame, doc: pl.Series, carried: pl.DataFrame) -> pl.DataFrame:
-    """Lead a frame with `doc` and the corpus's own columns, which give way where a name is taken."""
+def with_carried(frame: pl.DataFrame, batch: Batch, docs: Array) -> pl.DataFrame:
+    """Lead rows about a batch's texts with `doc` and the corpus's own columns, which give way where a name is taken."""
     taken = ["doc", *frame.columns]
-    renamed = [column.alias(free_name(column.name, taken, "_corpus")) for column in carried]
-    return pl.DataFrame([doc.alias("doc"), *renamed, *frame])
+    carried = [column.gather(docs).alias(free_name(column.name, taken, "_corpus")) for column in batch.columns]
+    return pl.DataFrame([pl.Series("doc", np.add(docs, batch.first, dtype=np.int64)), *carried, *frame])
 
 
 class Matcher:
@@ -129,6 +129,12 @@ class Matcher:
             tallies[:, 1] = tallies.min(axis=1)
         return hits, tallies, restore_offsets(hits, edits)
 
+    def hits(self, texts: pa.LargeStringArray) -> Array:
+        """For reports: a batch's matches as `workspace.HIT` records, with `row` counting the lexicon's table."""
+        hits = self._search(texts, clauses=True)[0]
+        hits["row"] = self._rows["row"].to_numpy()[hits["row"]]
+        return hits
+
     def _match_batch(self, texts: pa.LargeStringArray, show: Sequence[str]) -> pl.DataFrame:
         """The matches in a batch, with `doc` counted from its first text."""
         hits, _, variant = self._search(texts, clauses="clause" in show or "sentence" in show)
@@ -176,12 +182,12 @@ class Matcher:
                 spans = (found[name].to_numpy() for name in ("doc", "start", "end"))
                 for name, side in zip(("before", "after"), surroundings(batch.texts, *spans, window), strict=True):
                     found = found.with_columns(side.alias(free_name(name, found.columns, "_window")))
-            doc = found.drop_in_place("doc")
-            return _with_carried(
-                found, doc + batch.first, batch.columns[doc] if batch.columns.width else pl.DataFrame()
-            )
+            return with_carried(found, batch, found.drop_in_place("doc").to_numpy())
 
-        return ordered_map(run, text_batches(texts, keep=keep, progress=progress))
+        return ordered_map(run, self._batches(texts, keep, progress))
+
+    def _batches(self, texts: Texts, keep: Sequence[str], progress: Progress) -> Iterator[Batch]:
+        return text_batches(texts, keep=keep, progress=progress)
 
     def match(
         self,
@@ -228,7 +234,7 @@ class Matcher:
     ) -> Iterator[pl.DataFrame]:
         """`score` as a stream of frames, for a corpus that does not fit in memory."""
         for batch, scores in self._scored(texts, keep, rate, progress):
-            yield _with_carried(scores, pl.Series(np.arange(len(scores)) + batch.first), batch.columns)
+            yield with_carried(scores, batch, np.arange(len(scores)))
 
     def score(
         self,

@@ -52,11 +52,12 @@ def apply_contrast(work: Workspace, rules: Rules, earlier_hits: Array, token: in
 
 @routine
 def number_clauses(work: Workspace, hits: Array) -> None:
-    token = clause = sentence = 0
+    token = segment = clause = sentence = 0
     for place in range(len(hits)):
         while token < hits[place]["token"]:
             token += 1
             ends = break_before(work, token)
+            segment += ends > 0
             clause += ends >= CLAUSE_END
             sentence += ends == SENTENCE_END
-        hits[place]["clause"], hits[place]["sentence"] = clause, sentence
+        hits[place]["segment"], hits[place]["clause"], hits[place]["sentence"] = segment, clause, sentence

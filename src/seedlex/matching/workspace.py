@@ -16,7 +16,8 @@ HIT = np.dtype(
         *[(name, "i4") for name in ("start", "end", "row")],
         ("negated", "?"),
         ("polar", "?"),
-        *[(name, "i4") for name in ("doc", "first_byte", "last_byte", "token", "end_token", "clause", "sentence")],
+        *[(name, "i4") for name in ("doc", "first_byte", "last_byte", "token", "end_token")],
+        *[(name, "i4") for name in ("segment", "clause", "sentence")],  # how many breaks of each strength precede it
         ("factor", "f8"),
     ],
     align=True,

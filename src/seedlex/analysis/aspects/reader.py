@@ -1,0 +1,128 @@
+"""Read a batch of reviews with two lexicons: where aspects are mentioned, and what is said of each mention."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from seedlex.analysis.aspects.attribution import attribute
+from seedlex.errors import InputError
+from seedlex.lexicon import Lexicon, as_lexicon
+from seedlex.matching import Cues, Matcher
+from seedlex.progress import Progress, log
+from seedlex.text.batches import Batch, buffers
+from seedlex.text.excerpts import cut_bytes
+from seedlex.text.unicode import Array
+
+LexiconSource = Lexicon | str | Path
+SAMPLE_BYTES = 20_000_000
+"""Opinion words are learned from this much of the corpus's beginning, so that a larger one still streams."""
+_QUOTE_BYTES = 90  # either side of the mention
+
+
+class Reading(NamedTuple):
+    mentions: Array  # hits
+    aspect: Array  # by mention: its place in `Reader.names`
+    value: Array  # by mention: the sum of its opinions' values
+    pair_mention: Array  # a pair is a mention and one opinion on it
+    pair_word: Array  # its place in `Reader.words`
+    pair_value: Array
+
+
+def _aspect_names(lexicon: Lexicon, per: str | None) -> pl.Series:
+    """Each row's aspect: its category, or its term with a plural under its singular."""
+    if per not in (None, "term", "category"):
+        raise InputError(f"Aspects are reported per term or per category, not per {per!r}.")
+    if per == "category" or (per is None and len(lexicon.categories) > 1):
+        return lexicon.resolved()["category"].fill_null("")
+    names = lexicon.keys
+    for ending, singular in (("ies$", "y"), ("(s|x|ch|sh)es$", "$1"), ("([^s])s$", "$1")):
+        shorter = lexicon.keys.str.replace(ending, singular)
+        names = shorter.zip_with(shorter.is_in(lexicon.keys.implode()) & (shorter != lexicon.keys), names)
+    return names
+
+
+def _opinion_lexicon(opinions: Lexicon, dimension: str | None) -> Lexicon:
+    dimensions = list(opinions.dimensions)
+    if not dimensions:
+        raise InputError("The opinion lexicon has no dimension, so its words are neither positive nor negative.")
+    if dimension is None:
+        dimension = dimensions[0]
+        if len(dimensions) > 1:
+            log.info(f"Opinions come from the dimension {dimension}. Choose another with --dimension.")
+    if dimension not in dimensions:
+        raise InputError(f"The opinion lexicon has no dimension {dimension!r}. It has: {', '.join(dimensions)}.")
+    return Lexicon(opinions.resolved().filter((pl.col("dimension") == dimension) | (pl.col("status") == "rejected")))
+
+
+def with_opinions(
+    opinions: LexiconSource | None, batches: Iterator[Batch], progress: Progress
+) -> tuple[Lexicon, Iterator[Batch]]:
+    """The opinion lexicon, learned from the first batches if none is given, and all the batches."""
+    if opinions is not None:
+        return as_lexicon(opinions), batches
+    from seedlex.learning.learner import learn
+
+    sample, size = [], 0
+    while size < SAMPLE_BYTES and (batch := next(batches, None)):
+        sample.append(batch)
+        size += batch.texts.nbytes
+    log.info("Learning opinion words from the corpus.")
+    learned = learn(pa.chunked_array([batch.texts for batch in sample]), "sentiment", progress=progress)
+    return learned, chain(sample, batches)
+
+
+class Reader:
+    def __init__(
+        self,
+        aspects: Lexicon,
+        opinions: Lexicon,
+        *,
+        per: str | None,
+        dimension: str | None,
+        cues: Cues | str | Path | None,
+    ) -> None:
+        opinions = _opinion_lexicon(opinions, dimension)
+        self._aspects, self._opinions = Matcher(aspects, cues=cues), Matcher(opinions, cues=cues)
+        names = _aspect_names(aspects, per)
+        self.names = names.unique(maintain_order=True)
+        self._aspect_of = names.cast(pl.Enum(self.names)).to_physical().to_numpy().astype(np.int64)
+        self._weight = opinions.table["weight"].to_numpy()
+        self.words = pl.concat([opinions.table["term"], "not " + opinions.table["term"]])
+
+    def read(self, texts: pa.LargeStringArray) -> Reading:
+        mentions, opinions = self._aspects.hits(texts), self._opinions.hits(texts)
+        values = self._weight[opinions["row"]] * opinions["factor"]
+        mention, opinion = attribute(mentions, opinions)
+        counted = values[opinion] != 0
+        mention, opinion = mention[counted], opinion[counted]
+        word = opinions["row"][opinion] + len(self._weight) * opinions["negated"][opinion]
+        value = np.bincount(mention, values[opinion], len(mentions)).round(9)
+        return Reading(mentions, self._aspect_of[mentions["row"]], value, mention, word, values[opinion])
+
+
+def quotes(texts: pa.LargeStringArray, mentions: Array) -> pl.DataFrame:
+    """Each mention as `before, text, after`, out to the ends of its sentence or to a whole word short of them."""
+    (data, offsets), _ = buffers(texts)
+    low, high = offsets[mentions["doc"]], offsets[mentions["doc"] + 1]
+    start, end = low + mentions["first_byte"], low + mentions["last_byte"]
+    left, right = np.maximum(start - _QUOTE_BYTES, low), np.minimum(end + _QUOTE_BYTES, high)
+    for _ in range(3):  # out of the middle of a character
+        left += data[left] & 0xC0 == 0x80
+        right -= (right < high) & (data.take(right, mode="clip") & 0xC0 == 0x80)
+    cuts = {"before": (left, start), "text": (start, end), "after": (end, right)}
+    before, after = pl.col("before"), pl.col("after")
+    return (
+        pl.DataFrame({name: cut_bytes(data, *cut) for name, cut in cuts.items()})
+        .with_columns(
+            pl.when(pl.Series(left > low)).then(before.str.replace(r"^(\S*\s)?", "…")).otherwise(before),
+            pl.when(pl.Series(right < high)).then(after.str.replace(r"(\s\S*)?$", "…")).otherwise(after),
+        )
+        .with_columns(
+            before.str.replace(r"(?s)^.*([.!?]\s|[。\n])\s*", ""), after.str.replace(r"(?s)([.!?。])\s.*|\n.*", "$1")
+        )
+    )

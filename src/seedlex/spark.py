@@ -1,0 +1,170 @@
+"""Match, score and learn on a Spark DataFrame. Needs the `spark` extra, and seedlex on every executor."""
+
+import os
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+import polars as pl
+import pyarrow as pa
+
+from seedlex.errors import InputError, needs_extra
+from seedlex.learning.learner import learn as learn_locally
+from seedlex.learning.seeds import Seeds, SeedSource
+from seedlex.lexicon import Lexicon
+from seedlex.matching import Matcher
+from seedlex.matching.scores import free_name
+from seedlex.tables.corpus import text_column_of
+from seedlex.text.batches import text_batches
+from seedlex.text.corpus import (
+    LARGEST_VOCABULARY,
+    Corpus,
+    Counts,
+    Tokens,
+    Vocabulary,
+    add_counts,
+    count_words,
+    in_order,
+)
+
+with needs_extra("spark"):
+    from pyspark.sql import Column, DataFrame, functions, types
+
+__all__ = ["learn", "match", "score"]
+
+_SPARK_TYPES: dict[Any, types.DataType] = {
+    pl.String: types.StringType(),
+    pl.Boolean: types.BooleanType(),
+    pl.Int32: types.IntegerType(),
+    pl.Int64: types.LongType(),
+    pl.Float64: types.DoubleType(),
+}
+Batches = Iterable[pa.RecordBatch]
+
+
+def _column(frame: DataFrame, name: str | None) -> Column:
+    """A column by its exact name, dots and all, or the evident column of texts."""
+    found = text_column_of(frame.columns, name, "the DataFrame")
+    return frame["`" + found.replace("`", "``") + "`"]
+
+
+def _texts(frame: DataFrame, text_column: str | None) -> Column:
+    return _column(frame, text_column).cast("string").alias("text")
+
+
+def _arrow(frame: pl.DataFrame) -> list[pa.Array]:
+    table = frame.to_arrow(compat_level=pl.CompatLevel.oldest())
+    columns = (column.combine_chunks() for column in table.columns)
+    return [column.cast(pa.string()) if column.type == pa.large_string() else column for column in columns]
+
+
+def _apply(
+    frame: DataFrame, text_column: str | None, keep: Sequence[str], run: Callable[[Any], pl.DataFrame]
+) -> DataFrame:
+    """Run a `Matcher` method on every batch. Carried columns never leave Arrow, so they keep their Spark types."""
+    produced = run([]).drop("doc").schema
+    carried = dict.fromkeys(["id", *keep] if "id" in frame.columns else keep)
+    source = frame.select(
+        functions.monotonically_increasing_id().alias("doc"),
+        *(_column(frame, name).alias(free_name(name, ["doc", *produced], "_corpus")) for name in carried),
+        _texts(frame, text_column).alias(free_name("text", carried, "_")),
+    )
+    fields = [types.StructField(name, _SPARK_TYPES[kind.base_type()]) for name, kind in produced.items()]
+    schema = types.StructType(source.schema.fields[:-1] + fields)
+
+    def on_partition(batches: Batches) -> Iterator[pa.RecordBatch]:
+        os.environ.setdefault("SEEDLEX_THREADS", "1")  # Spark already runs a task on each core
+        for batch in batches:
+            *columns, texts = batch.columns
+            result = run(texts)
+            docs = result.drop_in_place("doc").to_arrow()
+            yield pa.record_batch([column.take(docs) for column in columns] + _arrow(result), names=schema.names)
+
+    return source.mapInArrow(on_partition, schema)
+
+
+def _matcher(lexicon: Matcher | Lexicon | str | Path, settings: dict[str, Any]) -> Matcher:
+    if not isinstance(lexicon, Matcher):
+        return Matcher(lexicon, **settings)
+    if settings:
+        raise InputError(f"This Matcher is already built. Give {', '.join(settings)} when you build it.")
+    return lexicon
+
+
+def match(
+    frame: DataFrame,
+    lexicon: Matcher | Lexicon | str | Path,
+    *,
+    text_column: str | None = None,
+    keep: Sequence[str] = (),
+    window: int = 0,
+    show: Sequence[str] = (),
+    **settings: Any,
+) -> DataFrame:
+    """As `Matcher(lexicon, **settings).match`. `doc` rises with the input's order, with gaps between partitions."""
+    matcher = _matcher(lexicon, settings)
+    return _apply(frame, text_column, keep, lambda texts: matcher.match(texts, window=window, show=show))
+
+
+def score(
+    frame: DataFrame,
+    lexicon: Matcher | Lexicon | str | Path,
+    *,
+    text_column: str | None = None,
+    keep: Sequence[str] = (),
+    rate: bool = False,
+    **settings: Any,
+) -> DataFrame:
+    """As `Matcher(lexicon, **settings).score`. `doc` rises with the input's order, with gaps between partitions."""
+    matcher = _matcher(lexicon, settings)
+    return _apply(frame, text_column, keep, lambda texts: matcher.score(texts, rate=rate))
+
+
+def _counted(batches: Batches) -> Iterator[tuple[Tokens, pl.DataFrame]]:
+    return (count_words(part.texts) for batch in batches for part in text_batches(batch.column(0)))
+
+
+def _vocabulary(texts: DataFrame) -> Vocabulary:
+    """Only the commonest tokens, which a local run keeps too, reach the driver."""
+
+    def on_partition(batches: Batches) -> Iterator[pa.RecordBatch]:
+        return (pa.record_batch(_arrow(words), names=words.columns) for _, words in _counted(batches))
+
+    counted = (
+        texts.mapInArrow(on_partition, "token string, is_word boolean, count long, capitalised long")
+        .groupBy("token", "is_word")
+        .agg(*(functions.sum(name).alias(name) for name in ("count", "capitalised")))
+        .orderBy(functions.desc("count"), "token")
+        .limit(LARGEST_VOCABULARY)
+    )
+    return Vocabulary.from_counts(pl.DataFrame(counted.toArrow()))
+
+
+class _ClusterCorpus(Corpus):
+    """A corpus whose shards stay on the executors."""
+
+    def __init__(self, texts: DataFrame) -> None:
+        super().__init__(_vocabulary(texts), texts.count(), ())
+        vocabulary = texts.sparkSession.sparkContext.broadcast(self.vocabulary)
+
+        def on_partition(batches: Batches) -> Iterator[pa.RecordBatch]:
+            for tokens, words in _counted(batches):
+                shard = pickle.dumps(vocabulary.value.renumbered(tokens, words["token"]))
+                yield pa.record_batch([pa.array([shard], pa.binary())], names=["shard"])
+
+        self.shards = texts.mapInArrow(on_partition, "shard binary").rdd.persist()
+
+    def total(self, count: Callable[[Tokens], Counts]) -> Counts:
+        counts = self.shards.map(lambda row: count(pickle.loads(row.shard)))
+        return cast(Counts, in_order(counts.treeReduce(add_counts)))
+
+
+def learn(frame: DataFrame, seeds: SeedSource, *, text_column: str | None = None, **settings: Any) -> Lexicon:
+    """As `seedlex.learn`, and with the same result. The executors count, and the driver learns from their sums."""
+    seeds = Seeds.load(seeds)
+    corpus = _ClusterCorpus(frame.select(_texts(frame, text_column)))
+    try:
+        return learn_locally(corpus, seeds, **settings)
+    finally:
+        corpus.shards.unpersist()

@@ -1,0 +1,35 @@
+import sys
+
+import pytest
+
+from seedlex import SeedlexError
+
+pytest.importorskip("sklearn")
+from sklearn.compose import ColumnTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+from seedlex.integrations.sklearn import LexiconFeatures
+
+
+def test_named_features_keep_the_pandas_index(lexicon, reviews):
+    frame = reviews.to_pandas().iloc[[7, 3]].assign(text=["rude", None])
+    step = ColumnTransformer([("lex", LexiconFeatures(lexicon), "text")], verbose_feature_names_out=False)
+    features = step.set_output(transform="pandas").fit_transform(frame)
+    assert features.loc[7].to_dict() == {"words": 1, "positive": 0, "negative": 100, "coverage": 1, "sentiment": -1}
+    assert features.loc[3].sum() == 0
+
+
+def test_learning_inside_a_grid_search(reviews):
+    pipeline = make_pipeline(LexiconFeatures(seeds="sentiment"), LogisticRegression(max_iter=1000))
+    search = GridSearchCV(pipeline, {"lexiconfeatures__size": [1, 60]}, cv=2, scoring="roc_auc", error_score="raise")
+    search.fit(reviews["text"].to_list(), reviews["stars"].to_numpy() > 3)
+    assert search.best_params_ == {"lexiconfeatures__size": 60}
+
+
+def test_a_missing_extra_names_the_install_command(monkeypatch):
+    monkeypatch.delitem(sys.modules, "seedlex.integrations.sklearn")
+    monkeypatch.setitem(sys.modules, "sklearn.base", None)
+    with pytest.raises(SeedlexError, match=r'pip install "\.\[sklearn\]"'):
+        __import__("seedlex.integrations.sklearn")
