@@ -160,6 +160,7 @@ def test_grow_uses_verdicts_and_keeps_them(serve, connect, saved, tmp_path):
     before = [row for row in client.load().values() if row["state"] == "open" and row["category"] == "good"]
     client.edit("judge", ids=[before[0]["id"]], state="rejected")
     client.edit("judge", ids=[before[1]["id"]], state="accepted")
+    client.edit("add", term="zebra", category="absent", state="accepted")
     client.http.post("api/grow", json={}).raise_for_status()
     client.edit("judge", ids=[before[2]["id"]], state="dropped")
     judged = path.read_bytes()

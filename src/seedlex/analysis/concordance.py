@@ -36,7 +36,8 @@ def gather_uses(batches: Iterable[pl.DataFrame], by: Sequence[str], *, examples:
     def lucky(places: pl.DataFrame) -> pl.DataFrame:
         return places.sort(pl.struct("doc", "start").hash()).group_by(by, maintain_order=True).head(examples)
 
-    counts, places = [], []
+    counts: list[pl.DataFrame] = []
+    places: list[pl.DataFrame] = []
     for matches in batches:
         counts.append(matches.group_by(*by, "text").agg(count=pl.len().cast(pl.Int64)))
         places = [lucky(pl.concat([*places, matches.select(*by, "doc", "start", "end")]))]

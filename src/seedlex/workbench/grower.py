@@ -49,7 +49,7 @@ class Grower:
 
         with self._lock:
             self._carry_on("Starting", 0, None)
-            lexicon = self._session.lexicon
+            lexicon = self._session.seeds()
             run = lexicon.run or {}
             options = {}
             if run.get("method") in METHODS:

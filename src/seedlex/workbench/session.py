@@ -160,13 +160,25 @@ class Session:
         terms = Lexicon([{"term": term, "evidence": "typed in review"}]).table.select("term", "evidence")
         return self.apply(revision, lambda old: Lexicon(self._place(old.table, terms, category, state), run=old.run))
 
+    def seeds(self) -> Lexicon:
+        """The lexicon without the categories that cannot grow, so that one of those does not stop the others."""
+        with self._lock:
+            lexicon = self.lexicon
+            occurs = self.index.facts(lexicon.table)["count"] > 0
+        pulls = lexicon.resolved()["status"].is_in(["seed", "accepted"])
+        growing = lexicon.table["category"].filter(pulls & occurs)
+        if growing.is_empty():
+            raise InputError("No seed or accepted term occurs in the corpus. Accept or add a few that do.")
+        return Lexicon(
+            lexicon.table.filter(pl.col("category").is_in(growing.implode()).fill_null(True)), run=lexicon.run
+        )
+
     def merge(self, revision: str, grown: Lexicon) -> Answer:
         """Swap the unjudged learned terms for those of `grown`. Verdicts and annotated rows stay as they are."""
 
         def change(lexicon: Lexicon) -> Lexicon:
             table, learned = lexicon.table, grown.table.filter(status="learned")
-            regrown = grown.table.filter(pl.col("status") != "rejected")["category"].implode()
-            stale = table["status"].eq_missing("learned") & table["category"].is_in(regrown)
+            stale = table["status"].eq_missing("learned") & table["category"].is_in(grown.categories)
             kept = table.filter(~stale | verdicts.annotated(table))
             fresh = learned.filter(~self._among(learned, self.index.facts(kept)["id"].to_list()))
             names = table["category"].drop_nulls().unique(maintain_order=True)

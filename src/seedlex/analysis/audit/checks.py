@@ -81,7 +81,7 @@ def wildcards(study: Study) -> Finding:
         .sort(-pl.col("matches"), "row", -pl.col("count"), "form")
         .select("term", "category", "form", "count", share=pl.col("count") / pl.col("matches"))
     )
-    share = starred["matches"].sum() / max(study.entries["matches"].sum(), 1)
+    share = int(starred["matches"].sum()) / max(int(study.entries["matches"].sum()), 1)
     summary = (
         f"{counted(starred['key'].n_unique(), 'wildcard')}, {counted(table['form'].n_unique(), 'word')} caught, "
         f"{share:.0%} of all matches."

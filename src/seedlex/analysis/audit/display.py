@@ -29,7 +29,7 @@ def shift_charts(table: pl.DataFrame, shown: int) -> list[dict[str, Any]]:
     for (kind, measure), rows in table.group_by("kind", "measure", maintain_order=True):
         moving = rows.filter(pl.col("shift") != 0)
         if not moving.is_empty():
-            first, second = rows["first"].sum(), rows["second"].sum()
+            first, second = rows.select("first", "second").sum().row(0)
             words = moving.head(shown).select("word", "shift").rows()
             rest = moving["shift"].slice(shown)
             heading = f"{first:,.3f} → {second:,.3f} ({second - first:+,.3f}), {_UNITS[kind]}"

@@ -91,7 +91,7 @@ def choose_groups(column: pl.Series, wanted: Sequence[object] | None) -> list[tu
 
 def group_gap(study: Study, groups: list[tuple[str, pl.Series]]) -> Finding:
     first, second = (Study(study.matcher, study.texts.filter(members)) for _, members in groups)
-    sizes = [f"{name} ({counted(members.sum(), 'text')})" for name, members in groups]
+    sizes = [f"{name} ({counted(int(members.sum()), 'text')})" for name, members in groups]
     table = word_shift(first, second)
     return Finding("word-shift", "Words that drive the gap", f"From {sizes[0]} to {sizes[1]}, {_lead(table)}", table)
 

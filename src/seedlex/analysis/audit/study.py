@@ -22,7 +22,7 @@ class Finding(NamedTuple):
     table: pl.DataFrame
 
 
-def counted(count: float, one: str, many: str | None = None) -> str:
+def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
