@@ -48,7 +48,13 @@ def test_the_last_runs_seeds_go_and_those_marked_by_hand_stay():
     assert keep_edits(learned(warm="new"), old).table["term"].to_list() == ["new", "marked"]
 
 
-@pytest.mark.parametrize("content", ["term,status\na,rejectd\n", "Wort,Urteil\na,nein\n"])
+def test_a_dropped_term_stays_out():
+    rows = [("dropped", 0.0), ("weak", 0.1)]
+    old = Lexicon({"term": term, "category": "warm", "status": "pruned", "confidence": value} for term, value in rows)
+    assert keep_edits(learned(warm="dropped weak"), old).table["status"].to_list() == ["pruned", "learned"]
+
+
+@pytest.mark.parametrize("content", ["term,status\na,rejectd\n", "Wort,status\na,rejected\n"])
 def test_a_file_that_cannot_be_read_is_not_written_over(tmp_path, content):
     (tmp_path / "a.csv").write_text(content)
     with pytest.raises(InputError, match="another name"):

@@ -58,7 +58,8 @@ SAMPLES = {
     ),
     "patterns.jsonl": (
         '{"label": "A", "pattern": "a*b"}\n'
-        '{"label": "B", "pattern": [{"lower": "joe"}, {"ORTH": "\'s"}, {"LOWER": {"IN": ["bar", "pub"]}, "OP": "?"}]}\n',
+        '{"label": "B", "pattern": [{"lower": "joe"}, {"ORTH": "\'s"}, '
+        '{"LOWER": {"IN": ["bar", "pub"]}, "OP": "?"}]}\n',
         [(r"a\*b", "A", 1), ("joe's bar", "B", 1), ("joe's pub", "B", 1), ("joe's", "B", 1)],
     ),
     "negative-words.txt": (
@@ -139,6 +140,8 @@ def test_a_legacy_encoding(tmp_path):
 
 LIMITS = {
     "aliases.yml": "a0: &a0 [x, y]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)),
+    "long.yml": "a: &a " + "x" * 100_000 + "\nb: [" + "*a," * 1000 + "]",
+    "wide.csv": "term" + ",a" * 3000,
     "loop.yml": "a: &a [*a]",
     "deep.yml": "".join(" " * depth + "a:\n" for depth in range(110)),
     "entities.ykd": '<?xml version="1.0"?><!DOCTYPE d [<!ENTITY a "aa">]><dictionary><pnode name="&a;"/></dictionary>',

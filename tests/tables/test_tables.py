@@ -58,6 +58,13 @@ def test_a_far_cell_in_a_workbook_is_refused(tmp_path):
         read_table(tmp_path / "a.xlsx")
 
 
+def test_a_workbook_of_one_long_string_many_times_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["a" * 32_000] * 20_000)
+    with pytest.raises(LimitError, match="unpacks"):
+        read_table(tmp_path / "a.xlsx")
+
+
 def test_batches_share_one_header(capfd):
     write_table((pl.DataFrame({"doc": [number], "tags": [["a"]]}) for number in range(2)), None)
     assert capfd.readouterr().out == 'doc,tags\n0,"[""a""]"\n1,"[""a""]"\n'

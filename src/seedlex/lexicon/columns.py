@@ -80,7 +80,7 @@ def _words(name: str) -> pl.Expr:
 
 def numbers(cells: pl.Series) -> pl.Series:
     """Numbers as spreadsheets write them in any language; null where a cell is none."""
-    if cells.dtype.is_numeric():
+    if cells.dtype.is_numeric() or cells.count() == 0:
         return cells.cast(pl.Float64).fill_nan(None)
     text = cells.cast(pl.String).str.strip_chars().str.replace("−", "-", literal=True)
     if cells.name == "count":

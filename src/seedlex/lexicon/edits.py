@@ -6,9 +6,10 @@ import polars as pl
 
 from seedlex.errors import InputError, warn
 from seedlex.lexicon.columns import COLUMNS, by_category
-from seedlex.lexicon.formats import form_of_output, is_native
+from seedlex.lexicon.formats import form_of_output
 from seedlex.lexicon.lexicon import Lexicon
 from seedlex.progress import log
+from seedlex.tables import read_table
 
 _ENTRY = ["#key", "#category"]
 
@@ -19,11 +20,10 @@ def existing(path: str | Path, *, encoding: str | None = None) -> Lexicon | None
     if form_of_output(path) != "table" or not path.is_file() or path.stat().st_size == 0:
         return None
     try:
-        if is_native(path, encoding=encoding):
-            return Lexicon.load(path, encoding=encoding)
+        names = read_table(path, expect=["term", "status"], encoding=encoding).columns
+        return Lexicon.load(path, encoding=encoding) if {"term", "status"} & set(names) else None
     except InputError as error:
         raise InputError(f"{path} exists and may hold verdicts, so mend it or give -o another name. {error}") from error
-    raise InputError(f"{path} exists and is not a lexicon with a column 'term'. Remove it, or give -o another name.")
 
 
 def save_keeping_edits(lexicon: Lexicon, path: str | Path, *, encoding: str | None = None) -> Lexicon:
@@ -71,7 +71,7 @@ def keep_edits(new: Lexicon, old: Lexicon) -> Lexicon:
 
 
 def _verdicts(lexicon: Lexicon) -> pl.Series:
-    """Which rows a person decided: accepted, rejected or typed in, or marked as a seed after the run."""
+    """Which rows a person decided: accepted, rejected, dropped or typed in, or marked as a seed after the run."""
     status = lexicon.resolved()["status"]
     used = (lexicon.run or {}).get("seeds")
     if isinstance(used, dict) and all(isinstance(group, dict) for group in used.values()):
@@ -79,7 +79,8 @@ def _verdicts(lexicon: Lexicon) -> pl.Series:
         by_hand = ~lexicon.table["term"].str.to_lowercase().is_in(terms)
     else:
         by_hand = lexicon.table["count"].is_null()
-    return status.is_in(["accepted", "rejected"]) | ((status == "seed") & by_hand)
+    dropped = (status == "pruned") & lexicon.table["confidence"].eq_missing(0.0)  # As the review page records it.
+    return status.is_in(["accepted", "rejected"]) | dropped | ((status == "seed") & by_hand)
 
 
 def _keyed(lexicon: Lexicon) -> pl.DataFrame:
@@ -92,7 +93,7 @@ def _without_overruled(rows: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFra
     """Drop the learned rows of a term that was rejected for all categories, or accepted in the opposite pole."""
     is_rejection = pl.col("status").eq_missing("rejected")
     banned = verdicts.filter(is_rejection, pl.col("#category").is_null())["#key"].to_list()
-    placed = verdicts.filter(~is_rejection).drop_nulls("#dimension")
+    placed = verdicts.filter(~is_rejection, pl.col("status").ne_missing("pruned")).drop_nulls("#dimension")
     overruled = rows.join(placed, on=["#key", "#dimension"], how="semi").join(verdicts, on=_ENTRY, how="anti")
     is_overruled = pl.col("#key").is_in(banned) | pl.col("#row").is_in(overruled["#row"].to_list())
     return rows.filter(~(is_overruled & pl.col("status").is_in(["learned", "pruned"]).fill_null(False)))

@@ -1,9 +1,10 @@
 """The one way to read and write tabular files."""
 
 from seedlex.tables.corpus import read_corpus
+from seedlex.tables.delimited import LINE
 from seedlex.tables.jsonl import read_records
 from seedlex.tables.output import atomic_write, protect_inputs
-from seedlex.tables.sheets import LINE, read_table
+from seedlex.tables.sheets import read_table
 from seedlex.tables.streams import read_text
 from seedlex.tables.terms import read_terms
 from seedlex.tables.writing import write_table

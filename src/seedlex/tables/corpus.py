@@ -1,6 +1,5 @@
 """Stream a corpus from any kind of file, in batches of a few megabytes."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
@@ -16,7 +15,8 @@ from seedlex.tables.cells import unguard
 from seedlex.tables.delimited import LINE, find_layout, read_rows
 from seedlex.tables.headers import find_column, is_name
 from seedlex.tables.jsonl import JSON_LINES, block_columns, block_records
-from seedlex.tables.streams import capped, kind, label, line_blocks, raw_blocks, utf8_blocks
+from seedlex.tables.parquet import read_batches
+from seedlex.tables.streams import kind, label, line_blocks, raw_blocks, utf8_blocks
 from seedlex.tables.workbooks import WORKBOOKS, read_sheet
 
 TEXT_NAMES = ("text", "review", "review text", "content", "body", "comment", "message", "tweet", "sentence", "document")
@@ -103,7 +103,7 @@ def _file(path: Path, request: _Request, encoding: str | None, progress: Progres
         if sheet.height:
             yield from request.select(_without_empty_rows(sheet.drop(LINE))).iter_slices(10_000)
     elif kind(path) == ".parquet":
-        yield from _parquet(path, request, progress)
+        yield from map(request.select, read_batches(path, lambda names: request.sources(names).values(), progress))
     else:
         blocks = line_blocks(utf8_blocks(raw_blocks(path, progress), path, encoding), path)
         first = next(blocks, None)
@@ -161,28 +161,6 @@ def _delimited(first: _Block, rest: Iterable[_Block], path: Path, request: _Requ
 def _without_empty_rows(rows: pl.DataFrame) -> pl.DataFrame:
     """In a table of one column, an empty row is a missing text."""
     return rows.filter(pl.any_horizontal(pl.all().is_not_null())) if rows.width > 1 else rows
-
-
-def _parquet(path: Path, request: _Request, progress: Progress) -> Iterator[pl.DataFrame]:
-    import pyarrow as pa
-    from pyarrow import parquet
-
-    try:
-        source = io.BytesIO(b"".join(capped(raw_blocks(path), path))) if path.suffix.lower() == ".gz" else path
-        with parquet.ParquetFile(source, buffer_size=streams.MB, pre_buffer=False) as file:
-            sources, done = request.sources(file.schema_arrow.names), 0
-            columns = list(dict.fromkeys(sources.values()))
-            # The file's own sizes understate texts that repeat, so the first rows are measured too.
-            sample = next(file.iter_batches(batch_size=8, columns=columns), None)
-            groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
-            sizes = [group.total_byte_size // max(group.num_rows, 1) for group in groups]
-            row_bytes = max(256, *sizes, sample.nbytes // sample.num_rows if sample else 0)
-            for batch in file.iter_batches(batch_size=streams.BLOCK_BYTES // row_bytes + 1, columns=columns):
-                done += batch.num_rows
-                progress("Reading", done, file.metadata.num_rows)
-                yield request.select(pl.DataFrame(batch), sources)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"Cannot read {path} as Parquet: {error}") from error
 
 
 def corpus_files(folder: Path) -> tuple[list[str], list[str]]:

@@ -94,18 +94,20 @@ def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> It
     `encoding` serves all the inputs of a command, so it applies only to those that are not UTF-8.
     """
     check_encoding(encoding)
-    decoder, lines, started = None, 1, False
+    codec, decoder, lines, started = None, None, 1, False
     try:
         for block in chain(blocks, [b""]):
             if not started and _BINARY.match(block):
                 raise InputError(
-                    f"{label(path)} is not a text file. A workbook or a Parquet file needs its usual suffix, "
+                    f"{label(path)} is not a text file. A workbook must be .xlsx and a Parquet file .parquet, "
                     "and of archives only gzip is unpacked."
                 )
             if decoder or not block.isascii() or _is_wide(block):
-                decoder = decoder or codecs.getincrementaldecoder(_codec(block, encoding))()
+                codec = codec or _codec(block, encoding)
+                decoder = decoder or codecs.getincrementaldecoder(codec)()
                 text = decoder.decode(block, final=not block)
-                block = (text if started else text.removeprefix("\ufeff")).encode()
+                block = block if codec == "utf-8" else text.encode()
+                block = block if started else block.removeprefix(codecs.BOM_UTF8)
             if not started and b"\0" in block[:8]:
                 raise UnicodeError
             started = started or bool(block)
@@ -144,15 +146,18 @@ def check_encoding(encoding: str | None) -> None:
 
 def read_text(path: str | Path, *, encoding: str | None = None) -> str:
     """A whole text file, with every kind of line end as `\\n`."""
-    path = Path(path)
-    text = whole_text(path, encoding).decode().replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n") > MAX_FILE_LINES:
-        raise LimitError(f"{label(path)} has over {MAX_FILE_LINES:,} lines, which is the limit for such a file.")
-    return text
+    return decoded(whole_text(Path(path), encoding))
+
+
+def decoded(content: bytes) -> str:
+    return content.decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
 def whole_text(path: Path, encoding: str | None, limit: int = MAX_FILE_BYTES) -> bytes:
-    return b"".join(utf8_blocks(capped(raw_blocks(path), path, limit), path, encoding))
+    content = b"".join(utf8_blocks(capped(raw_blocks(path), path, limit), path, encoding))
+    if len(content) > MAX_FILE_LINES and max(content.count(b"\n"), content.count(b"\r")) > MAX_FILE_LINES:
+        raise LimitError(f"{label(path)} has over {MAX_FILE_LINES:,} lines, which is the limit for such a file.")
+    return content
 
 
 def line_blocks(blocks: Iterable[bytes], path: Path) -> Iterator[tuple[int, bytes]]:

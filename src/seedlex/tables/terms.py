@@ -4,9 +4,8 @@ from pathlib import Path
 
 from seedlex.errors import InputError
 from seedlex.tables.jsonl import JSON_LINES
-from seedlex.tables.sheets import read_table
+from seedlex.tables.sheets import BINARY_TABLES, read_table
 from seedlex.tables.streams import kind, label, read_text
-from seedlex.tables.workbooks import WORKBOOKS
 
 TERM_NAMES = (
     *("term", "dicterm", "word", "seed", "keyword", "phrase", "token", "entry"),
@@ -18,7 +17,7 @@ TERM_NAMES = (
 def read_terms(path: str | Path, *, encoding: str | None = None) -> list[str]:
     """Every line of a text file that is not blank, or a table's column of terms. Nothing is a comment or missing."""
     path = Path(path)
-    if kind(path) in (".csv", ".tsv", ".parquet", *JSON_LINES, *WORKBOOKS):
+    if kind(path) in (".csv", ".tsv", *JSON_LINES, *BINARY_TABLES):
         table = read_table(path, expect=TERM_NAMES, encoding=encoding, headed=False)
         names = [name for name in TERM_NAMES if name in table.columns] or table.columns
         if table.width > 1 and names[0] not in TERM_NAMES:

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks."""
 
 import io
 import re
@@ -15,7 +15,7 @@ from seedlex.tables.delimited import LINE, check_cells
 from seedlex.tables.headers import HEADER_ROWS, column_names, first_full_row, named_header
 from seedlex.tables.streams import MB, capped, check_expansion, label, raw_blocks
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 MAX_UNPACKED_BYTES = 512 * MB
 MAX_ROWS, MAX_CELL_CHARACTERS = 1_048_575, 32_767
 
@@ -51,22 +51,31 @@ def read_sheet(path: Path, expect: Sequence[str], *, headed: bool = True) -> pl.
 
 
 def _check_size(data: bytes, path: Path) -> None:
-    """A sheet is loaded as a full grid, so one stray cell far from the others could take all memory."""
+    """A sheet loads as a full grid with its shared strings copied, so a small file could take all memory."""
     if not data.startswith(b"PK"):
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         check_expansion(path, len(data), size)
-        if size > MAX_UNPACKED_BYTES:
-            raise LimitError(
-                f"{path} unpacks to over {MAX_UNPACKED_BYTES // MB} MB, which is the limit. Save it as CSV."
-            )
-        for name in archive.namelist():
-            sheet = archive.read(name) if "worksheets/" in name else b""
-            if letters := {cell[1] for cell in re.finditer(rb' r="([A-Z]{2,3})\d+"[^<>]*(?<!/)>', sheet)}:
-                width = max(reduce(lambda total, letter: total * 26 + letter - 64, column, 0) for column in letters)
-                height = max(int(cell[1]) for cell in re.finditer(rb' r="[A-Z]+(\d+)"[^<>]*(?<!/)>', sheet))
-                check_cells(width * height, path)
+        _check_unpacked(size, path)
+        parts = {
+            name: archive.read(name) for name in archive.namelist() if re.search("worksheets/|sharedStrings", name)
+        }
+    strings = next((part for name, part in parts.items() if "sharedStrings" in name), b"")
+    lengths = [len(item) for item in re.split(rb"<(?:\w+:)?si[ />]", strings)[1:]]
+    for sheet in (part for name, part in parts.items() if "worksheets/" in name):
+        if letters := {cell[1] for cell in re.finditer(rb' r="([A-Z]{2,3})\d+"[^<>]*(?<!/)>', sheet)}:
+            width = max(reduce(lambda total, letter: total * 26 + letter - 64, column, 0) for column in letters)
+            height = max(int(cell[1]) for cell in re.finditer(rb' r="[A-Z]+(\d+)"[^<>]*(?<!/)>', sheet))
+            check_cells(width * height, path)
+        if max(lengths, default=0) * sheet.count(b't="s"') > MAX_UNPACKED_BYTES:
+            uses = (int(cell[1]) for cell in re.finditer(rb't="s"[^<>]*><(?:\w+:)?v>(\d{1,9})', sheet))
+            _check_unpacked(sum(lengths[index] for index in uses if index < len(lengths)), path)
+
+
+def _check_unpacked(size: int, path: Path) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise LimitError(f"{path} unpacks to over {MAX_UNPACKED_BYTES // MB} MB, which is the limit. Save it as CSV.")
 
 
 def workbook_bytes(frames: Iterable[pl.DataFrame], path: Path) -> bytes:

@@ -15,9 +15,10 @@ from seedlex.lexicon.poles import with_sentiment
 from seedlex.tables import LINE
 from seedlex.tables.delimited import find_layout
 from seedlex.tables.headers import find_column
+from seedlex.tables.jsonl import JSON_LINES
+from seedlex.tables.sheets import BINARY_TABLES
 from seedlex.tables.streams import kind
 from seedlex.tables.terms import TERM_NAMES
-from seedlex.tables.workbooks import WORKBOOKS
 from seedlex.tables.writing import WRITABLE
 
 EXPORTS = {".dic": "dic", ".dicx": "dicx", ".yml": "yaml", ".yaml": "yaml"}
@@ -91,7 +92,7 @@ def form_of_output(path: Path | None) -> str:
 
 def _format_of(source: Source) -> str:
     suffix = kind(source.path)
-    if suffix in (*WORKBOOKS, ".parquet"):
+    if suffix in BINARY_TABLES:
         return "sheet"
     start = source.text[:100_000].lstrip()
     if re.match(r"<\?xml|<dictionary|<!DOCTYPE", start):
@@ -101,7 +102,7 @@ def _format_of(source: Source) -> str:
     for pattern, form in _BY_FIRST_LINE.items():
         if re.match(pattern, start):
             return form
-    if suffix in (".jsonl", ".ndjson", ".json"):
+    if suffix in JSON_LINES:
         return "sheet"
     names = find_layout(start.encode(), source.path, TERM_NAMES, headed=False).names
     if any(find_column(names, name) for name in TERM_NAMES) and (len(names) > 1 or suffix in (".csv", ".tsv")):

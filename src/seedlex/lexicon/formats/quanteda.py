@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 import yaml
 
+from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
 from seedlex.lexicon.formats.source import MAX_DEPTH, PATH_SEPARATOR, Source, has_one_letter_wildcard
 
 MAX_ALIASED = 100_000
@@ -58,7 +59,7 @@ class _Walk:
         elif isinstance(node, yaml.SequenceNode):
             for item in node.value:
                 self.visit(item, names, depth + 1)
-        elif len(node.value) < 1000 and has_one_letter_wildcard(node.value):
+        elif len(node.value) <= MAX_TERM_CHARACTERS and has_one_letter_wildcard(node.value):
             self.source.report(line, f"{node.value!r} has the wildcard ? and is left out")
         elif node.value:
             self.source.add(line, node.value, self.source.category_path(line, names))

@@ -12,6 +12,8 @@ from seedlex.lexicon.poles import by_sign, named_sign
 from seedlex.progress import log
 from seedlex.tables import LINE, read_table
 from seedlex.tables.headers import find_column
+from seedlex.tables.sheets import BINARY_TABLES
+from seedlex.tables.streams import kind
 from seedlex.tables.terms import TERM_NAMES
 
 _CATEGORY_NAMES = ("pole", "label", "class", "group", "topic", "aspect", "emotion", "sentiment", "polarity")
@@ -21,7 +23,8 @@ _HEADER_HINT = "Give it a header row such as term,category,weight."
 
 def cells(source: Source) -> pl.DataFrame:
     expect = [*TERM_NAMES, *(name for name in COLUMNS if name != "term")]
-    table = read_table(source.path, expect=TERM_NAMES, encoding=source.encoding, numbered=True, headed=False)
+    content = None if kind(source.path) in BINARY_TABLES else source.content
+    table = read_table(source.path, expect=TERM_NAMES, numbered=True, headed=False, content=content)
     return table.rename({found: name for name in expect if (found := find_column(table.columns, name))})
 
 

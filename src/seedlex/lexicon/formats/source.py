@@ -8,7 +8,9 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, LimitError, warn
-from seedlex.tables import LINE, read_text
+from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
+from seedlex.tables import LINE
+from seedlex.tables.streams import decoded, whole_text
 
 MAX_DEPTH = 50
 """How deep categories may nest."""
@@ -26,8 +28,13 @@ class Source:
         self._problems: list[tuple[int, str]] = []
 
     @cached_property
+    def content(self) -> bytes:
+        """The file as UTF-8. It is read once, since it may be a pipe."""
+        return whole_text(self.path, self.encoding)
+
+    @cached_property
     def text(self) -> str:
-        return read_text(self.path, encoding=self.encoding)
+        return decoded(self.content)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """The lines that are not blank, numbered and without their trailing space."""
@@ -41,6 +48,8 @@ class Source:
     def add(self, line: int, term: str, category: str | None, weight: float | None = None) -> None:
         if len(self._entries) >= MAX_ENTRIES:
             raise self.limit(line, f"there are over {MAX_ENTRIES:,} entries")
+        if len(term) > MAX_TERM_CHARACTERS:
+            raise self.limit(line, f"a term has over {MAX_TERM_CHARACTERS:,} characters")
         if category and len(category) > MAX_PATH_CHARACTERS:
             raise self.limit(line, f"a category's path has over {MAX_PATH_CHARACTERS:,} characters")
         if term.strip():

@@ -8,7 +8,7 @@ from math import prod
 import polars as pl
 
 from seedlex.lexicon.formats.source import Source
-from seedlex.tables import read_records
+from seedlex.tables.jsonl import block_records
 
 MAX_SPELLINGS = 1_000
 """How many entries one pattern's lists and optional tokens may expand to."""
@@ -18,7 +18,7 @@ _GLOB = r"\^((?:\w|\.\*)+)\$"
 
 
 def read(source: Source) -> pl.DataFrame:
-    for line, record in read_records(source.path, encoding=source.encoding):
+    for line, record in block_records(source.text.encode(), 1, source.path):
         label, pattern = record.get("label"), record.get("pattern")
         tokens = [{"TEXT": pattern}] if isinstance(pattern, str) else pattern if isinstance(pattern, list) else []
         choices = [_spellings(token) for token in tokens[:100]]

@@ -19,7 +19,7 @@ def values(cells: pl.Series) -> pl.Series:
 
 def is_ticked(cells: pl.Series) -> bool:
     """Whether nearly all the cells that are filled say yes or no."""
-    ticks = int(values(cells).is_in([0.0, 1.0]).sum())
+    ticks = int(values(cells).is_in([0.0, 1.0]).sum()) if cells.count() else 0
     return ticks > 0 and 5 * ticks >= 4 * cells.count()
 
 
