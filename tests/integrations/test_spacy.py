@@ -23,7 +23,7 @@ def test_a_saved_pipeline_needs_no_file_and_runs_in_two_processes(lexicon, tmp_p
         "    print([(s.text, s.label_, s.id_) for s in doc.spans['seedlex']], doc.spans['seedlex'].attrs['negated'])"
     )
     done = subprocess.run(
-        [sys.executable, "-c", program, tmp_path / "model"], capture_output=True, text=True, timeout=300
+        [sys.executable, "-c", program, tmp_path / "model"], capture_output=True, text=True, timeout=120
     )
     assert done.stdout.splitlines() == 2 * [
         "[('clean', 'positive', 'clean')] [True]",

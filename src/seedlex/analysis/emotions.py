@@ -170,4 +170,4 @@ def emotions(lexicon: Lexicon | str | Path, texts: Texts, **options: Any) -> pl.
     The lexicon has the dimensions of the `occ` seeds. `keep`, `threshold` and `cues` are as for a `Matcher`.
     With `by`, a row per group of those corpus columns gives the share of its texts that show each type.
     """
-    return pl.concat(emotion_batches(lexicon, texts, **options), rechunk=False)
+    return pl.concat(emotion_batches(lexicon, texts, **options))

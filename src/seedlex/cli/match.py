@@ -25,7 +25,9 @@ def run(options: Namespace) -> None:
     from seedlex.tables import write_table
 
     shared.protect_inputs(options)
-    if options.context:
+    if not options.context:
+        matcher = shared.matcher(options)
+    else:
         from seedlex.learning.context import ContextMatcher
 
         if options.variants or options.overlap != "longest":
@@ -33,8 +35,6 @@ def run(options: Namespace) -> None:
         matcher = ContextMatcher(
             shared.lexicon(options), options.context, threshold=options.threshold, cues=options.cues
         )
-    else:
-        matcher = shared.matcher(options)
     matches = matcher.match_batches(
         shared.corpus(options), keep=options.keep, window=options.window, show=options.show, progress=options.progress
     )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from dataclasses import asdict
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,21 +29,28 @@ class LexiconComponent:
     `weight`, `confidence`, `negated` and `variant`, in the order of its spans.
     """
 
-    def __init__(self, lexicon: Lexicon | str | None, spans_key: str, settings: dict[str, Any]) -> None:
-        self._lexicon, self.spans_key, self._settings = lexicon, spans_key, settings
+    def __init__(self, path: str | None, spans_key: str, settings: dict[str, Any]) -> None:
+        self._path, self.spans_key, self._settings = path, spans_key, settings
+        self._matcher: Matcher | None = None
+        # Compile before `nlp.pipe` forks. A saved pipeline may name files that are gone; `from_disk` follows then.
+        if path:
+            with suppress(InputError):
+                self.use(path)
 
-    def use(self, lexicon: Lexicon) -> None:
+    def use(self, lexicon: Lexicon | str | Path) -> Matcher:
         """Match this lexicon from now on."""
-        self._lexicon = lexicon
-        vars(self).pop("matcher", None)
-
-    @cached_property
-    def matcher(self) -> Matcher:
         from seedlex.matching import Matcher
 
-        if self._lexicon is None:
+        self._matcher = Matcher(lexicon, **self._settings)
+        return self._matcher
+
+    @property
+    def matcher(self) -> Matcher:
+        if self._matcher:
+            return self._matcher
+        if self._path is None:
             raise InputError('The component has no lexicon. Pass config={"lexicon": path}, or call its use(lexicon).')
-        return Matcher(self._lexicon, **self._settings)
+        return self.use(self._path)
 
     def __call__(self, doc: Doc) -> Doc:
         spans: list[Span] = []

@@ -10,14 +10,22 @@ import pyarrow as pa
 from seedlex.matching.automaton import Automaton, compile_automaton
 from seedlex.matching.cues import Cues
 from seedlex.matching.search import NO_ROOM, search
-from seedlex.matching.workspace import Workspace, new_workspace
+from seedlex.matching.workspace import HIT, Workspace, new_workspace
 from seedlex.text.batches import Buffers, buffers, check_size, read_only, without_surrogates
 from seedlex.text.unicode import Array
 
 Result = TypeVar("Result")
 
+Found = tuple[int, int, int, bool, bool]
+_FOUND = HIT[["start", "end", "row", "negated", "variant"]]
+
 _USUAL_TEXT = 1 << 16
 _USUAL_ROOM = 1 << 18
+
+
+def as_found(hits: Array) -> list[Found]:
+    found: list[Found] = hits.view(_FOUND).tolist()
+    return found
 
 
 class Engine:
@@ -26,6 +34,9 @@ class Engine:
     def __init__(self, automaton: Automaton) -> None:
         self._automaton = automaton
         self._idle: list[Workspace] = []
+
+    def __reduce__(self) -> tuple[type["Engine"], tuple[Automaton]]:
+        return Engine, (self._automaton,)
 
     @classmethod
     def for_terms(cls, terms: list[str]) -> "Engine":
@@ -54,18 +65,11 @@ class Engine:
         tallies = np.empty((len(texts), 2), np.int64)
         return self._search(*buffers(texts), tallies, clauses, np.copy), tallies
 
-    def search_text(self, text: str) -> list[tuple[int, int, int, bool]]:
-        """The start, end, row and negation of each hit."""
+    def search_text(self, text: str, take: Callable[[Array], list[Found]] = as_found) -> list[Found]:
         try:
             data = text.encode()
         except UnicodeEncodeError:
             data = without_surrogates(text).encode()
         check_size(len(data))
         texts = Buffers(np.frombuffer(data, np.uint8), read_only(np.array((0, len(data)), np.int64)))
-        return self._search(
-            texts,
-            len(data),
-            np.empty((1, 2), np.int64),
-            False,
-            lambda hits: hits[["start", "end", "row", "negated"]].tolist(),
-        )
+        return self._search(texts, len(data), np.empty((1, 2), np.int64), False, take)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +17,9 @@ from seedlex.matching.engine import Engine
 from seedlex.matching.results import Match, Matches
 from seedlex.matching.scores import Scorer, free_name, summarise
 from seedlex.progress import Progress, silent
-from seedlex.text.batches import Batch, Texts, buffers, text_batches, to_arrow
+from seedlex.text.batches import Batch, Texts, buffers, text_batches
 from seedlex.text.excerpts import cut_bytes, excerpts, surroundings
-from seedlex.text.threads import ordered_map
+from seedlex.text.threads import claim_polars, ordered_map
 from seedlex.text.unicode import Array
 
 ENTRY_COLUMNS = ("term", "category", "weight", "confidence")
@@ -63,9 +62,7 @@ class Matcher:
             raise InputError(f"The threshold is a confidence from 0 to 1, such as 0.5. It cannot be {threshold}.")
         self.lexicon = as_lexicon(lexicon)
         self.threshold, self.overlap, self.variants, self.cues = threshold, overlap, variants, Cues.load(cues)
-        self._compile()
-
-    def _compile(self) -> None:
+        claim_polars()
         table, status = self.lexicon.resolved(), pl.col("status")
         active = status != "pruned" if self.threshold is None else pl.col("confidence") >= self.threshold
         self._categories = self.lexicon.categories
@@ -85,6 +82,7 @@ class Matcher:
             .rechunk()
         )
         self._engine = Engine(compile_automaton(self._rows, len(self._categories), self.overlap, self.cues))
+        self._scorer = Scorer(self._rows, self._categories, list(self.lexicon.dimensions))
         self._described: dict[int, tuple[Any, ...]] = {}
         self._respeller = None
         if self.variants:
@@ -92,42 +90,24 @@ class Matcher:
 
             self._respeller = Respeller(self._rows["term"])
 
-    def __getstate__(self) -> dict[str, Any]:
-        compiled = ("_rows", "_engine", "_described", "_respeller", "_scorer")
-        return {name: value for name, value in vars(self).items() if name not in compiled}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._compile()
-
     def find(self, text: str) -> Matches:
         """The matches in one text, from left to right."""
         if not isinstance(text, str):
             raise InputError(f"find takes one string, not {type(text).__name__}. For many texts, call match.")
         matches = Matches()
         matches.text = text
-        if self._respeller:
-            matches += (Match(*row) for row in self._match_batch(to_arrow([text]), ()).drop("doc").iter_rows())
-            return matches
-        described = self._described
-        for start, end, row, negated in self._engine.search_text(text):
+        described, engine = self._described, self._engine
+        hits = self._respeller.search_text(engine, text) if self._respeller else engine.search_text(text)
+        for start, end, row, negated, variant in hits:
             if row not in described:
                 described[row] = tuple(self._rows[name][row] for name in ENTRY_COLUMNS)
-            matches.append(Match(start, end, text[start:end], *described[row], negated))
+            matches.append(Match(start, end, text[start:end], *described[row], negated, variant))
         return matches
 
-    def _search(self, texts: pa.LargeStringArray, *, clauses: bool = False) -> tuple[Array, Array, Array | None]:
-        """Hits, word tallies, and which hits are variants if those are wanted."""
-        if not self._respeller:
-            return *self._engine.search_batch(texts, clauses=clauses), None
-        from seedlex.matching.variants import restore_offsets
-
-        plain, edits = self._respeller.respell(texts)
-        hits, tallies = self._engine.search_batch(plain, clauses=clauses)
-        if len(edits):  # a disguise may have split a word, and the word count must not depend on the lexicon
-            tallies[:, 0] = self._engine.search_batch(texts)[1][:, 0]
-            tallies[:, 1] = tallies.min(axis=1)
-        return hits, tallies, restore_offsets(hits, edits)
+    def _search(self, texts: pa.LargeStringArray, *, clauses: bool = False) -> tuple[Array, Array]:
+        if self._respeller:
+            return self._respeller.search_batch(self._engine, texts, clauses=clauses)
+        return self._engine.search_batch(texts, clauses=clauses)
 
     def hits(self, texts: pa.LargeStringArray) -> Array:
         """For reports: a batch's matches as `workspace.HIT` records, with `row` counting the lexicon's table."""
@@ -137,9 +117,9 @@ class Matcher:
 
     def _match_batch(self, texts: pa.LargeStringArray, show: Sequence[str]) -> pl.DataFrame:
         """The matches in a batch, with `doc` counted from its first text."""
-        hits, _, variant = self._search(texts, clauses="clause" in show or "sentence" in show)
+        hits, _ = self._search(texts, clauses="clause" in show or "sentence" in show)
         doc, start, end = (hits[name].astype(np.int64) for name in ("doc", "start", "end"))
-        if variant is None:
+        if not self.variants:
             (data, offsets), _ = buffers(texts)
             text = cut_bytes(data, offsets[doc] + hits["first_byte"], offsets[doc] + hits["last_byte"])
         else:
@@ -147,8 +127,8 @@ class Matcher:
         rows = pl.Series(hits["row"].astype(np.uint32))
         columns: dict[str, Any] = {"doc": doc, "start": start, "end": end, "text": text}
         columns |= {name: self._rows[name].gather(rows) for name in ENTRY_COLUMNS} | {"negated": hits["negated"]}
-        if variant is not None:
-            columns["variant"] = variant
+        if self.variants:
+            columns["variant"] = hits["variant"]
         for name in show:
             if name in self.lexicon.table.columns:
                 value = self.lexicon.resolved()[name].gather(self._rows["row"].gather(rows))
@@ -179,8 +159,9 @@ class Matcher:
         def run(batch: Batch) -> pl.DataFrame:
             found = self._match_batch(batch.texts, show)
             if window:
-                spans = (found[name].to_numpy() for name in ("doc", "start", "end"))
-                for name, side in zip(("before", "after"), surroundings(batch.texts, *spans, window), strict=True):
+                doc, start, end = (found[name].to_numpy() for name in ("doc", "start", "end"))
+                sides = surroundings(batch.texts, doc, start, end, window)
+                for name, side in zip(("before", "after"), sides, strict=True):
                     found = found.with_columns(side.alias(free_name(name, found.columns, "_window")))
             return with_carried(found, batch, found.drop_in_place("doc").to_numpy())
 
@@ -207,11 +188,7 @@ class Matcher:
                 cues gave it, its `value` (weight times factor), and the number of its `token`, `clause` and `sentence`.
         """
         batches = self.match_batches(texts, keep=keep, window=window, show=show, progress=progress)
-        return pl.concat(batches, rechunk=False)
-
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return Scorer(self._rows, self._categories, list(self.lexicon.dimensions))
+        return pl.concat(batches)
 
     def _scored(
         self, texts: Texts, keep: Sequence[str], rate: bool, progress: Progress
@@ -219,8 +196,8 @@ class Matcher:
         scorer, step = self._scorer, _MOST_CELLS // (len(self._categories) + 1) + 1
 
         def run(batch: Batch) -> tuple[Batch, pl.DataFrame]:
-            hits, tallies, _ = self._search(batch.texts)
-            return batch, scorer.score(hits, tallies, pl.Series(batch.texts.is_valid()), rate=rate)
+            hits, tallies = self._search(batch.texts)
+            return batch, scorer.score(hits, tallies, pl.Series(batch.texts).is_null().to_numpy(), rate=rate)
 
         pieces = (
             Batch(first + start, whole[start : start + step], columns[start : start + step])
@@ -253,7 +230,7 @@ class Matcher:
             by: corpus columns to group by. Each figure is then a mean per text, with its 95% interval.
         """
         if not by:
-            return pl.concat(self.score_batches(texts, keep=keep, rate=rate, progress=progress), rechunk=False)
+            return pl.concat(self.score_batches(texts, keep=keep, rate=rate, progress=progress))
         if keep:
             raise InputError("A row per group cannot keep a text's own columns. Leave out keep, or group by them too.")
         groups = _listed(by)

@@ -33,7 +33,7 @@ class Scorer:
                 names.append(free_name(name, taken, suffix) if name in taken else name)
                 taken.add(names[-1])
 
-    def score(self, hits: Array, tallies: Array, present: pl.Series, *, rate: bool) -> pl.DataFrame:
+    def score(self, hits: Array, tallies: Array, missing: Array, *, rate: bool) -> pl.DataFrame:
         texts, doc, row = len(tallies), hits["doc"].astype(np.int64), hits["row"]
         words = tallies[:, 0].copy()
 
@@ -46,10 +46,8 @@ class Scorer:
         means = sums(*place, self._weight[row[polar]] * hits["factor"][polar]) / sums(*place).clip(1)
         shares = {"coverage": tallies[:, 1] / words.clip(1), **dict(zip(self.dimensions, means, strict=True))}
         counted = counts * 100 / words.clip(1) if rate else counts
-        frame = pl.DataFrame({"words": words, **dict(zip(self.categories, counted, strict=True)), **shares})
-        if present.all():
-            return frame
-        return frame.with_columns(pl.when(present).then(pl.nth(-1 - place)) for place in range(len(shares)))
+        known = {name: pl.Series(np.where(missing, np.nan, share), nan_to_null=True) for name, share in shares.items()}
+        return pl.DataFrame({"words": words, **dict(zip(self.categories, counted, strict=True)), **known})
 
 
 def summarise(scored: Iterable[tuple[pl.DataFrame, pl.DataFrame]]) -> pl.DataFrame:

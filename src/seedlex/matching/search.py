@@ -122,7 +122,7 @@ def _place(work: Workspace, hits: Array, doc: int, is_ascii: bool) -> int:
     byte = character = covered = covered_to = 0
     for hit in hits:
         start, end = scanner.starts[hit["token"]], scanner.ends[hit["end_token"] - 1]
-        hit["doc"], hit["first_byte"], hit["last_byte"] = doc, start, end
+        hit["doc"], hit["first_byte"], hit["last_byte"], hit["variant"] = doc, start, end, False
         if is_ascii:
             hit["start"], hit["end"] = start, end
         else:

@@ -1,7 +1,6 @@
 """Match disguised spellings: write them out plainly, search as usual, and lead the hits back to the original text."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -9,7 +8,7 @@ import pyarrow as pa
 import regex
 
 from seedlex.matching.disguises import readings
-from seedlex.matching.engine import Engine
+from seedlex.matching.engine import Engine, Found, as_found
 from seedlex.text.batches import to_arrow
 from seedlex.text.unicode import Array
 from seedlex.text.words import term_keys
@@ -25,6 +24,8 @@ _TELLTALE = "|".join(
     + [f"(?i:{letter}{{3}})" for letter in "abcdefghijklmnopqrstuvwxyz"]
 )
 
+_MOST_REMEMBERED = 300_000
+
 Edit = tuple[int, int, str]
 
 
@@ -32,7 +33,7 @@ class Respeller:
     def __init__(self, terms: pl.Series) -> None:
         words = pl.Series(term_keys(terms), dtype=pl.String).str.split(" ").explode().drop_nulls().unique()
         self._known = Engine.for_terms(words.filter(~words.is_in(["*", ""])).to_list())
-        self._edits_in = lru_cache(1 << 18)(self._find_edits)
+        self._edits_in: dict[str, tuple[Edit, ...]] = {}
 
     def _is_known(self, word: str) -> bool:
         return any(hit[:2] == (0, len(word)) for hit in self._known.search_text(word))
@@ -51,32 +52,47 @@ class Respeller:
 
     def _edits(self, text: str, pieces: "regex.Pattern[str]" = _CHUNK) -> Iterator[Edit]:
         for piece in pieces.finditer(text):
-            for start, end, plain in self._edits_in(piece[0]):
+            if (edits := self._edits_in.get(piece[0])) is None:
+                if len(self._edits_in) > _MOST_REMEMBERED:
+                    self._edits_in.clear()
+                edits = self._edits_in[piece[0]] = self._find_edits(piece[0])
+            for start, end, plain in edits:
                 yield piece.start() + start, piece.start() + end, plain
 
-    def respell(self, texts: pa.LargeStringArray) -> tuple[pa.LargeStringArray, Array]:
-        """The texts in plain spelling, and a row per edit: doc, its new start and end, its original start and end."""
+    def _respell(self, text: str, doc: int, edits: list[tuple[int, ...]]) -> str:
+        """The text in plain spelling. `edits` gains a row for each change: doc, new start, new end, original end."""
+        parts, done, shift = [], 0, 0
+        for start, end, plain in self._edits(text):
+            parts += [text[done:start], plain]
+            edits.append((doc, start + shift, start + shift + len(plain), end))
+            done, shift = end, shift + len(plain) - (end - start)
+        return "".join([*parts, text[done:]])
+
+    def search_text(self, engine: Engine, text: str) -> list[Found]:
+        edits: list[tuple[int, ...]] = []
+        return engine.search_text(self._respell(text, 0, edits), lambda hits: as_found(_restored(hits, edits)))
+
+    def search_batch(self, engine: Engine, texts: pa.LargeStringArray, *, clauses: bool) -> tuple[Array, Array]:
         series = pl.Series(texts)
         suspects = series.str.contains(_TELLTALE).arg_true()
-        rewritten, edits = [], []
-        for doc, text in zip(suspects.to_list(), series.gather(suspects).to_list(), strict=True):
-            parts, done, shift = [], 0, 0
-            for start, end, plain in self._edits(text):
-                parts += [text[done:start], plain]
-                edits.append((doc, start + shift, start + shift + len(plain), start, end))
-                done, shift = end, shift + len(plain) - (end - start)
-            rewritten.append("".join([*parts, text[done:]]))
-        return to_arrow(series.scatter(suspects, rewritten)) if edits else texts, np.array(edits, np.int64).reshape(
-            -1, 5
-        )
+        edits: list[tuple[int, ...]] = []
+        plain = [self._respell(text, doc, edits) for doc, text in zip(suspects, series.gather(suspects), strict=True)]
+        hits, tallies = engine.search_batch(texts, clauses=clauses)
+        if edits:
+            hits, respelled = engine.search_batch(to_arrow(series.scatter(suspects, plain)), clauses=clauses)
+            # The word count stays that of the original, so that it does not depend on the lexicon.
+            tallies[:, 1] = np.minimum(respelled[:, 1], tallies[:, 0])
+        return _restored(hits, edits), tallies
 
 
-def restore_offsets(hits: Array, edits: Array) -> Array:
-    """Move hits from respelled texts to the original ones, and tell which of them hold an edit."""
-    doc, new_start, new_end, _, end = np.vstack([[-1, 0, 0, 0, 0], edits]).T
-    base = hits["doc"].astype(np.int64) << 32
-    begun = np.searchsorted((doc << 32) + new_start, base + hits["end"]) - 1
-    passed = np.searchsorted((doc << 32) + new_end, base + hits["start"], "right") - 1
-    for side, edit in (("start", passed), ("end", begun)):
-        hits[side] += np.where(doc[edit] == hits["doc"], (end - new_end)[edit], 0).astype(np.int32)
-    return np.asarray(begun > passed)
+def _restored(hits: Array, edits: list[tuple[int, ...]]) -> Array:
+    """Move hits from respelled texts to the original ones, and flag those that hold an edit."""
+    if edits:
+        doc, new_start, new_end, end = np.array([(-1, 0, 0, 0), *edits], np.int64).T
+        base = hits["doc"].astype(np.int64) << 32
+        begun = np.searchsorted((doc << 32) + new_start, base + hits["end"]) - 1
+        passed = np.searchsorted((doc << 32) + new_end, base + hits["start"], "right") - 1
+        for side, edit in (("start", passed), ("end", begun)):
+            hits[side] += np.where(doc[edit] == hits["doc"], (end - new_end)[edit], 0).astype(np.int32)
+        hits["variant"] = begun > passed
+    return hits

@@ -14,8 +14,7 @@ from seedlex.text.wordtable import find_slot
 HIT = np.dtype(
     [
         *[(name, "i4") for name in ("start", "end", "row")],
-        ("negated", "?"),
-        ("polar", "?"),
+        *[(name, "?") for name in ("negated", "variant", "polar")],
         *[(name, "i4") for name in ("doc", "first_byte", "last_byte", "token", "end_token")],
         *[(name, "i4") for name in ("segment", "clause", "sentence")],  # how many breaks of each strength precede it
         ("factor", "f8"),

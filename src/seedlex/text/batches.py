@@ -15,6 +15,7 @@ import pyarrow as pa
 from seedlex.errors import InputError, LimitError
 from seedlex.progress import Progress, silent
 from seedlex.tables.corpus import read_corpus, text_column_of
+from seedlex.text.threads import claim_polars
 from seedlex.text.unicode import Array
 
 LONGEST_TEXT = 100_000_000
@@ -158,6 +159,7 @@ def _frames(texts: Any, keep: Sequence[str], progress: Progress) -> Iterable[pl.
 
 def text_batches(texts: Texts, *, keep: Sequence[str] = (), progress: Progress = silent) -> Iterator[Batch]:
     """Batches of a few megabytes. There is always one, so that an empty input still gives a table with columns."""
+    claim_polars()
     if isinstance(texts, str | bytes):
         raise InputError(f"Got one string, {texts!r:.40}. For a file pass Path(name); for one text pass [text].")
     keep = list(dict.fromkeys([keep] if isinstance(keep, str) else keep))

@@ -40,7 +40,7 @@ def _combining_class(point: int) -> Any:
 
 
 @routine
-def decode(text: Array, at: int) -> tuple[int, int]:
+def decode(text: Array, at: int) -> tuple[Any, Any]:
     """The code point at a byte offset, and the offset after it."""
     lead = np.int64(text[at])
     if lead < 0x80:
