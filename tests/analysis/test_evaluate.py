@@ -48,7 +48,7 @@ def test_pairing_categories_and_bounds():
     assert verdicts(found, gold, against={"good": "valence>=7"}) == [True, False, False]
     assert verdicts(found, gold, against={"good": ["valence>=7", "valence<=2"]}) == [True, False, True]
     assert verdicts(found, Lexicon.from_terms(["tea"])) == [False, True, False]
-    with pytest.raises(InputError, match="valence.*--against 'good="):
+    with pytest.raises(InputError, match=r"valence.*--against 'good="):
         seedlex.evaluate(found, gold)
     with pytest.raises(InputError, match="It has: valence"):
         seedlex.evaluate(found, gold, against={"good": "valance"})
@@ -72,7 +72,7 @@ def test_the_lectures_table_and_the_commonest_errors():
     assert scores["threshold"].to_list() == [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     assert scores.select("precision", "recall", "f1")[4:6].rows() == [(0.6667, 0.6667, 0.6667), (1.0, 0.3333, 0.5)]
     assert errors.select("kind", "term", "count").rows() == [("false hit", "food", 1), ("miss", "wine", 1)]
-    assert errors["example"][1] == "Great food and Wine."
+    assert errors["example"][1] == "Great food and [Wine]."
 
 
 def test_a_lexicon_without_errors():
@@ -100,7 +100,7 @@ def test_command_with_spans(cli, files):
     assert len(done.out.splitlines()) == 10
     assert "false hits of two: food (1)" in done.err and "misses of two: wine (1)" in done.err
     assert (files / "chart.png").read_bytes().startswith(b"\x89PNG")
-    assert "we left for food" in (files / "errors.csv").read_text()
+    assert "we left for [food]" in (files / "errors.csv").read_text()
 
 
 @pytest.mark.parametrize(

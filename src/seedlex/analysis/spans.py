@@ -7,14 +7,13 @@ from typing import NamedTuple
 import polars as pl
 
 from seedlex.analysis.charts import check_chart, draw_shares
+from seedlex.analysis.concordance import sentences
 from seedlex.analysis.gold import Lexicons, named
 from seedlex.errors import InputError
 from seedlex.learning.marked import MarkedSource, read_marked
 from seedlex.learning.thresholds import LECTURE_THRESHOLDS, by_threshold, compare, shares_labels
 from seedlex.matching import Matcher
 from seedlex.text.words import term_keys
-
-CONTEXT_CHARACTERS = 40
 
 
 class SpanEvaluation(NamedTuple):
@@ -25,15 +24,14 @@ class SpanEvaluation(NamedTuple):
 
 
 def _commonest(wrong: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
-    around = pl.col("start").cast(pl.Int64).sub(CONTEXT_CHARACTERS).clip(0)
-    passage = pl.lit(texts).gather("doc").str.slice(around, pl.col("end") - around + CONTEXT_CHARACTERS)
-    return (
+    counted = (
         wrong.with_columns(term=pl.Series(term_keys(wrong["text"].to_list()), dtype=pl.String))
         .group_by("term", pl.col("category").cast(pl.String))
         .agg(pl.col("doc", "start", "end").first(), count=pl.len().cast(pl.Int64))
         .sort("count", "term", "category", descending=[True, False, False])
-        .select("term", "category", "count", example=passage.str.replace_all(r"\s+", " ").str.strip_chars())
     )
+    examples = [f"{before}[{match}]{after}" for before, match, after in sentences(texts, counted)]
+    return counted.select("term", "category", "count").with_columns(example=pl.Series(examples, dtype=pl.String))
 
 
 def evaluate_spans(

@@ -15,7 +15,7 @@ _OPTIONS: dict[tuple[str, ...], list[tuple[str, dict[str, Any], str]]] = {
     ("polar", "wmeb", "pmi"): [
         ("--epochs", _COUNT, "rounds of learning (default: 30, or as many as --size takes; for pmi, 1)"),
         ("--terms-per-epoch", _COUNT, "terms that a category gains in an epoch (default: 5)"),
-        ("--min-count", _COUNT, "fewest uses of a learned word; for pmi, next to a seed (default: 3)"),
+        ("--min-count", _COUNT, "fewest uses of a word (default: 3); for pmi, near a seed (default: by corpus size)"),
     ],
     ("polar", "wmeb"): [("--patterns-per-epoch", _COUNT, "patterns that a category gains in an epoch (default: 5)")],
     ("polar",): [

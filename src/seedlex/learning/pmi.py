@@ -14,6 +14,8 @@ from seedlex.progress import log
 from seedlex.text.corpus import Corpus
 
 SEEDS_SHOWN = 3
+LEAST_PAIRS, TOKENS_PER_PAIR = 3, 200_000
+"""PMI favours rare words, and a larger corpus has more of them, so the default `min_count` grows with it."""
 
 
 def seed_ppmi(corpus: Corpus, seeds: list[str], words: NDArray[np.int64], offsets: list[int], least: int) -> csr_array:
@@ -42,7 +44,7 @@ def grow(
     threshold: float | None = None,
     epochs: int = 1,
     terms_per_epoch: int = 5,
-    min_count: int = 3,
+    min_count: int | None = None,
 ) -> Growth:
     """Score single words by PPMI summed over the seeds, less the sum over the opposite pole and the rejected terms.
 
@@ -50,12 +52,14 @@ def grow(
     (τ) are left out: by default 0.5, or 0 with a `size`. Each of the `epochs` but the last adds its best
     `terms_per_epoch` words to the seeds. The run stops early once no word reaches τ.
     """
+    offsets, corpus = window_offsets(window), materials.corpus
+    if min_count is None:
+        min_count = max(LEAST_PAIRS, int(corpus.vocabulary.counts.sum()) // TOKENS_PER_PAIR)
     threshold = (0.0 if size else 0.5) if threshold is None else threshold
     if not 0 <= threshold <= 1:
         raise InputError(f"The threshold is a confidence from 0 to 1, not {threshold}.")
     if min(epochs, terms_per_epoch, min_count) < 1:
         raise InputError("epochs, terms_per_epoch and min_count must be 1 or more.")
-    offsets, corpus = window_offsets(window), materials.corpus
     pool = word_pool(materials, categories, min_count)
     words = np.array(number_terms(corpus.vocabulary, pool.words[: pool.learnable.sum()])[0], np.int64)
     members = pool.seeds.copy()
