@@ -66,6 +66,11 @@ def test_the_encoding_of_another_input_leaves_utf8_alone(tmp_path, small_blocks,
     assert rows(tmp_path / "a.txt", "plain\n" * 40 + "café\n", encoding=encoding)[-2:] == [("plain",), ("café",)]
 
 
+def test_damaged_utf8_is_not_read_in_another_encoding(tmp_path):
+    with pytest.raises(InputError, match="line 2: the file is UTF-8"):
+        rows(tmp_path / "a.txt", "déjà café\n".encode() + b"\xe9\n", encoding="cp1252")
+
+
 def test_a_wrong_encoding_is_refused(tmp_path):
     with pytest.raises(InputError, match="not UTF-8 or cp1252"):
         rows(tmp_path / "a.csv", CSV.encode("utf-16"), encoding="cp1252")
@@ -137,6 +142,10 @@ def test_lone_surrogates_keep_their_place(tmp_path_factory, text):
 def test_broken_json_is_named_with_its_line(tmp_path, small_blocks, line):
     with pytest.raises(InputError, match="line 32"):
         rows(tmp_path / "a.jsonl", '{"text": "a"}\n' * 30 + "\n" + line)
+
+
+def test_an_empty_line_before_a_long_record(tmp_path, small_blocks):
+    assert rows(tmp_path / "a.jsonl", "\n" + json.dumps({"text": "a" * 500})) == [("a" * 500,)]
 
 
 def test_plain_text_has_a_row_for_each_line(tmp_path):

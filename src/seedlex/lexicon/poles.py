@@ -31,9 +31,9 @@ def with_sentiment(rows: pl.DataFrame, *, polar: bool = False) -> pl.DataFrame:
     signs = {name: sign for name in rows["category"].unique() if (sign := named_sign(name))}
     if not polar and len(set(signs.values())) < 2:
         return rows
-    sign = pl.col("category").replace_strict(signs, default=None, return_dtype=pl.Float64)
-    rows = rows.with_columns(dimension=pl.when(sign.is_not_null()).then(pl.lit(SENTIMENT)))
-    return rows if "weight" in rows.columns and rows["weight"].count() else rows.with_columns(weight=sign)
+    pole = pl.col("category").replace_strict(signs, default=None, return_dtype=pl.Float64)
+    rows = rows.with_columns(dimension=pl.when(pole.is_not_null()).then(pl.lit(SENTIMENT)))
+    return rows if "weight" in rows.columns and rows["weight"].count() else rows.with_columns(weight=pole)
 
 
 def by_sign(rows: pl.DataFrame) -> pl.DataFrame:

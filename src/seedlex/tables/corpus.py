@@ -56,7 +56,9 @@ class _Request:
         if identifier := find_column(columns, "id"):
             sources["id"] = identifier
         for name in self.keep:
-            sources.setdefault(name, _column(columns, name, label(self.path)))
+            source = _column(columns, name, label(self.path))
+            if sources.setdefault(name, source) != source:
+                raise InputError(f"--keep {name} clashes with the texts, which are in {sources[name]!r}. Rename it.")
         return sources
 
     def select(self, frame: pl.DataFrame, sources: dict[str, str] | None = None) -> pl.DataFrame:
@@ -106,11 +108,13 @@ def _file(path: Path, request: _Request, encoding: str | None, progress: Progres
         yield from map(request.select, read_batches(path, lambda names: request.sources(names).values(), progress))
     else:
         blocks = line_blocks(utf8_blocks(raw_blocks(path, progress), path, encoding), path)
-        first = next(blocks, None)
-        if first is not None:
-            form = kind(path) if kind(path) in _TABLES else _kind_of_content(first[1], path, request)
-            read = _json if form in JSON_LINES else _delimited if form in _DELIMITED else _lines
-            yield from read(first, blocks, path, request)
+        head = next(blocks, (1, b""))[1]
+        if head.isspace():
+            head += next(blocks, (1, b""))[1]
+        form = kind(path) if kind(path) in _TABLES else _kind_of_content(head, path, request)
+        read = _json if form in JSON_LINES else _delimited if form in _DELIMITED else _lines
+        if head.strip() or (head and read is _lines) or len(head) > streams.BLOCK_BYTES:
+            yield from read(head, chain([(1, head)], blocks), path, request)
 
 
 def _kind_of_content(block: bytes, path: Path, request: _Request) -> str:
@@ -126,33 +130,29 @@ def _kind_of_content(block: bytes, path: Path, request: _Request) -> str:
     return ".csv" if is_named or is_bare_grid else ".txt"
 
 
-_Block = tuple[int, bytes]
+_Blocks = Iterable[tuple[int, bytes]]
 
 
-def _lines(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
-    for _, block in chain([first], rest):
+def _lines(head: bytes, blocks: _Blocks, path: Path, request: _Request) -> Iterator[pl.DataFrame]:
+    for _, block in blocks:
         lines = pl.Series("text", [block[:-1]]).cast(pl.String).str.split("\n").explode()
         yield request.select(lines.str.strip_suffix("\r").to_frame())
 
 
-def _json(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
-    records = (record for _, record in block_records(first[1], first[0], path))
+def _json(head: bytes, blocks: _Blocks, path: Path, request: _Request) -> Iterator[pl.DataFrame]:
+    records = (record for _, record in block_records(head, 1, path))
     fields = dict.fromkeys(chain.from_iterable(islice(records, 100)))
     if not all(find_column(fields, name) for name in [request.text_column or "text", *request.keep]):
         fields |= dict.fromkeys(chain.from_iterable(records))
-    if not fields and not first[1].strip():
-        return
     sources = request.sources(list(fields))
-    for line, block in chain([first], rest):
+    for line, block in blocks:
         yield request.select(block_columns(block, line, path, list(sources.values())), sources)
 
 
-def _delimited(first: _Block, rest: Iterable[_Block], path: Path, request: _Request) -> Iterator[pl.DataFrame]:
-    if not first[1].strip():
-        return
-    layout = find_layout(first[1], path, request.expect)
+def _delimited(head: bytes, blocks: _Blocks, path: Path, request: _Request) -> Iterator[pl.DataFrame]:
+    layout = find_layout(head, path, request.expect)
     sources = request.sources(layout.names)
-    for rows in read_rows(chain([first], rest), path, layout):
+    for rows in read_rows(blocks, path, layout):
         batch = request.select(_without_empty_rows(rows), sources)
         # Only our own outputs have guarded cells. In other files the apostrophe belongs to the text.
         yield batch.with_columns(unguard(pl.all())) if layout.names[0] == "doc" else batch

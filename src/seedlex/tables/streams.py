@@ -115,10 +115,12 @@ def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> It
             yield block
     except UnicodeError as error:
         lines += block.count(b"\n", 0, getattr(error, "start", 0))
+        place = f"{label(path)}, line {lines}"
+        if encoding and codec == "utf-8" != codecs.lookup(encoding).name:
+            raise InputError(f"{place}: the file is UTF-8, but this line is not. Mend the line.") from error
         raise InputError(
-            f"{label(path)}, line {lines}: this is not UTF-8{f' or {encoding}' if encoding else ''} text. "
-            "Name the file's encoding with --encoding, such as cp1252 (Windows), utf-16 or shift_jis, "
-            "or save it as UTF-8."
+            f"{place}: this is not UTF-8{f' or {encoding}' if encoding else ''} text. Name the file's encoding "
+            "with --encoding, such as cp1252 (Windows), utf-16 or shift_jis, or save it as UTF-8."
         ) from error
 
 
@@ -130,11 +132,11 @@ def _is_wide(block: bytes) -> bool:
 def _codec(block: bytes, encoding: str | None) -> str:
     if encoding is None or _is_wide(block):
         return encoding or "utf-8"
-    try:
-        text, _ = codecs.utf_8_decode(block, "strict", len(block) < BLOCK_BYTES)
-    except UnicodeDecodeError:
-        return encoding
-    return encoding if text.isascii() else "utf-8"
+    # UTF-8 with a few damaged bytes is still UTF-8: read as anything else, all its other accents would be garbled.
+    text, _ = codecs.utf_8_decode(block, "replace", len(block) < BLOCK_BYTES)
+    damaged = text.count("\ufffd") - block.count("\ufffd".encode())
+    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
+    return "utf-8" if sound > 2 * damaged or block.startswith(codecs.BOM_UTF8) else encoding
 
 
 def check_encoding(encoding: str | None) -> None:

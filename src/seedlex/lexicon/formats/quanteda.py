@@ -36,7 +36,9 @@ def _check_depth(source: Source) -> None:
     for event in yaml.parse(source.text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > 2 * MAX_DEPTH:
-            raise source.limit(event.start_mark.line + 1, f"categories nest over {MAX_DEPTH} deep")
+            raise source.limit(
+                event.start_mark.line + 1 if event.start_mark else 1, f"categories nest over {MAX_DEPTH} deep"
+            )
 
 
 class _Walk:
