@@ -2,9 +2,13 @@
 
 import argparse
 import gzip
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -28,6 +32,33 @@ def best_time(work: Callable[[], object], repeats: int = 5) -> float:
         times.append(time.perf_counter() - start)
         del result
     return min(times)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+# A child's peak memory starts from that of its parent, so a small process in between does the measuring.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+def process_cost(*command: object, repeats: int = 1, **environment: object) -> Cost:
+    """The wall time and peak memory of a whole process: the fastest of some runs."""
+    arguments = [sys.executable, "-c", _MEASURE, *map(str, command)]
+    variables = os.environ | {name: str(value) for name, value in environment.items()}
+    runs = [subprocess.run(arguments, env=variables, capture_output=True, text=True) for _ in range(repeats)]
+    if runs[0].returncode:
+        raise RuntimeError(runs[0].stderr)
+    return min(Cost(*map(float, run.stdout.split())) for run in runs)
 
 
 def print_table(title: str, rows: list[dict]) -> None:

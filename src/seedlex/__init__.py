@@ -4,34 +4,25 @@ from importlib import import_module
 
 __version__ = "0.1.0"
 
-# Names load on first use, so that `import seedlex` and `seedlex --help` import no heavy library.
-_HOMES = {
-    "errors": ["SeedlexError", "SeedlexWarning"],
-    "text.batches": ["TextFile"],
-    "text.words": ["tokenize"],
-    "lexicon": ["Lexicon"],
-    "lexicon.convert": ["convert"],
-    "matching": ["Cues", "Match", "Matcher"],
-    "evidence.cooccurrence": ["cooccurrence", "pmi", "ppmi"],
-    "evidence.frequencies": ["frequencies"],
-    "learning.seeds": ["Seeds"],
-    "learning.learner": ["Learner", "learn"],
-    "learning.rating": ["rate"],
-    "learning.seed_check": ["check_seeds"],
-    "learning.fitting": ["fit"],
-    "learning.context": ["ContextMatcher", "ContextModel", "fit_context"],
-    "analysis.gold": ["evaluate"],
-    "analysis.spans": ["evaluate_spans"],
-    "analysis.aspects": ["aspect_mentions", "aspects"],
-    "analysis.emotions": ["emotions"],
-    "analysis.audit": ["audit"],
-    "workbench": ["review"],
-}
+
+def _homes() -> dict[str, str]:
+    """The module of each public name. `__init__.pyi` lists them once, for type checkers and for us."""
+    with open(f"{__file__}i", encoding="utf-8") as stub:  # noqa: PTH123 (pathlib takes long to import)
+        imports = [line.split() for line in stub if line.startswith("from ")]
+    return {name: module for _, module, _, name, *_ in imports}
 
 
 def __getattr__(name: str) -> object:
-    for home, names in _HOMES.items():
-        if name in names:
-            globals()[name] = value = getattr(import_module(f"seedlex.{home}"), name)
-            return value
-    raise AttributeError(f"module 'seedlex' has no attribute {name!r}")
+    """Load names on first use, so that `import seedlex` and `seedlex --help` import no heavy library."""
+    if name == "__all__":
+        return list(_homes())
+    if name == "spark":
+        return import_module("seedlex.spark")
+    if not (home := _homes().get(name)):
+        raise AttributeError(f"module 'seedlex' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(home), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*_homes(), "__version__"]

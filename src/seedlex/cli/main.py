@@ -1,6 +1,7 @@
 """Pick the subcommand, run it, and turn what goes wrong into one message and an exit code."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -63,3 +64,11 @@ def main(arguments: list[str] | None = None) -> int:
         print("seedlex: interrupted", file=sys.stderr)
         return INTERRUPTED
     return 0
+
+
+def console() -> None:
+    """The installed command."""
+    gc.set_threshold(300_000)  # importing numba and polars makes many objects and no garbage
+    code = main()
+    gc.freeze()  # so that the collection at exit has nothing to walk through
+    sys.exit(code)

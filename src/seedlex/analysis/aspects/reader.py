@@ -31,6 +31,7 @@ class Reading(NamedTuple):
     pair_mention: Array  # a pair is a mention and one opinion on it
     pair_word: Array  # its place in `Reader.words`
     pair_value: Array
+    pair_weight: Array  # before cues
 
 
 def _aspect_names(lexicon: Lexicon, per: str | None) -> pl.Series:
@@ -102,7 +103,15 @@ class Reader:
         mention, opinion = mention[counted], opinion[counted]
         word = opinions["row"][opinion] + len(self._weight) * opinions["negated"][opinion]
         value = np.bincount(mention, values[opinion], len(mentions)).round(9)
-        return Reading(mentions, self._aspect_of[mentions["row"]], value, mention, word, values[opinion])
+        return Reading(
+            mentions,
+            self._aspect_of[mentions["row"]],
+            value,
+            mention,
+            word,
+            values[opinion],
+            self._weight[opinions["row"][opinion]],
+        )
 
 
 def quotes(texts: pa.LargeStringArray, mentions: Array) -> pl.DataFrame:

@@ -108,11 +108,10 @@ def _tally(reader: Reader, rating: str | None, batch: Batch) -> tuple[_Tally, pl
     words = _counted(aspect=reading.aspect[reading.pair_mention], sign=pair_sign, word=reading.pair_word)
     # A quote is clearest when its review agrees with it and it rests on one or two strong words.
     opinions = np.bincount(reading.pair_mention, minlength=len(doc))
+    strength = np.bincount(reading.pair_mention, reading.pair_weight, len(doc)) * sign
     clear = np.flatnonzero((sign != 0) & (sign == balance[review_of]) & (opinions <= 2))
     candidates = {"aspect": reading.aspect[clear], "sign": sign[clear], "doc": doc[clear] + batch.first}
-    best = _best_quotes(
-        pl.DataFrame({**candidates, "strength": abs(reading.value[clear]).astype(float), "mention": clear})
-    )
+    best = _best_quotes(pl.DataFrame({**candidates, "strength": strength[clear].astype(float), "mention": clear}))
     quoted = best.hstack(quotes(batch.texts, reading.mentions[best["mention"].to_numpy()]))
     mentions = np.bincount(reading.aspect, minlength=aspects)
     return _Tally(len(batch.texts), mentions, views, words, _counted(rating=ratings)), quoted

@@ -1,0 +1,79 @@
+"""Write docs/commands.md and docs/api.md from the help texts and docstrings: python scripts/build_reference.py"""
+
+import argparse
+import inspect
+from importlib import import_module
+from pathlib import Path
+
+import seedlex
+from seedlex.cli.main import COMMANDS
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def command_section(name: str, summary: str) -> str:
+    parser = argparse.ArgumentParser(add_help=False)
+    import_module(f"seedlex.cli.{name.replace('-', '_')}").configure(parser)
+    lines = [f"## {name}", "", f"{summary[0].upper()}{summary[1:]}.", "", "| Argument | Meaning |", "|---|---|"]
+    for action in parser._actions:
+        value = action.metavar or (", ".join(action.choices) if action.choices else action.dest.upper())
+        words = [", ".join(action.option_strings), "" if action.nargs == 0 else value, "…" * (action.nargs == "+")]
+        required = " (required)" if action.required and action.option_strings else ""
+        lines.append(f"| `{' '.join(filter(None, words))}` | {action.help % vars(action)}{required} |")
+    return "\n".join(lines)
+
+
+def commands_page() -> str:
+    introduction = (
+        "# Commands\n\n"
+        "Tables go to `-o FILE` or to standard output, and messages to standard error. A mistake in the input exits with 2\n"
+        "and one message. `SEEDLEX_THREADS` limits the cores that are used, and `SEEDLEX_CACHE` moves the vector cache."
+    )
+    return "\n\n".join([introduction, *(command_section(*command) for command in COMMANDS.items())]) + "\n"
+
+
+def call(name: str, function) -> str:
+    """A signature without its annotations."""
+    if isinstance(function, type) and issubclass(function, BaseException):
+        return name
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name not in ("self", "progress")
+    ]
+    return f"{name}{inspect.Signature(parameters)}".replace("<factory>", "{}")
+
+
+def described(value) -> str:
+    prose, _, arguments = (inspect.getdoc(value) or "").partition("Args:\n")
+    listed = (
+        f"- `{line[4:].replace(':', '`:', 1)}" if line[4:5] != " " else line[6:] for line in arguments.splitlines()
+    )
+    return (prose + "\n".join(listed)).strip()
+
+
+def api_section(name: str) -> str:
+    value = getattr(seedlex, name)
+    parts = [f"## {name}", f"`{call(f'seedlex.{name}', value)}`", described(value)]
+    for member, attribute in vars(value).items() if isinstance(value, type) else ():
+        if not member.startswith("_") and isinstance(attribute, property | classmethod | type(call)):
+            heading = member if isinstance(attribute, property) else call(member, getattr(value, member))
+            parts += [f"### `{name}.{heading}`", described(getattr(value, member))]
+    return "\n\n".join(filter(None, parts))
+
+
+def api_page() -> str:
+    introduction = (
+        "# Python API\n\n"
+        "`texts` is any iterable of strings, a pandas, polars or Arrow column or table, a `Path` or a `TextFile`. Tables\n"
+        "come back as polars frames. Long calls also take `progress`, a function of a step's name, the work done and the\n"
+        "total. Notes go to the logger `seedlex`. [With other tools](integrations.md) covers Spark, spaCy and scikit-learn."
+    )
+    return "\n\n".join([introduction, *map(api_section, sorted(seedlex.__all__, key=str.lower))]) + "\n"
+
+
+PAGES = {"commands.md": commands_page, "api.md": api_page}
+
+if __name__ == "__main__":
+    for page, build in PAGES.items():
+        (DOCS / page).write_text(build(), encoding="utf-8")

@@ -1,0 +1,31 @@
+from seedlex.analysis.aspects import aspect_mentions as aspect_mentions
+from seedlex.analysis.aspects import aspects as aspects
+from seedlex.analysis.audit import audit as audit
+from seedlex.analysis.emotions import emotions as emotions
+from seedlex.analysis.gold import evaluate as evaluate
+from seedlex.analysis.spans import evaluate_spans as evaluate_spans
+from seedlex.errors import SeedlexError as SeedlexError
+from seedlex.errors import SeedlexWarning as SeedlexWarning
+from seedlex.evidence.cooccurrence import cooccurrence as cooccurrence
+from seedlex.evidence.cooccurrence import pmi as pmi
+from seedlex.evidence.cooccurrence import ppmi as ppmi
+from seedlex.evidence.frequencies import frequencies as frequencies
+from seedlex.learning.context import ContextMatcher as ContextMatcher
+from seedlex.learning.context import ContextModel as ContextModel
+from seedlex.learning.context import fit_context as fit_context
+from seedlex.learning.fitting import fit as fit
+from seedlex.learning.learner import Learner as Learner
+from seedlex.learning.learner import learn as learn
+from seedlex.learning.rating import rate as rate
+from seedlex.learning.seed_check import check_seeds as check_seeds
+from seedlex.learning.seeds import Seeds as Seeds
+from seedlex.lexicon import Lexicon as Lexicon
+from seedlex.lexicon.convert import convert as convert
+from seedlex.matching import Cues as Cues
+from seedlex.matching import Match as Match
+from seedlex.matching import Matcher as Matcher
+from seedlex.text.batches import TextFile as TextFile
+from seedlex.text.words import tokenize as tokenize
+from seedlex.workbench import review as review
+
+__version__: str

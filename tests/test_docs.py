@@ -1,0 +1,50 @@
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXTRAS = ["spacy", "sklearn", "pyspark"]
+
+
+def name(page):
+    return page.stem
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the examples are shell scripts")
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=name)
+def test_examples_run(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    missing = [extra for extra in EXTRAS if not find_spec(extra)]
+    program = ["import subprocess"]
+    for language, code in BLOCK.findall(page.read_text("utf-8")):
+        if not any(re.search(rf"^(from|import) {extra}\b", code, re.MULTILINE) for extra in missing):
+            program.append(code if language == "python" else f"subprocess.run(['bash', '-ec', {code!r}], check=True)")
+    (tmp_path / "page.py").write_text("\n".join(program), "utf-8")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"}
+    done = subprocess.run([sys.executable, "page.py"], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_reference_is_current():
+    for page, build in runpy.run_path(str(ROOT / "scripts/build_reference.py"))["PAGES"].items():
+        assert (ROOT / "docs" / page).read_text("utf-8") == build(), "run: python scripts/build_reference.py"
