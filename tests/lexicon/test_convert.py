@@ -43,7 +43,8 @@ def test_polar_lists_merge_into_one_dimension(tmp_path, cli):
     (tmp_path / "food.txt").write_text("soup\n")
     result = cli("convert", *sorted(tmp_path.iterdir()), "-o", tmp_path / "all.csv")
     assert "'cheap'" in result.err
-    merged = Lexicon.load(tmp_path / "all.csv")
+    with pytest.warns(SeedlexWarning, match="opposite pole"):
+        merged = Lexicon.load(tmp_path / "all.csv")
     assert merged.dimensions == {"sentiment": ["positive", "negative"]}
     assert entries(merged)[0] == ("bad", "negative", "sentiment", -1)
     assert entries(merged)[-1] == ("soup", "food", None, 1)

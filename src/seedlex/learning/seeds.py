@@ -16,6 +16,7 @@ from seedlex.errors import InputError
 from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon
 from seedlex.lexicon.formats.toml_seeds import seed_rows
 from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs
+from seedlex.text.threads import claim_polars
 
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 SeedSource: TypeAlias = "str | Path | Mapping[str, Any] | Iterable[str] | Lexicon | Seeds"
@@ -64,6 +65,7 @@ class Seeds:
 
         A string looks like `"food: soup, bread; tone.warm: kind; tone.cold: rude"`.
         """
+        claim_polars()
         if isinstance(source, Seeds):
             return source
         if isinstance(source, Lexicon):

@@ -16,6 +16,7 @@ from seedlex.lexicon.columns import as_frame, standardise
 from seedlex.lexicon.formats import read_lexicon, write_lexicon
 from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.run_record import read_run, write_run
+from seedlex.text.threads import claim_polars
 
 _SHOWN_ROWS, _SHOWN_CATEGORIES = 30, 15
 
@@ -34,12 +35,14 @@ class Lexicon:
     def __init__(
         self, rows: pl.DataFrame | Iterable[Mapping[str, object]], *, run: dict[str, Any] | None = None
     ) -> None:
+        claim_polars()
         self.table = standardise(as_frame(rows))
         self.run = run
 
     @classmethod
     def from_terms(cls, terms: Iterable[str] | Mapping[str, Iterable[str]]) -> Lexicon:
         """Make a lexicon from a list of terms, or from such a list for each category."""
+        claim_polars()
         groups = dict(terms) if isinstance(terms, Mapping) else {None: terms}
         parts = [pl.DataFrame(schema={"term": pl.String, "category": pl.String})]
         for name, group in groups.items():
@@ -52,6 +55,7 @@ class Lexicon:
     @classmethod
     def load(cls, path: str | Path, *, encoding: str | None = None) -> Lexicon:
         """Read our own table or another program's dictionary. `encoding` is for a file that is not UTF-8."""
+        claim_polars()
         return cls(read_lexicon(Path(path), encoding), run=read_run(Path(path)))
 
     def save(self, path: str | Path, *, form: str | None = None) -> None:
