@@ -49,6 +49,14 @@ def test_a_workbook_refuses_what_it_would_cut(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_workbook_with_a_piece_missing(tmp_path):
+    path = tmp_path / "a.xlsx"
+    write_table(pl.DataFrame({"term": ["a"]}), path)
+    path.write_bytes(path.read_bytes()[:100] + path.read_bytes()[3000:])
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)
+
+
 def test_a_far_cell_in_a_workbook_is_refused(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()

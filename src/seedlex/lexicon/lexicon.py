@@ -153,7 +153,9 @@ class Lexicon:
 def _html_cell(tag: str, value: object, column: pl.Series) -> str:
     text = "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
     side = "right" if column.dtype.is_numeric() else "left"
-    return f'<{tag} style="text-align: {side}">{escape(text[:200])}{"…" * (len(text) > 200)}</{tag}>'
+    return (
+        f'<{tag} style="text-align: {side}; padding: 0.2em 0.6em">{escape(text[:200])}{"…" * (len(text) > 200)}</{tag}>'
+    )
 
 
 def _fits(pattern: str, key: str) -> bool:

@@ -32,7 +32,9 @@ def read_sheet(path: Path, expect: Sequence[str], *, headed: bool = True) -> pl.
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in book.sheet_names
         }
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except LimitError:
+        raise
+    except (fastexcel.FastExcelError, ValueError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"{label(path)} is damaged or is no workbook ({cause}). Save it again.") from error
     tops = {name: cells.head(HEADER_ROWS).fill_null("").rows() for name, cells in sheets.items() if cells.height}
