@@ -101,6 +101,12 @@ def test_poles_get_their_signs(tmp_path, content, weights):
     assert poles == rows.sort("weight", descending=True)["category"].unique(maintain_order=True).to_list()
 
 
+def test_lists_named_positive_and_negative_are_a_dimension():
+    lexicon = Lexicon.from_terms({"negative": ["bad"], "positive": ["good"], "food": ["soup"]})
+    assert lexicon.dimensions == {"sentiment": ["positive", "negative"]}
+    assert lexicon.resolved()["weight"].to_list() == [-1, 1, 1]
+
+
 def test_a_category_typed_in_another_case_is_the_same(tmp_path):
     with pytest.warns(SeedlexWarning, match="line 2: the category 'Food' is read as 'food'"):
         assert load(tmp_path, "term,category\na,Food\nb,food\nc,food").categories == ["food"]

@@ -14,7 +14,7 @@ import polars as pl
 from seedlex.errors import InputError
 from seedlex.lexicon.columns import as_frame, standardise
 from seedlex.lexicon.formats import read_lexicon, write_lexicon
-from seedlex.lexicon.poles import pole_signs, resolve
+from seedlex.lexicon.poles import pole_signs, resolve, with_sentiment
 from seedlex.lexicon.run_record import read_run, write_run
 from seedlex.text.threads import claim_polars
 
@@ -41,7 +41,10 @@ class Lexicon:
 
     @classmethod
     def from_terms(cls, terms: Iterable[str] | Mapping[str, Iterable[str]]) -> Lexicon:
-        """Make a lexicon from a list of terms, or from such a list for each category."""
+        """Make a lexicon from a list of terms, or from such a list for each category.
+
+        Categories named positive and negative become the poles of `sentiment`, as they do in a file.
+        """
         claim_polars()
         groups = dict(terms) if isinstance(terms, Mapping) else {None: terms}
         parts = [pl.DataFrame(schema={"term": pl.String, "category": pl.String})]
@@ -50,7 +53,7 @@ class Lexicon:
                 raise InputError(f"Terms come as a list, such as ['clean', 'front desk'], not as {group!r:.80}.")
             listed = pl.Series("term", list(group), pl.String, strict=False)
             parts.append(listed.to_frame().with_columns(category=pl.lit(name).cast(pl.String)))
-        return cls(pl.concat(parts, rechunk=True))
+        return cls(with_sentiment(pl.concat(parts, rechunk=True)))
 
     @classmethod
     def load(cls, path: str | Path, *, encoding: str | None = None) -> Lexicon:
