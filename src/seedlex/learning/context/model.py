@@ -54,7 +54,7 @@ class ContextModel:
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, encoder: str | None = None) -> "ContextModel":
         """Read a model. `encoder` names another copy of the encoder that it was trained with."""
-        remedy = f"Make one with: seedlex fit TRAIN -o LEXICON --context {path}"
+        remedy = "Make one with: seedlex fit TRAIN -o LEXICON --context MODEL"
         if not Path(path).is_file():
             raise InputError(f"There is no context model {path}. {remedy}")
         damaged = InputError(f"{path} is damaged or is not a context model. {remedy}")

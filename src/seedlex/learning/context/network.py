@@ -1,4 +1,4 @@
-"""The tagger's network, a projection and two residual convolutions, and the training of one such network."""
+"""The tagger's network, a projection and three residual convolutions, and the training of one such network."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,9 +13,9 @@ from seedlex.text.unicode import Array
 Weights = dict[str, Array]
 
 HIDDEN = 128
-REACHES = (1, 2)
+REACHES = (1, 2, 4)
 """How far each convolution looks to either side."""
-LEARNING_RATE, WEIGHT_DECAY, WARM_UP = 2e-3, 0.05, 0.1
+LEARNING_RATE, WEIGHT_DECAY, WARM_UP = 3e-3, 0.05, 0.1
 VECTOR_DROPOUT, HIDDEN_DROPOUT, TOKEN_DROPOUT = 0.3, 0.2, 0.1
 LEXICON_DROPOUT = 0.3
 """The share of windows that are read without the lexicon, so that the network learns to find unlisted terms."""
@@ -42,7 +42,7 @@ class Inputs(NamedTuple):
 def new_weights(inputs: int, tags: int, random: np.random.Generator) -> Weights:
     layers = {"input": (inputs, HIDDEN, 0.5), "output": (HIDDEN, tags, 0.3)}
     layers |= {f"convolution{reach}": (3 * HIDDEN, HIDDEN, 0.7) for reach in REACHES}
-    weights = {"transitions": np.zeros((tags, tags), np.float32)}
+    weights: Weights = {"transitions": np.zeros((tags, tags), np.float32)}
     for name, (rows, columns, gain) in layers.items():
         weights[f"{name}.matrix"] = random.standard_normal((rows, columns), np.float32) * (gain / rows**0.5)
         weights[f"{name}.bias"] = np.zeros(columns, np.float32)

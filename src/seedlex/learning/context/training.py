@@ -28,7 +28,7 @@ from seedlex.text.unicode import Array
 
 MOST_TOKENS, MOST_CATEGORIES = 2_000_000, 50
 NETWORKS, FOLDS = 4, 10
-EPOCHS, BATCH, LEAST_STEPS, MOST_STEPS = 5, 32, 200, 2_000
+EPOCHS, BATCH, MOST_STEPS = 4, 32, 2_000
 _STEPS_AT_ONCE = 20
 _ROWS_AT_ONCE = 20_000
 _FEWEST_HELD_OUT_SPANS = 50
@@ -148,7 +148,9 @@ def _out_of_fold(terms: pl.DataFrame, folds: Array) -> pl.DataFrame:
 
 
 def _train(inputs: Inputs, tags: Array, held_out: list[Array], progress: Progress) -> list[Weights]:
-    steps = int(np.clip(EPOCHS * len(held_out[0]) // BATCH, LEAST_STEPS, MOST_STEPS))
+    windows = len(held_out[0])
+    # A small set needs more epochs, but with many more the network grows sure of everything.
+    steps = min(max(EPOCHS * windows // BATCH, round(5 * windows**0.5)), MOST_STEPS)
     trainers = [
         Trainer(inputs, tags, np.flatnonzero(~unseen), steps=steps, batch=BATCH, seed=seed)
         for seed, unseen in enumerate(held_out)
