@@ -162,6 +162,11 @@ def test_verdicts_overrule_the_model(lexicon, model, row, expected):
     assert found(ContextMatcher(edited, model), "the ramen was tasty .") == expected
 
 
+def test_a_span_that_several_entries_fit_is_reported_once(lexicon, model):
+    edited = Lexicon([{"term": "foo*", "category": "dish"}, *lexicon.table.to_dicts()])
+    assert [match.term for match in ContextMatcher(edited, model).find("the food was tasty .")] == ["food"]
+
+
 def test_a_model_without_labels_takes_categories_from_the_lexicon(encoder, fewer_networks):
     matcher = ContextMatcher(Lexicon.from_terms({"dish": ["food"]}), fit_context(records(False), encoder=encoder))
     assert found(matcher, "the food was tasty . the porter was rude .") == [("food", "dish"), ("porter", "terms")]

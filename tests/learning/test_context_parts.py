@@ -57,14 +57,14 @@ def test_span_probabilities_equal_a_sum_over_all_segmentations():
 
 def test_gradients_equal_finite_differences():
     random = np.random.default_rng(0)
-    inputs = Inputs(random.normal(size=(7, 6)), random.random((7, 2)), np.array([0, 4, 7]))
+    inputs = Inputs(random.normal(size=(7, 6)), random.random((7, 2)), np.array([0, 5, 7]))
     weights = {
         name: values + random.normal(0, 0.05, values.shape) for name, values in new_weights(8, 5, random).items()
     }
     truth = [[(1, 3, 0)], [(0, 0, 0)]]
 
     def loss(weights):
-        windows = zip(np.split(Pass(weights, inputs).scores, [4]), truth, strict=True)
+        windows = zip(np.split(Pass(weights, inputs).scores, [5]), truth, strict=True)
         return -sum(
             np.log(probability)
             for scores, marked in windows
@@ -72,11 +72,11 @@ def test_gradients_equal_finite_differences():
             if spans == marked
         )
 
-    forward, tags = Pass(weights, inputs), tags_for([(1, 3, 0), (4, 4, 0)], 7)
+    forward, tags = Pass(weights, inputs), tags_for([(1, 3, 0), (5, 5, 0)], 7)
     by_scores, by_transitions = crf.gradients(forward.scores, weights["transitions"], inputs.bounds, tags)
     gradients = forward.gradients(by_scores) | {"transitions": by_transitions}
     for name, values in weights.items():
-        step = random.normal(0, 1e-4, values.shape)
+        step = random.normal(0, 1e-5, values.shape)  # small enough to cross no kink of a rectifier
         change = loss(weights | {name: values + step}) - loss(weights | {name: values - step})
         assert change == pytest.approx(2 * (gradients[name] * step).sum(), rel=0.02), name
 

@@ -84,7 +84,8 @@ class ContextMatcher(Matcher):
         unlisted = spans.join(listed, on=keys, how="anti")
         described = pl.concat([listed, self._describe(unlisted, texts, show)], how="diagonal")
         return (
-            described.drop("confidence")
+            described.unique([*_PLACE, "category"], keep="first", maintain_order=True)  # the most specific entry
+            .drop("confidence")
             .join(spans.select(*keys, "confidence"), on=keys, maintain_order="left")
             .select(listed.columns)
             .sort(_PLACE, maintain_order=True)
