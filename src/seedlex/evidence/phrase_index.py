@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
+from seedlex.evidence.cooccurrence import number_terms
+from seedlex.text.corpus import Corpus, Tokens
 
 Places = NDArray[np.int64]
 
@@ -55,10 +56,9 @@ class PhraseIndex:
 
 
 def term_counts(corpus: Corpus, keys: Sequence[str]) -> Places:
-    """How often the corpus uses each word or phrase, given as folded tokens joined by spaces."""
+    """How often the corpus uses each word or phrase."""
     vocabulary = corpus.vocabulary
-    spelled = [tuple(vocabulary.index.get(token, UNKNOWN) for token in key.split(" ")) for key in keys]
-    phrases = list(dict.fromkeys(ids for ids in spelled if len(ids) > 1 and UNKNOWN not in ids))
-    uses = corpus.total(PhraseIndex(phrases, len(vocabulary)).count) if phrases else []
-    counts = dict(zip(phrases, uses, strict=True))
-    return np.array([counts.get(ids, 0) if ids[1:] else vocabulary.counts[ids[0]] for ids in spelled], np.int64)
+    numbers, phrases = number_terms(vocabulary, keys)
+    uses = [corpus.total(PhraseIndex(phrases, len(vocabulary)).count)] if phrases else []
+    counts: Places = np.concatenate([vocabulary.counts, *uses])[numbers]
+    return counts

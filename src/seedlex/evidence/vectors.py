@@ -17,8 +17,8 @@ from seedlex.text.corpus import Corpus
 
 Embed = Callable[[Sequence[str]], Floats]
 
-# A sentence encoder brings out more of a word's meaning inside a short sentence than on its own.
-ENGLISH_FRAME = "it was {}."
+# A sentence encoder brings out more of a word's meaning after another word than on its own.
+ENGLISH_FRAME = "very {}"
 FILE_ENDINGS = (".bin", ".gz", ".txt", ".vec")
 
 

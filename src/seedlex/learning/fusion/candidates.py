@@ -1,0 +1,85 @@
+"""The words and phrases that may be learned. They do not depend on the seeds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from seedlex.evidence.frequencies import phrase_counts
+from seedlex.evidence.function_words import is_content
+from seedlex.evidence.phrase_index import PhraseIndex
+from seedlex.matching.cues import Cues
+from seedlex.progress import Progress
+from seedlex.text.corpus import Corpus, Vocabulary
+
+Ids = NDArray[np.int64]
+
+MOST_WORDS, ENOUGH_WORDS, USUAL_LEAST_USES, LONGEST_WORD = 30_000, 4000, 3, 40
+MOST_PHRASES, TOKENS_PER_PHRASE_USE, LEAST_COHESION = 3000, 300_000, 0.3
+PARTICLES = ("off", "up", "out", "down", "away", "over", "apart", "again")
+_UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*"
+
+
+@dataclass(frozen=True)
+class Phrases:
+    terms: list[str]
+    ids: list[list[int]]
+    counts: Ids
+    index: PhraseIndex | None
+
+
+def among(vocabulary: Vocabulary, words: Iterable[str]) -> NDArray[np.bool_]:
+    """For each token id, whether it is one of `words`."""
+    found = np.zeros(len(vocabulary), bool)
+    found[[vocabulary.index[word] for word in words if word in vocabulary.index]] = True
+    return found
+
+
+def candidate_words(vocabulary: Vocabulary) -> tuple[Ids, Ids]:
+    """The ids of the content words, and of the function words. A small corpus also offers its rare words."""
+    token = pl.Series(vocabulary.tokens, dtype=pl.String)
+    usable = vocabulary.is_word & (token.str.contains(r"^\p{L}") & (token.str.len_chars() <= LONGEST_WORD)).to_numpy()
+    content = is_content(vocabulary)
+    ids = np.flatnonzero(usable & content)[:MOST_WORDS]
+    least = min(USUAL_LEAST_USES, vocabulary.counts[ids[:ENOUGH_WORDS]].min(initial=USUAL_LEAST_USES))
+    return ids[vocabulary.counts[ids] >= least], np.flatnonzero(usable & ~content & (vocabulary.counts >= least))
+
+
+def _cohesion(level: pl.DataFrame, shorter: list[pl.DataFrame], tokens: int) -> NDArray[np.float64]:
+    """The normalised PMI of each phrase's two halves, at its loosest joint."""
+    length, share = level.width - 1, level["count"].to_numpy() / tokens
+
+    def part_share(start: int, end: int) -> NDArray[np.float64]:
+        part = level.select(**{f"w{step - start}": f"w{step}" for step in range(start, end)})
+        counts = part.join(shorter[end - start - 1], on=part.columns, how="left", maintain_order="left")["count"]
+        return counts.to_numpy() / tokens
+
+    chance = np.max([part_share(0, joint) * part_share(joint, length) for joint in range(1, length)], axis=0)
+    return np.asarray(np.log(share / chance) / -np.log(share))
+
+
+def candidate_phrases(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> Phrases:
+    """Runs of words that stay together. Negators and intensifiers open none, since the matcher applies those itself."""
+    vocabulary = corpus.vocabulary
+    tokens = int(vocabulary.counts.sum())
+    least = max(USUAL_LEAST_USES, tokens // TOKENS_PER_PHRASE_USE)
+    levels = phrase_counts(corpus, max_words=max_words, min_count=least, progress=progress)
+    content = is_content(vocabulary)
+    inner = ~among(vocabulary, [*cues.negators, *cues.contrasts, "and", "or"])
+    opens = content & ~among(vocabulary, cues.intensifiers)
+    closes = content | among(vocabulary, PARTICLES)
+    found: list[tuple[float, list[int], int]] = []
+    for level in levels[1:]:
+        ids = level.drop("count").to_numpy()
+        level = level.filter(opens[ids[:, 0]] & closes[ids[:, -1]] & inner[ids].all(axis=1))
+        cohesion, counts = _cohesion(level, levels, tokens), level["count"].to_numpy()
+        kept = cohesion >= LEAST_COHESION
+        merit = (cohesion - LEAST_COHESION / 2) * np.log(counts)
+        found += zip(-merit[kept], level.drop("count").to_numpy()[kept].tolist(), counts[kept], strict=True)
+    best = sorted(found)[:MOST_PHRASES]
+    runs, uses = [run for _, run, _ in best], np.array([count for *_, count in best], np.int64)
+    spaced = pl.Series([" ".join(vocabulary.tokens[token] for token in run) for run in runs], dtype=pl.String)
+    terms = spaced.str.replace_all(f"({_UNSPACED}) ", "$1").to_list()
+    return Phrases(terms, runs, uses, PhraseIndex(runs, len(vocabulary)) if runs else None)

@@ -1,0 +1,35 @@
+"""Add the signals up, in rounds: each round also hears what the last one made of the other terms."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from seedlex.evidence.corpus_vectors import Floats
+from seedlex.learning.fusion.signals import Contest, Signals
+
+COEFFICIENTS = tomllib.loads(Path(__file__).with_name("coefficients.toml").read_text("utf-8"))
+
+
+class Scored(NamedTuple):
+    scores: Floats
+    """Terms × categories, in log odds up to a constant for each category."""
+    signals: Signals
+
+
+def weighted_sum(signals: Signals, coefficients: Mapping[str, float]) -> Floats:
+    """A signal that is not available, such as WordNet's outside English, adds nothing."""
+    return np.asarray(sum(signals[name] * np.float32(value) for name, value in coefficients.items() if name in signals))
+
+
+def score_terms(contest: Contest, rounds: Sequence[Mapping[str, float]] = COEFFICIENTS["rounds"]) -> Scored:
+    signals = contest.from_seeds()
+    scores = weighted_sum(signals, rounds[0])
+    for coefficients in rounds[1:]:
+        signals |= contest.from_scores(scores)
+        if "texts" in coefficients:
+            signals |= contest.from_texts(scores)
+        scores = weighted_sum(signals, coefficients)
+    return Scored(scores, signals)

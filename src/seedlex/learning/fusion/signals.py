@@ -1,0 +1,109 @@
+"""The signals that speak for or against a term's place in a category. Each is an array of terms × categories."""
+
+import numpy as np
+
+from seedlex.evidence.corpus_vectors import Floats
+from seedlex.learning.fusion.leaning import text_leanings
+from seedlex.learning.fusion.space import Space
+from seedlex.learning.seeds import Category
+
+Signals = dict[str, Floats]
+
+GUESSES = {"best guesses": 25, "guesses": 150}
+"""The rank at which a guess counts half, among `USUAL_VOTERS` or more."""
+USUAL_VOTERS, GUESS_DECAY, RIVAL_MARGIN = 10_000, 1.5, 1.0
+PLAUSIBLE = 1.2
+"""The standard score above which a term helps to judge the texts that it is in."""
+
+
+class Contest:
+    """Categories that compete for the terms of a space."""
+
+    def __init__(self, space: Space, categories: list[Category]) -> None:
+        self.space, self.categories = space, categories
+        number = {category.name: place for place, category in enumerate(categories)}
+        self.opposite = np.array([number[category.opposite or category.name] for category in categories])
+        """The other pole of each category. For a plain category it is the category itself."""
+        self.is_polar = self.opposite != np.arange(len(categories))
+        self.seed_vectors = [space.locate(category.terms) for category in categories]
+
+    def standardised(self, values: Floats) -> Floats:
+        voters = values[: self.space.voters]
+        return np.asarray((values - voters.mean(axis=0)) / (voters.std(axis=0) + 1e-9), np.float32)
+
+    def _contrasts(self, name: str, similarity: Floats) -> Signals:
+        """A similarity; its lead over the other pole; any rival's lead over it; and its dimension's lead."""
+        own = self.standardised(similarity)
+        dimension = self.standardised(own + own[:, self.opposite])
+        behind, lead = np.zeros_like(own), np.zeros_like(own)
+        for column, opposite in enumerate(self.opposite):
+            if rivals := [rival for rival in range(len(self.opposite)) if rival not in (column, opposite)]:
+                behind[:, column] = np.maximum(own[:, rivals].max(axis=1) - own[:, column], 0)
+                lead[:, column] = dimension[:, column] - dimension[:, rivals].mean(axis=1)
+        return {
+            name: own,
+            f"{name} pole": own - own[:, self.opposite],
+            f"{name} rival": behind,
+            f"{name} dimension": lead * self.is_polar,
+        }
+
+    def from_seeds(self) -> Signals:
+        """Similarity to the mean seed in each view, and in all views at once after whitening."""
+        space = self.space
+        centres = np.stack([vectors.mean(axis=0) for vectors in self.seed_vectors], axis=1)
+        signals = self._contrasts("whitened", space.joint @ (space.whitening[0] @ centres))
+        for view in ("encoder", "pieces", "near"):
+            if columns := space.columns.get(view):
+                signals |= self._contrasts(view, space.joint[:, columns] @ centres[columns])
+        if space.usage:
+            wide = space.usage.wide
+            company = np.stack([wide[space.rows(category.terms)].sum(axis=0) for category in self.categories], axis=1)
+            signals |= self._contrasts("wide", wide @ company)
+        return signals | {name: prior[:, None] for name, prior in space.priors.items()}
+
+    def with_verdicts(self, scores: Floats) -> Floats:
+        """The voters' scores, with seeds at the top and rejected terms at no more than the mean."""
+        scores = scores[: self.space.voters].copy()
+        for column, category in zip(scores.T, self.categories, strict=True):
+            seeds, rejected = (
+                [row for row in self.space.rows(terms) if row < len(scores)]
+                for terms in (category.terms, category.rejected)
+            )
+            column[seeds], column[rejected] = column.max(), np.minimum(column[rejected], column.mean())
+        return scores
+
+    def _from_guesses(self, scores: Floats) -> Signals:
+        """Ridge regressions on soft labels that fall with rank. A term that a rival clearly wins is labelled 0."""
+        space, signals = self.space, {}
+        ranks = np.empty_like(scores)
+        np.put_along_axis(ranks, np.argsort(-scores, axis=0, kind="stable"), np.arange(len(scores))[:, None], axis=0)
+        contends = scores >= scores.max(axis=1, keepdims=True) - RIVAL_MARGIN
+        inverse, self_similarity = space.whitening
+        for name, halfway in GUESSES.items():
+            labels = contends / (1 + (ranks / (halfway * min(space.voters / USUAL_VOTERS, 1) ** 0.5)) ** GUESS_DECAY)
+            fitted = space.joint @ (inverse @ (space.joint[: space.voters].T @ (labels - labels.mean(axis=0))))
+            fitted[: space.voters] -= self_similarity * labels  # No term vouches for itself.
+            signals |= self._contrasts(name, fitted)
+        return signals
+
+    def from_scores(self, scores: Floats) -> Signals:
+        """What the other terms' scores say: through the vectors, and through the votes of linked terms."""
+        judged = self.with_verdicts(scores)
+        signals = self._from_guesses(judged)
+        own, voting = self.standardised(scores), self.standardised(judged)
+        for name, links in self.space.links.items():
+            votes, linked = links @ voting, links.sum(axis=1)[:, None] * own
+            signals[name], signals[f"{name} self"] = votes, linked
+            signals[f"{name} opposite"] = (votes - linked)[:, self.opposite] * self.is_polar
+        return signals
+
+    def from_texts(self, scores: Floats) -> Signals:
+        """For a pole: how far the texts that use a term lean its way, going by the other terms' scores."""
+        leaning = np.zeros_like(scores)
+        poles = np.flatnonzero(self.opposite > np.arange(len(self.opposite)))
+        if self.space.usage and len(poles):
+            strength = np.zeros_like(scores)
+            strength[: self.space.voters] = np.maximum(self.standardised(self.with_verdicts(scores)) - PLAUSIBLE, 0)
+            leaning[:, poles] = text_leanings(self.space.usage, (strength - strength[:, self.opposite])[:, poles])
+            leaning[:, self.opposite[poles]] = -leaning[:, poles]
+        return {"texts": leaning}

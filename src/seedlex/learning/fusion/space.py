@@ -1,0 +1,116 @@
+"""Everything that fusion knows about the candidates before it sees a seed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from seedlex.errors import InputError
+from seedlex.evidence.corpus_vectors import Floats, unit_rows
+from seedlex.evidence.function_words import is_content
+from seedlex.evidence.language import is_english
+from seedlex.evidence.vectors import Embed, Vectors
+from seedlex.evidence.wordnet import WordNet
+from seedlex.learning.fusion.usage import Usage, measure_usage
+from seedlex.learning.method import Materials
+from seedlex.matching.cues import Cues
+
+USES_TO_TRUST, CLASS_WEIGHT, SHRINKAGE = 5, 0.3, 0.001
+
+
+def _as_shares(links: csr_array, size: int, voters: int, doubt: float) -> csr_array:
+    """Terms × voters. A row sums to nearly 1 if the term has many strong links, and to less with few."""
+    links = csr_array(links[:, :voters], dtype=np.float32)
+    links.resize((size, voters))
+    return csr_array(diags_array(1 / (links.sum(axis=1) + doubt)) @ links)
+
+
+class Space:
+    """Terms with their vectors and links.
+
+    The first `voters` terms set every scale and vote on their neighbours. The others are only scored, so adding one
+    changes nothing for the rest.
+    """
+
+    def __init__(
+        self,
+        terms: list[str],
+        voters: int,
+        vectors: Vectors,
+        *,
+        english: bool,
+        usage: Usage | None = None,
+    ) -> None:
+        self.terms, self.voters, self.vectors, self.usage = terms, voters, vectors, usage
+        self.english = english
+        self.index = {term: row for row, term in enumerate(terms)}
+        self.links: dict[str, csr_array] = {}
+        self.priors: dict[str, Floats] = {}
+        self._embedders: dict[str, Embed] = {"encoder": vectors.embed}
+        if vectors.sketch:
+            self._embedders["pieces"] = vectors.sketch
+        self._centres: dict[str, Floats] = {}
+        views = {name: self._centred(name, embed(terms)) for name, embed in self._embedders.items()}
+        if usage:
+            trust = np.sqrt(usage.counts / (usage.counts + USES_TO_TRUST), dtype=np.float32)
+            views["near"] = self._centred("near", usage.near) * trust[:, None]
+            self.links["listed"] = _as_shares(usage.listed.log1p(), len(terms), voters, 1)
+            self.priors["rare"] = 1 / np.sqrt(np.maximum(usage.counts, 3), dtype=np.float32)
+        if english:
+            wordnet = WordNet(terms)
+            classes = np.hstack([wordnet.classes(), wordnet.parts_of_speech()])
+            views["classes"] = self._centred("classes", classes) * np.float32(CLASS_WEIGHT)
+            self.priors["unknown"] = (~wordnet.known & [" " not in term for term in terms]).astype(np.float32)
+            self.links |= {name: _as_shares(links, len(terms), voters, 0.5) for name, links in _links(wordnet).items()}
+        ends = np.cumsum([view.shape[1] for view in views.values()])
+        self.columns = {name: slice(end - views[name].shape[1], end) for name, end in zip(views, ends, strict=True)}
+        self.joint: Floats = np.hstack(list(views.values()))
+        """Terms × the columns of all views."""
+
+    def _centred(self, view: str, vectors: Floats) -> Floats:
+        """Unit rows around the voters' mean. A term without a vector keeps its zeros."""
+        centre = self._centres.setdefault(view, vectors[: self.voters].mean(axis=0))
+        return unit_rows(vectors - centre) * vectors.any(axis=1)[:, None]
+
+    @cached_property
+    def whitening(self) -> tuple[Floats, float]:
+        """The shrunk inverse of the voters' covariance, and a voter's mean similarity to itself under it."""
+        voters = self.joint[: self.voters]
+        covariance = (voters.T @ voters) / self.voters
+        inverse = np.linalg.inv(covariance + np.float32(SHRINKAGE) * np.eye(len(covariance), dtype=np.float32))
+        return inverse.astype(np.float32), float((inverse * covariance).sum())
+
+    def rows(self, terms: Sequence[str]) -> list[int]:
+        """The rows of those `terms` that the space holds."""
+        return [self.index[term] for term in terms if term in self.index]
+
+    def locate(self, terms: Sequence[str]) -> Floats:
+        """A joint vector for any terms. One from outside the space has only the views that need no corpus."""
+        vectors = self.joint[[self.index.get(term, 0) for term in terms]]
+        if outside := [place for place, term in enumerate(terms) if term not in self.index]:
+            vectors[outside] = 0
+            for name, embed in self._embedders.items():
+                vectors[outside, self.columns[name]] = self._centred(name, embed([terms[place] for place in outside]))
+        return vectors
+
+
+def _links(wordnet: WordNet) -> dict[str, csr_array]:
+    relation = wordnet.relation
+    alike = sum(map(relation, ("similar", "also", "derived", "pertainym")), relation("synonym"))
+    kinds = relation("hypernym")
+    return {
+        "form": relation().sign(),
+        "synonym": (alike + 0.3 * relation("similar", "similar")).sqrt(),
+        "antonym": (relation("antonym") + 0.5 * relation("similar", "antonym")).sqrt(),
+        "kind": (kinds + kinds.T + 0.2 * relation("hypernym", "hyponym")).sqrt(),
+    }
+
+
+def corpus_space(materials: Materials, max_words: int) -> Space:
+    """The space of a corpus's candidates. Its content words vote."""
+    vectors, english = materials.vectors, is_english(materials.corpus.vocabulary)
+    if not is_content(materials.corpus.vocabulary).any():
+        raise InputError("The corpus has no content words to learn, only function words, numbers or marks.")
+    usage = measure_usage(materials.corpus, max_words, Cues.load("english" if english else "none"), materials.progress)
+    return Space(usage.terms, usage.content_words, vectors, english=english, usage=usage)

@@ -1,0 +1,111 @@
+"""What the corpus says of each candidate: its neighbours, and the words that it is listed with."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, diags_array, hstack, vstack
+
+from seedlex.evidence.cooccurrence import around, positions, ppmi_matrix, window_counts
+from seedlex.evidence.corpus_vectors import SMOOTHING, Floats, low_rank
+from seedlex.evidence.phrase_index import PhraseIndex
+from seedlex.evidence.phrases import spaced_out
+from seedlex.learning.fusion.candidates import Ids, Phrases, among, candidate_phrases, candidate_words
+from seedlex.matching.cues import Cues
+from seedlex.progress import Progress
+from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
+from seedlex.text.threads import ordered_map
+
+CONTEXTS = 4000
+"""Only this many of the commonest tokens count as neighbours."""
+NEAR_WIDTH = 96
+COORDINATORS = ("and", "or", "&", "y", "et", "ou", "und", "oder", "e", "o")
+
+
+def _tally(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]) -> csr_array:
+    return csr_array((np.ones(len(rows), np.int64), (rows, columns)), shape=shape)
+
+
+def _count_beside_phrases(tokens: Tokens, *, index: PhraseIndex, offsets: list[int], contexts: int) -> csr_array:
+    starts, phrases = index.find(tokens)
+    text = np.searchsorted(tokens.bounds, starts, side="right")
+    steps = np.array(offsets)[:, None]
+    places = starts + steps + (steps > 0) * (index.lengths[phrases] - 1)
+    neighbours = tokens.ids.take(places, mode="clip") - 1
+    kept = (places >= tokens.bounds[text - 1]) & (places < tokens.bounds[text])
+    kept &= (neighbours >= 0) & (neighbours < contexts)
+    return _tally(np.broadcast_to(phrases, kept.shape)[kept], neighbours[kept], (len(index.lengths), contexts))
+
+
+def _neighbour_counts(corpus: Corpus, words: Ids, phrases: Phrases, offsets: list[int]) -> csr_array:
+    """Words, then phrases × the commonest tokens, whose id is the column + 1."""
+    contexts = np.arange(1, min(len(corpus.vocabulary), CONTEXTS + 1))
+    counts = window_counts(corpus, words, contexts, offsets=offsets)
+    if not phrases.index:
+        return counts
+    beside = corpus.total(partial(_count_beside_phrases, index=phrases.index, offsets=offsets, contexts=len(contexts)))
+    return csr_array(vstack([counts, beside], format="csr"))
+
+
+def _count_pairs(tokens: Tokens, *, row_of: NDArray[np.int32], joins: NDArray[np.bool_], size: int) -> csr_array:
+    ids = spaced_out(tokens, 1, UNKNOWN)
+    places = np.flatnonzero(joins[ids])
+    left, right = row_of[ids[places - 1]], row_of[ids[places + 1]]
+    kept = (left >= 0) & (right >= 0) & (left != right)
+    return _tally(left[kept], right[kept], (size, size))
+
+
+def _listed_together(corpus: Corpus, words: Ids) -> csr_array:
+    """Words × words: how often they stand as "x and y", "x or y" or "x, y", in either order."""
+    vocabulary = corpus.vocabulary
+    joins = among(vocabulary, (*COORDINATORS, ","))
+    counts = corpus.total(partial(_count_pairs, row_of=positions(words, len(vocabulary)), joins=joins, size=len(words)))
+    return csr_array(counts + counts.T)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How a corpus uses its candidates: the content words, then the function words, then the phrases."""
+
+    corpus: Corpus
+    cues: Cues
+    terms: list[str]
+    content_words: int
+    words: Ids
+    phrases: Phrases
+    counts: Ids
+    before: csr_array
+    after: csr_array
+    near: Floats
+    """Dense vectors from the two tokens on each side, which show a term's word class and role."""
+    wide: csr_array
+    """Unit rows of PPMI with the four tokens on each side, which show what a term is said of."""
+    listed: csr_array
+
+
+def measure_usage(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> Usage:
+    content, function = candidate_words(corpus.vocabulary)
+    words, phrases = np.concatenate([content, function]), candidate_phrases(corpus, max_words, cues, progress)
+    windows = [-1], [1], [-2], [2], around(4)
+    counts: list[csr_array] = []
+    for offsets in windows:
+        progress("Counting contexts", len(counts), len(windows))
+        counts.append(_neighbour_counts(corpus, words, phrases, offsets))
+    progress("Counting contexts", len(windows), len(windows))
+    *near, wide = ordered_map(partial(ppmi_matrix, smoothing=SMOOTHING), counts)
+    lengths = np.sqrt(wide.power(2).sum(axis=1))
+    return Usage(
+        corpus,
+        cues,
+        terms=[corpus.vocabulary.tokens[word] for word in words] + phrases.terms,
+        content_words=len(content),
+        words=words,
+        phrases=phrases,
+        counts=np.concatenate([corpus.vocabulary.counts[words], phrases.counts]),
+        before=counts[0],
+        after=counts[1],
+        near=low_rank(hstack(near, format="csr"), NEAR_WIDTH),
+        wide=csr_array(diags_array(1 / np.maximum(lengths, 1)) @ wide),
+        listed=_listed_together(corpus, content),
+    )
