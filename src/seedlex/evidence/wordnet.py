@@ -169,3 +169,10 @@ def follow_entries(entries: csr_array, relation: Relation) -> csr_array:
     """From a result of `WordNet.entries`, take one more step, through any sense of the lemmas reached."""
     senses = _groups("entry")
     return (entries @ (_follow(senses.T.tocsr(), [relation]) @ senses)).sign()
+
+
+def common_words(count: int) -> list[str]:
+    """The single-word lemmas that were tagged most often, and then those with most senses."""
+    words = _senses().filter(pl.col("lemma").str.contains(r"^[a-z]{3,}$"))
+    uses = words.group_by("lemma").agg(use=pl.col("tagged").sum() + pl.len())
+    return uses.sort("use", "lemma", descending=[True, False])["lemma"].head(count).to_list()
