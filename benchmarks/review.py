@@ -1,4 +1,4 @@
-"""The review page's latencies, and how often its interval of precision holds the truth."""
+"""The review page's latencies, how often its interval holds the truth, and the audit's missing words."""
 
 import shutil
 import tempfile
@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 import seedlex
-from benchmarks.common import main, print_table, reviews
+from benchmarks.common import gold, main, print_table, reviews
 from seedlex.text.corpus import Corpus
 from seedlex.workbench.precision import estimate
 
@@ -138,12 +138,25 @@ def interval_coverage(terms: int = 400, queue: int = 100, trials: int = 1000) ->
     return rows
 
 
+def missing_words(data: Path) -> list[dict]:
+    """Audit a random half of a gold lexicon, and count the suggestions that the other half has in their category."""
+    texts, rows = reviews(data, "yelp")["text"], []
+    for name in "hu_liu", "mfd2", "mpqa":
+        entries = gold(data, name).select("term", "category")
+        half = entries.filter(np.random.default_rng(0).random(len(entries)) < 0.5)
+        found = seedlex.audit(seedlex.Lexicon(half), texts)["missing"].table
+        right = found.join(entries, left_on=["word", "category"], right_on=["term", "category"], how="semi")
+        rows.append({"lexicon": name, "suggested": len(found), "in the hidden half": len(right) / max(len(found), 1)})
+    return rows
+
+
 def run(data: Path) -> None:
-    """Time verdicts and Grow, and simulate the spot check."""
+    """Time verdicts and Grow, simulate the spot check, and test the audit's suggestions."""
     with tempfile.TemporaryDirectory() as folder:
         print_table(f"Review: {TERMS:,} terms over TripAdvisor", verdict_latency(data, Path(folder)))
         print_table("Review: the occ preset over Yelp", grow_latency(data, Path(folder)))
     print_table("Review: the estimate of precision", interval_coverage())
+    print_table("Audit: missing words on Yelp", missing_words(data))
 
 
 if __name__ == "__main__":

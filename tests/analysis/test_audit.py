@@ -63,12 +63,14 @@ def test_a_term_in_both_poles_is_found_whatever_its_spelling():
     assert table.rows() == [("Laid-back", "tone", "good, bad", 1)]
 
 
-def test_missing_words_are_uncovered_and_belong():
+def test_missing_words_are_uncovered_and_belong(caplog):
+    caplog.set_level("INFO", "seedlex")
     lexicon = tone(["excellent", "wonder*", "lovely", "superb"], ["awful", "terrible", "filthy", "rude"])
     table = audit(lexicon, REVIEWS)["missing"].table
     assert "great" in table.filter(category="good")["word"]
     assert "dirty" in table.filter(category="bad")["word"]
     assert not {"wonderful", "wonderfully", "the", "room"} & set(table["word"])
+    assert "stopped at" not in caplog.text
 
 
 def test_the_other_checks_run_without_the_model(monkeypatch):

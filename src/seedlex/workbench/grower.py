@@ -2,25 +2,17 @@
 
 from __future__ import annotations
 
-import logging
 import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from seedlex.analysis.notes import without_notes
 from seedlex.errors import SeedlexError
 from seedlex.lexicon import Lexicon
-from seedlex.progress import log
 from seedlex.workbench.session import Session
 
 if TYPE_CHECKING:
     from seedlex.learning.learner import Learner
-
-_REHEARSAL = "seedlex warm-up"
-
-
-def _outside_rehearsal(record: logging.LogRecord) -> bool:
-    """Notes on a run whose result is thrown away would only puzzle."""
-    return record.threadName != _REHEARSAL
 
 
 class Grower:
@@ -69,9 +61,8 @@ class Grower:
         """Do the slow first run in the background. A plain dictionary waits for Grow, which may fetch a model."""
 
         def rehearse() -> None:
-            log.addFilter(_outside_rehearsal)
-            with suppress(SeedlexError):  # Grow meets the same problem, and shows it in the page.
+            with without_notes(), suppress(SeedlexError):  # Grow meets the same problem, and shows it in the page.
                 self._learn()
 
         if (self._session.lexicon.table["status"] == "learned").any():
-            threading.Thread(target=rehearse, name=_REHEARSAL, daemon=True).start()
+            threading.Thread(target=rehearse, daemon=True).start()

@@ -3,11 +3,12 @@
 import polars as pl
 
 from seedlex.analysis.audit.study import Finding, Study, counted
+from seedlex.analysis.notes import without_notes
 from seedlex.errors import InputError, ResourceError, warn
 from seedlex.lexicon import Lexicon
 from seedlex.matching import Matcher
 
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.7
 _SEEDS, _CANDIDATES, _KEPT = 100, 300, 25
 _SCHEMA = {"category": pl.String, "word": pl.String, "count": pl.Int64, "confidence": pl.Float64}
 
@@ -35,9 +36,10 @@ def missing(study: Study, *, vectors: str | None = None) -> Finding:
     if study.uses.forms.is_empty():
         return finding("Nothing matches, so there is nothing to go by.")
     try:
-        grown = learn(
-            study.texts, _seeds(study), size=_CANDIDATES, max_words=1, vectors=vectors, progress=study.progress
-        )
+        with without_notes():
+            grown = learn(
+                study.texts, _seeds(study), size=_CANDIDATES, max_words=1, vectors=vectors, progress=study.progress
+            )
     except (InputError, ResourceError) as error:
         if vectors:
             raise
