@@ -19,6 +19,8 @@ from seedlex.learning.fusion.space import corpus_space
 from seedlex.learning.seed_terms import corpus_categories
 
 PENALTY = 2e-3
+# Most gold lists are general, and lack the words that are polar only in one domain. The fit so undervalues the texts.
+TEXTS_BOOST = 2
 
 
 @dataclass
@@ -83,6 +85,8 @@ def fit_rounds(trials: list[Trial], rounds: list[list[str]]) -> tuple[list[dict]
                 for each, found, score in zip(trials, fixed, scores, strict=True)
             ]
         fitted.append(fit(trials, signals, scores, names))
+        if "texts" in names:
+            fitted[-1]["texts"] *= TEXTS_BOOST
         scores = [weighted_sum(found, fitted[-1]) for found in signals]
     return fitted, scores, signals
 
@@ -97,10 +101,12 @@ def run(data: Path) -> None:
     rounds, _, _ = fit_rounds([trial(data, task) for task in DEVELOPMENT], list(map(list, COEFFICIENTS["rounds"])))
     for coefficients in rounds:
         print(as_toml("[[rounds]]", coefficients))
+    # The list of hotel aspects is too short to tell how many terms are right.
     for heading, vectors in ("encoder", None), ("other", "corpus"):
-        trials = [trial(data, task, vectors) for task in DEVELOPMENT + SMALL]
-        scores = [score_terms(each.contest, rounds).scores for each in trials]
-        signals = [confidence_signals(each.contest, score) for each, score in zip(trials, scores, strict=True)]
+        trials = [trial(data, task, vectors) for task in DEVELOPMENT + SMALL if task.group != "aspects"]
+        results = [score_terms(each.contest, rounds) for each in trials]
+        scores = [scored.scores for scored in results]
+        signals = [confidence_signals(each.contest, scored) for each, scored in zip(trials, results, strict=True)]
         names = [name for name in COEFFICIENTS["confidence"][heading] if name != "constant"]
         print(as_toml(f"[confidence.{heading}]", fit(trials, signals, scores, names, calibrate=True)))
 

@@ -120,8 +120,14 @@ def _aspects(seeds: str) -> Task:
 
 
 SENTIMENT = "positive: good great excellent wonderful pleasant / negative: bad terrible awful horrible poor"
-DESIRABILITY = "desirable: good great enjoyable comfortable pleasant / undesirable: bad terrible disappointing uncomfortable broken"
-CONDUCT = "praiseworthy: honest helpful friendly courteous professional / blameworthy: rude dishonest lazy careless incompetent"
+DESIRABILITY = (
+    "desirable: good great enjoyable comfortable pleasant / "
+    "undesirable: bad terrible disappointing uncomfortable broken"
+)
+CONDUCT = (
+    "praiseworthy: honest helpful friendly courteous professional / "
+    "blameworthy: rude dishonest lazy careless incompetent"
+)
 LIKELIHOOD = "certain: definitely certainly surely clearly / likely: probably maybe possibly seems"
 EMOTIONS = (
     "anger: angry furious mad annoyed rage; disgust: disgusting gross filthy nasty vomit; "

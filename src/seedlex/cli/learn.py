@@ -40,8 +40,9 @@ def summary(lexicon: Lexicon, shown: int) -> str:
     """The best new terms of each category."""
     width, paragraphs = min(shutil.get_terminal_size().columns, 120), []
     for category in lexicon.categories:
-        terms = lexicon.table.filter(category=category, status="learned")["term"].to_list()
-        best = textwrap.fill(", ".join(terms[:shown]), width, initial_indent="  ", subsequent_indent="  ")
+        terms = lexicon.table.filter(category=category, status="learned")
+        words = terms.filter(~terms["evidence"].str.starts_with("a misspelling").fill_null(False))["term"]
+        best = textwrap.fill(", ".join(words[:shown]), width, initial_indent="  ", subsequent_indent="  ")
         paragraphs.append(f"{category} ({len(terms):,} learned)\n{best}".rstrip())
     return "\n".join(paragraphs)
 

@@ -30,7 +30,12 @@ class Vectors:
     """A unit row for each of one or more folded terms, or zeros if nothing is known of it."""
     sketch: Embed | None = None
     """Where `embed` is costly: a second, rougher vector that is cheap enough for a whole vocabulary."""
-    is_encoder: bool = False
+    words: Sequence[str] = ()
+    """The words of a table of vectors, commonest first. An encoder has none, as it takes any term."""
+
+    @property
+    def is_encoder(self) -> bool:
+        return not self.words
 
 
 def table_vectors(name: str, words: Sequence[str], table: Floats) -> Vectors:
@@ -46,7 +51,7 @@ def table_vectors(name: str, words: Sequence[str], table: Floats) -> Vectors:
                 vectors[place] = unit_rows(table[[index[word] for word in term.split()]]).sum(axis=0)
         return unit_rows(vectors)
 
-    return Vectors(name, embed)
+    return Vectors(name, embed, words=words)
 
 
 def _sentence_transformer(model: str) -> Embed:
@@ -66,12 +71,16 @@ def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
         encoder.identity,
         lambda terms: unit_rows(cached([frame.format(term) for term in terms])),
         (lambda terms: unit_rows(encoder.look_up(terms))) if encoder.has_piece_table else None,
-        is_encoder=True,
     )
 
 
-def load_vectors(spec: str | Path | Vectors | None, corpus: Corpus | None, *, progress: Progress = silent) -> Vectors:
-    """`spec` is "corpus", a vector file, or a model's name or folder. None picks a model for the corpus's language."""
+def load_vectors(
+    spec: str | Path | Vectors | None, corpus: Corpus | None, *, english: bool = True, progress: Progress = silent
+) -> Vectors:
+    """`spec` is "corpus", a vector file, or a model's name or folder.
+
+    None picks a model for the corpus's language. Without a corpus, `english` tells the language.
+    """
     if isinstance(spec, Vectors):
         return spec
     if spec == "corpus":
@@ -83,8 +92,8 @@ def load_vectors(spec: str | Path | Vectors | None, corpus: Corpus | None, *, pr
         return table_vectors(f"{Path(spec).name}@{digest}", words, table)
     if spec is not None and Path(spec).suffix in FILE_ENDINGS:
         raise InputError(f"There is no vector file {spec}.")
-    english = corpus is None or is_english(corpus.vocabulary)
+    english = is_english(corpus.vocabulary) if corpus else english
     if spec is None and not english:
-        log.info(f"The texts are not in English, so the vectors come from {MULTILINGUAL_MODEL}.")
+        log.info(f"The input is not in English, so the vectors come from {MULTILINGUAL_MODEL}.")
     model = spec or (DEFAULT_MODEL if english else MULTILINGUAL_MODEL)
     return _model_vectors(str(model), ENGLISH_FRAME if english else "{}", progress)

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from seedlex import __version__
 from seedlex.errors import InputError
 from seedlex.evidence.phrase_index import term_counts
 from seedlex.evidence.vectors import Vectors
-from seedlex.learning.method import Growth, Materials
+from seedlex.learning.method import Growth, Materials, steady_arithmetic
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
 from seedlex.lexicon import Lexicon
@@ -87,8 +86,7 @@ class Learner:
         """As `seedlex.learn`."""
         grow, seeds = _method(method, size, max_words, settings), Seeds.load(seeds)
         categories = corpus_categories(seeds, self.corpus)
-        # On several threads, BLAS adds in an order that depends on their number.
-        with threadpool_limits(1, "blas"):
+        with steady_arithmetic():
             growth = grow(self.materials, categories, size=size, max_words=max_words, **settings)
         run = {
             "seedlex": __version__,

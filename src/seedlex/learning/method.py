@@ -9,17 +9,24 @@ may have others that it does not. Further keyword arguments are the method's set
 """
 
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.progress import Progress, silent
 from seedlex.text.corpus import Corpus
 
 Kept = TypeVar("Kept")
+
+
+def steady_arithmetic() -> AbstractContextManager[object]:
+    """Keep BLAS to one thread. On several, it adds in an order that depends on their number."""
+    return cast(AbstractContextManager[object], threadpool_limits(1, "blas"))
 
 
 class Materials:

@@ -19,6 +19,8 @@ Ids = NDArray[np.int64]
 MOST_WORDS, ENOUGH_WORDS, USUAL_LEAST_USES, LONGEST_WORD = 30_000, 4000, 3, 40
 MOST_PHRASES, TOKENS_PER_PHRASE_USE, LEAST_COHESION = 3000, 300_000, 0.3
 PARTICLES = ("off", "up", "out", "down", "away", "over", "apart", "again")
+# A run of words with one of these is a piece of a clause, not a term.
+CLAUSE_WORDS = "and or i we you he she they is are was were be been will would should could can may might must"
 _UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*"
 
 
@@ -67,7 +69,7 @@ def candidate_phrases(corpus: Corpus, max_words: int, cues: Cues, progress: Prog
     least = max(USUAL_LEAST_USES, tokens // TOKENS_PER_PHRASE_USE)
     levels = phrase_counts(corpus, max_words=max_words, min_count=least, progress=progress)
     content = is_content(vocabulary)
-    inner = ~among(vocabulary, [*cues.negators, *cues.contrasts, "and", "or"])
+    inner = ~among(vocabulary, [*cues.negators, *cues.contrasts, *CLAUSE_WORDS.split()])
     opens = content & ~among(vocabulary, cues.intensifiers)
     closes = content | among(vocabulary, PARTICLES)
     found: list[tuple[float, list[int], int]] = []

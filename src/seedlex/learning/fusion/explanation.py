@@ -62,9 +62,12 @@ def explain(contest: Contest, scored: Scored, column: int, members: list[Ids]) -
     said = []
     for link, wording in WORDNET_LINKS.items():
         side = opposite if link == "antonym" else column
-        if link in space.links and (link != "antonym" or side != column):
+        if space.wordnet and (link != "antonym" or side != column):
             terms = _linked(space, link, rows, members[side], contest.categories[side].terms)
-            said.append([term and f"{wording} {term}" for term in terms])
+            inside = (term in space.terms[row].split() for row, term in zip(rows, terms, strict=True))
+            said.append(
+                [f"{wording} {term}" * bool(term and not part) for term, part in zip(terms, inside, strict=True)]
+            )
     if said:
         add("WordNet: {}", [next(filter(None, links), "") for links in zip(*said, strict=True)])
     if space.usage:

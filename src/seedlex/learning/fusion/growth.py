@@ -18,7 +18,7 @@ from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seeds import Category
 from seedlex.progress import log
 
-FEWEST_TERMS, SLIP_DISCOUNT = 10, 0.75
+FEWEST_TERMS, SLIP_DISCOUNT, SLIPS_PER_TERM = 15, 0.75, 3
 WEIGHT_PER_SCORE, WEIGHT_PER_LEANING, LIGHTEST, HEAVIEST = 0.25, 3.0, 0.1, 3.0
 
 
@@ -48,6 +48,7 @@ def _with_misspellings(rows: pl.DataFrame, categories: list[Category], slips: di
     members = rows.drop("evidence")
     members = pl.concat([pl.DataFrame(seeds, members.schema, orient="row"), members])
     found = pl.DataFrame(list(slips.items()), {"slip": pl.String, "term": pl.String}, orient="row")
+    found = found.group_by("term", maintain_order=True).head(SLIPS_PER_TERM)
     added = members.join(found, on="term", maintain_order="left_right").select(
         pl.col("slip").alias("term"),
         "category",
@@ -67,7 +68,7 @@ def grow(materials: Materials, categories: list[Category], *, size: int | None, 
     assert space.usage
     contest = Contest(space, categories)
     scored = score_terms(contest)
-    confidence, weights = confidences(contest, scored.scores), _weights(contest, scored)
+    confidence, weights = confidences(contest, scored), _weights(contest, scored)
     allowed = eligible(contest, space.usage, confidence)
     ranked = np.argsort(-scored.scores, axis=0, kind="stable").T
     cuts = [_cut(order[allowed[order, column]], confidence[:, column], size) for column, order in enumerate(ranked)]
@@ -88,7 +89,7 @@ def grow(materials: Materials, categories: list[Category], *, size: int | None, 
         for column, (category, kept) in enumerate(zip(categories, members, strict=True))
     )
     # Among a set number of terms, a rare slip would only take the place of a useful word.
-    if size is None and space.english:
+    if size is None and space.wordnet:
         rows = _with_misspellings(rows, categories, materials.keep(misspellings))
     stopped = {category.name: reason for category, (_, reason) in zip(categories, cuts, strict=True)}
     for name, reason in stopped.items():

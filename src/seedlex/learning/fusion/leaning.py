@@ -22,6 +22,7 @@ NEUTRAL_MATCHES, TEXTS_TO_TRUST, USUAL_TEXT_TERMS = 2, 10, 50
 class _Reader(NamedTuple):
     row_of: NDArray[np.int32]
     phrases: PhraseIndex | None
+    first_phrase: int
     terms: int
     negates: NDArray[np.bool_]
     breaks: NDArray[np.bool_]
@@ -44,8 +45,7 @@ class _Reader(NamedTuple):
         rows = rows[places]
         if self.phrases:
             starts, phrases = self.phrases.find(tokens)
-            first_phrase = self.terms - len(self.phrases.lengths)
-            places, rows = np.append(places, starts), np.append(rows, (first_phrase + phrases).astype(np.int32))
+            places, rows = np.append(places, starts), np.append(rows, (self.first_phrase + phrases).astype(np.int32))
         texts = np.repeat(np.arange(len(tokens.bounds) - 1, dtype=np.int32), np.diff(tokens.bounds))[places]
         signs = np.where(self.negated(tokens)[places], np.float32(-1), np.float32(1))
         uses = csr_array((signs, (texts, rows)), shape=(len(tokens.bounds) - 1, self.terms)).sign()
@@ -76,6 +76,7 @@ def text_leanings(usage: Usage, weights: Floats) -> Floats:
     reader = _Reader(
         positions(usage.words, len(vocabulary)),
         usage.phrases.index,
+        len(usage.words),
         len(weights),
         among(vocabulary, cues.negators),
         among(vocabulary, [*cues.negation_ends, *cues.clause_ends, *cues.sentence_ends]),

@@ -11,6 +11,7 @@ from seedlex.evidence.corpus_vectors import Floats
 from seedlex.learning.fusion.signals import Contest, Signals
 
 COEFFICIENTS = tomllib.loads(Path(__file__).with_name("coefficients.toml").read_text("utf-8"))
+REJECTION = 3
 
 
 class Scored(NamedTuple):
@@ -32,4 +33,4 @@ def score_terms(contest: Contest, rounds: Sequence[Mapping[str, float]] = COEFFI
         if "texts" in coefficients:
             signals |= contest.from_texts(scores)
         scores = weighted_sum(signals, coefficients)
-    return Scored(scores, signals)
+    return Scored(scores - REJECTION * contest.nearness_to_rejected(), signals)

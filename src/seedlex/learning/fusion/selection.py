@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seedlex.evidence.corpus_vectors import Floats
+from seedlex.evidence.wordnet import PARTS_OF_SPEECH
 from seedlex.learning.fusion.signals import Contest
 from seedlex.learning.fusion.usage import Usage
 
@@ -11,24 +12,20 @@ LEAST_CONFIDENCE, SHARE_OF_A_UNIT = 0.5, 0.3
 
 
 def _padded_phrases(contest: Contest, usage: Usage, belongs: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Phrases × categories: the phrase only repeats a member of either pole, as "great food" does.
+    """Terms × categories: the term is a phrase that only repeats a member of either pole, like "great food".
 
-    It is still a unit if it accounts for much of that word's use, as "front desk" does for "desk".
+    It is still a unit if it accounts for much of that word's use ("top notch"), if WordNet lists it ("swimming pool")
+    or, in a plain category, if it is a compound of nouns ("breakfast buffet").
     """
-    belongs = belongs | belongs[:, contest.opposite]
-    index, tokens, first = contest.space.index, usage.corpus.vocabulary.tokens, len(usage.words)
-    pairs = [
-        (phrase, row)
-        for phrase, ids in enumerate(usage.phrases.ids)
-        for start in range(len(ids))
-        for end in range(start + 1, len(ids) + (start > 0))
-        if (row := index.get(" ".join(tokens[token] for token in ids[start:end]))) is not None
-    ]
-    phrases, parts = np.array(pairs, np.int64).reshape(-1, 2).T
-    loose = (usage.counts[first + phrases] < SHARE_OF_A_UNIT * usage.counts[parts]) | (parts >= first)
-    padded = np.zeros((len(usage.phrases.ids), belongs.shape[1]), bool)
-    np.logical_or.at(padded, phrases[loose], belongs[parts[loose]])
-    return padded
+    parts, first, wordnet = usage.parts.copy(), len(usage.words), contest.space.wordnet
+    parts.data = ((parts.data < SHARE_OF_A_UNIT) | (parts.indices >= first)).astype(float)
+    padded = parts @ (belongs | belongs[:, contest.opposite]) > 0
+    if wordnet:
+        noun = wordnet.parts_of_speech()[:, PARTS_OF_SPEECH.index("noun")] > 0.5
+        pair = np.diff(parts.indptr) == 2
+        compound = pair & (usage.parts @ ~noun == 0)
+        padded &= ~wordnet.known[:, None] & ~(compound[:, None] & ~contest.is_polar)
+    return np.asarray(padded)
 
 
 def eligible(contest: Contest, usage: Usage, confidence: Floats) -> NDArray[np.bool_]:
@@ -44,5 +41,4 @@ def eligible(contest: Contest, usage: Usage, confidence: Floats) -> NDArray[np.b
     # Only a concept that is seeded with function words, such as "we, our", gets more of them.
     function_words = slice(space.voters, len(usage.words))
     allowed[function_words] &= 2 * seeds[function_words].sum(axis=0) >= np.maximum(seeds.sum(axis=0), 1)
-    allowed[len(usage.words) :] &= ~_padded_phrases(contest, usage, standing >= LEAST_CONFIDENCE)
-    return np.asarray(allowed)
+    return np.asarray(allowed & ~_padded_phrases(contest, usage, standing >= LEAST_CONFIDENCE))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seedlex.evidence.corpus_vectors import Floats
+from seedlex.evidence.corpus_vectors import Floats, unit_rows
 from seedlex.learning.fusion.leaning import text_leanings
 from seedlex.learning.fusion.space import Space
 from seedlex.learning.seeds import Category
@@ -12,6 +12,7 @@ Signals = dict[str, Floats]
 GUESSES = {"best guesses": 25, "guesses": 150}
 """The rank at which a guess counts half, among `USUAL_VOTERS` or more."""
 USUAL_VOTERS, GUESS_DECAY, RIVAL_MARGIN = 10_000, 1.5, 1.0
+MOST_VERDICTS, VERDICT_NOISE = 1000, 0.3
 PLAUSIBLE = 1.2
 """The standard score above which a term helps to judge the texts that it is in."""
 
@@ -96,6 +97,19 @@ class Contest:
             signals[name], signals[f"{name} self"] = votes, linked
             signals[f"{name} opposite"] = (votes - linked)[:, self.opposite] * self.is_polar
         return signals
+
+    def nearness_to_rejected(self) -> Floats:
+        """From 0 to about 1: a kernel regression that is 1 at the rejected terms and 0 at the seeds."""
+        space = self.space
+        nearness = np.zeros((len(space.terms), len(self.categories)), np.float32)
+        for column, category in enumerate(self.categories):
+            if category.rejected:
+                rejected = space.locate(category.rejected[:MOST_VERDICTS])
+                judged = unit_rows(np.vstack([rejected, self.seed_vectors[column][:MOST_VERDICTS]]))
+                kernel = np.maximum(judged @ judged.T, 0) ** 2 + VERDICT_NOISE * np.eye(len(judged), dtype=np.float32)
+                pushes = np.linalg.solve(kernel, (np.arange(len(judged)) < len(rejected)).astype(np.float32))
+                nearness[:, column] = np.maximum(space.joint @ judged.T / space.lengths[:, None], 0) ** 2 @ pushes
+        return nearness
 
     def from_texts(self, scores: Floats) -> Signals:
         """For a pole: how far the texts that use a term lean its way, going by the other terms' scores."""

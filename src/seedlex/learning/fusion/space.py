@@ -1,6 +1,6 @@
 """Everything that fusion knows about the candidates before it sees a seed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -43,7 +43,7 @@ class Space:
         usage: Usage | None = None,
     ) -> None:
         self.terms, self.voters, self.vectors, self.usage = terms, voters, vectors, usage
-        self.english = english
+        self.wordnet = WordNet(terms) if english else None
         self.index = {term: row for row, term in enumerate(terms)}
         self.links: dict[str, csr_array] = {}
         self.priors: dict[str, Floats] = {}
@@ -57,16 +57,20 @@ class Space:
             views["near"] = self._centred("near", usage.near) * trust[:, None]
             self.links["listed"] = _as_shares(usage.listed.log1p(), len(terms), voters, 1)
             self.priors["rare"] = 1 / np.sqrt(np.maximum(usage.counts, 3), dtype=np.float32)
-        if english:
-            wordnet = WordNet(terms)
+        if wordnet := self.wordnet:
             classes = np.hstack([wordnet.classes(), wordnet.parts_of_speech()])
             views["classes"] = self._centred("classes", classes) * np.float32(CLASS_WEIGHT)
             self.priors["unknown"] = (~wordnet.known & [" " not in term for term in terms]).astype(np.float32)
             self.links |= {name: _as_shares(links, len(terms), voters, 0.5) for name, links in _links(wordnet).items()}
+        if usage:
+            # A phrase that accounts for most uses of a word, as "front desk" does, counts as a form of that word.
+            forms = _as_shares(usage.parts, len(terms), voters, 0.5)
+            self.links["form"] = self.links["form"] + forms if english else forms
         ends = np.cumsum([view.shape[1] for view in views.values()])
         self.columns = {name: slice(end - views[name].shape[1], end) for name, end in zip(views, ends, strict=True)}
         self.joint: Floats = np.hstack(list(views.values()))
         """Terms × the columns of all views."""
+        self.lengths: Floats = np.sqrt(np.einsum("ij,ij->i", self.joint, self.joint)) + 1e-9
 
     def _centred(self, view: str, vectors: Floats) -> Floats:
         """Unit rows around the voters' mean. A term without a vector keeps its zeros."""
@@ -107,10 +111,12 @@ def _links(wordnet: WordNet) -> dict[str, csr_array]:
     }
 
 
-def corpus_space(materials: Materials, max_words: int) -> Space:
-    """The space of a corpus's candidates. Its content words vote."""
+def corpus_space(materials: Materials, max_words: int, further: Iterable[str] = ()) -> Space:
+    """The space of a corpus's candidates and of any `further` terms. The corpus's content words vote."""
     vectors, english = materials.vectors, is_english(materials.corpus.vocabulary)
     if not is_content(materials.corpus.vocabulary).any():
         raise InputError("The corpus has no content words to learn, only function words, numbers or marks.")
     usage = measure_usage(materials.corpus, max_words, Cues.load("english" if english else "none"), materials.progress)
+    if unused := sorted(set(further).difference(usage.terms)):
+        usage = usage.with_unused(unused)
     return Space(usage.terms, usage.content_words, vectors, english=english, usage=usage)

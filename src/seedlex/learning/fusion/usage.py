@@ -1,6 +1,6 @@
 """What the corpus says of each candidate: its neighbours, and the words that it is listed with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -19,7 +19,7 @@ from seedlex.text.threads import ordered_map
 
 CONTEXTS = 4000
 """Only this many of the commonest tokens count as neighbours."""
-NEAR_WIDTH = 96
+NEAR_WIDTH, DOUBT = 96, 10
 COORDINATORS = ("and", "or", "&", "y", "et", "ou", "und", "oder", "e", "o")
 
 
@@ -82,6 +82,36 @@ class Usage:
     wide: csr_array
     """Unit rows of PPMI with the four tokens on each side, which show what a term is said of."""
     listed: csr_array
+    parts: csr_array
+    """Terms × terms: for a phrase, the share that it has in the uses of each word or shorter phrase inside it."""
+
+    def with_unused(self, terms: list[str]) -> "Usage":
+        """With further terms at the end, of which the corpus says nothing."""
+
+        def padded(matrix: csr_array) -> csr_array:
+            return csr_array(vstack([matrix, csr_array((len(terms), matrix.shape[1]), dtype=matrix.dtype)], "csr"))
+
+        return replace(
+            self,
+            terms=self.terms + terms,
+            counts=np.pad(self.counts, (0, len(terms))),
+            near=np.pad(self.near, ((0, len(terms)), (0, 0))),
+            wide=padded(self.wide),
+        )
+
+
+def _parts(words: Ids, phrases: Phrases, counts: Ids) -> csr_array:
+    runs = [(word,) for word in words.tolist()] + [tuple(ids) for ids in phrases.ids]
+    row_of = {run: row for row, run in enumerate(runs)}
+    pairs = {
+        (row, row_of[run[start:end]])
+        for row, run in enumerate(runs[len(words) :], len(words))
+        for start in range(len(run))
+        for end in range(start + 1, len(run) + (start > 0))
+        if run[start:end] in row_of
+    }
+    wholes, parts = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
+    return csr_array((counts[wholes] / (counts[parts] + DOUBT), (wholes, parts)), shape=(len(runs), len(runs)))
 
 
 def measure_usage(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> Usage:
@@ -95,6 +125,7 @@ def measure_usage(corpus: Corpus, max_words: int, cues: Cues, progress: Progress
     progress("Counting contexts", len(windows), len(windows))
     *near, wide = ordered_map(partial(ppmi_matrix, smoothing=SMOOTHING), counts)
     lengths = np.sqrt(wide.power(2).sum(axis=1))
+    uses = np.concatenate([corpus.vocabulary.counts[words], phrases.counts])
     return Usage(
         corpus,
         cues,
@@ -102,10 +133,11 @@ def measure_usage(corpus: Corpus, max_words: int, cues: Cues, progress: Progress
         content_words=len(content),
         words=words,
         phrases=phrases,
-        counts=np.concatenate([corpus.vocabulary.counts[words], phrases.counts]),
+        counts=uses,
         before=counts[0],
         after=counts[1],
         near=low_rank(hstack(near, format="csr"), NEAR_WIDTH),
         wide=csr_array(diags_array(1 / np.maximum(lengths, 1)) @ wide),
         listed=_listed_together(corpus, content),
+        parts=_parts(words, phrases, uses),
     )

@@ -1,0 +1,94 @@
+"""Check seeds without a gold list: leave each out, and see whether the others bring it back."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from seedlex.evidence.corpus_vectors import Floats
+from seedlex.evidence.phrase_index import term_counts
+from seedlex.evidence.vectors import Vectors
+from seedlex.learning.fusion.scoring import score_terms
+from seedlex.learning.fusion.signals import Contest
+from seedlex.learning.fusion.space import Space, corpus_space
+from seedlex.learning.learner import Learner
+from seedlex.learning.method import steady_arithmetic
+from seedlex.learning.seed_terms import corpus_categories
+from seedlex.learning.seeds import Category, Seeds, SeedSource
+from seedlex.progress import Progress, silent
+from seedlex.text.batches import Texts
+from seedlex.text.corpus import Corpus
+
+MOST_FOLDS, RECOVERED_SHARE, PLAUSIBLE_SHARE, LEAST_RANK, CLEAR_RATIO = 10, 0.03, 0.1, 20, 3
+COLUMNS = {
+    "category": pl.String,
+    "seed": pl.String,
+    "count": pl.Int64,
+    "rank": pl.Int64,
+    "finding": pl.String,
+    "reason": pl.String,
+}
+
+
+def _left_out(category: Category, fold: int) -> list[str]:
+    return category.terms[fold::MOST_FOLDS] if len(category.terms) > 1 else []
+
+
+def _finding(space: Space, categories: list[Category], column: int, ranks: Floats) -> tuple[str, str]:
+    """From a left-out seed's rank in each category."""
+    own, recovered = ranks[column], max(RECOVERED_SHARE * space.voters, LEAST_RANK)
+    others = np.delete(np.arange(len(categories)), column)
+    if len(others) and ranks[rival := others[ranks[others].argmin()]] <= recovered:
+        reason = f"ranks {ranks[rival]:,} in {categories[rival].name}"
+        if own > recovered and own > CLEAR_RATIO * ranks[rival]:
+            return "misplaced", reason
+        if own > ranks[rival] + LEAST_RANK:
+            return "ambiguous", reason
+    if own <= recovered:
+        return "ok", ""
+    if own <= PLAUSIBLE_SHARE * space.voters:
+        return "ambiguous", "the other seeds barely bring it back; it may have another sense"
+    return "stray", "the other seeds do not bring it back"
+
+
+def check_seeds(
+    texts: Texts | Corpus,
+    seeds: SeedSource,
+    *,
+    vectors: str | Path | Vectors | None = None,
+    progress: Progress = silent,
+) -> pl.DataFrame:
+    """A row for each seed: `category, seed, count, rank, finding, reason`.
+
+    `rank` is the seed's place among the corpus's words when its category is learned without it. `finding` is `ok`,
+    `ambiguous`, `misplaced` (it suits another category), `stray` (it suits none), `absent` or `alone`.
+    """
+    seeds, learner = Seeds.load(seeds), Learner(texts, vectors=vectors, progress=progress)
+    categories = corpus_categories(seeds, learner.corpus)
+    terms = [term for category in categories for term in category.terms]
+    folds = min(MOST_FOLDS, max(len(category.terms) for category in categories))
+    found: dict[tuple[int, str], tuple[int | None, str, str]] = {}
+    with steady_arithmetic():
+        space = corpus_space(learner.materials, 1, terms)
+        for fold in range(folds):
+            progress("Leaving seeds out", fold, folds)
+            out = [_left_out(category, fold) for category in categories]
+            rest = [
+                replace(category, terms=[term for term in category.terms if term not in gone])
+                for category, gone in zip(categories, out, strict=True)
+            ]
+            scores = score_terms(Contest(space, rest)).scores
+            for column, gone in enumerate(out):
+                for term in gone:
+                    ranks = 1 + (scores[: space.voters] > scores[space.index[term]]).sum(axis=0)
+                    found[column, term] = int(ranks[column]), *_finding(space, categories, column, ranks)
+        progress("Leaving seeds out", folds, folds)
+    counts, rows = dict(zip(terms, term_counts(learner.corpus, terms).tolist(), strict=True)), []
+    for column, category in enumerate(categories):
+        for term in category.terms:
+            rank, finding, reason = found.get((column, term), (None, "alone", "no other seed can bring it back"))
+            if not counts[term] and finding != "misplaced":
+                finding, reason = "absent", "the corpus never uses it"
+            rows.append((category.name, term, counts[term], rank, finding, reason))
+    return pl.DataFrame(rows, COLUMNS, orient="row")
