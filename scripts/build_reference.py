@@ -26,8 +26,9 @@ def command_section(name: str, summary: str) -> str:
 def commands_page() -> str:
     introduction = (
         "# Commands\n\n"
-        "Tables go to `-o FILE` or to standard output, and messages to standard error. A mistake in the input exits with 2\n"
-        "and one message. `SEEDLEX_THREADS` limits the cores that are used, and `SEEDLEX_CACHE` moves the vector cache."
+        "Tables go to `-o FILE` or to standard output, and messages to standard error.\n"
+        "A mistake in the input exits with 2 and one message.\n"
+        "`SEEDLEX_THREADS` limits the cores that are used, and `SEEDLEX_CACHE` moves the vector cache."
     )
     return "\n\n".join([introduction, *(command_section(*command) for command in COMMANDS.items())]) + "\n"
 
@@ -65,9 +66,10 @@ def api_section(name: str) -> str:
 def api_page() -> str:
     introduction = (
         "# Python API\n\n"
-        "`texts` is any iterable of strings, a pandas, polars or Arrow column or table, a `Path` or a `TextFile`. Tables\n"
-        "come back as polars frames. Long calls also take `progress`, a function of a step's name, the work done and the\n"
-        "total. Notes go to the logger `seedlex`. [With other tools](integrations.md) covers Spark, spaCy and scikit-learn."
+        "`texts` is any iterable of strings, a pandas, polars or Arrow column or table, a `Path` or a `TextFile`.\n"
+        "Tables come back as polars frames. Notes go to the logger `seedlex`.\n"
+        "Long calls also take `progress`, a function of a step's name, the work done and the total.\n"
+        "[With other tools](integrations.md) covers Spark, spaCy and scikit-learn."
     )
     return "\n\n".join([introduction, *map(api_section, sorted(seedlex.__all__, key=str.lower))]) + "\n"
 

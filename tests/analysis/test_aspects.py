@@ -59,7 +59,7 @@ def test_insights_table(monkeypatch, batch_bytes):
         "positive_words": "great, clean",
         "negative_words": "dirty, not clean",
         "positive_quote": "Great room.",
-        "negative_quote": "The room was not clean",
+        "negative_quote": "Dirty room, great staff",
     }
 
 

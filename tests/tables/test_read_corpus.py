@@ -61,18 +61,17 @@ def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding):
     assert rows(tmp_path / "a.csv", encoding=encoding) == CLEAN
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "shift_jis"])
-def test_the_encoding_of_another_input_leaves_utf8_alone(tmp_path, small_blocks, encoding):
-    assert rows(tmp_path / "a.txt", "plain\n" * 40 + "café\n", encoding=encoding)[-2:] == [("plain",), ("café",)]
-
-
-def test_damaged_utf8_is_not_read_in_another_encoding(tmp_path):
-    with pytest.raises(InputError, match="line 2: the file is UTF-8"):
-        rows(tmp_path / "a.txt", "déjà café\n".encode() + b"\xe9\n", encoding="cp1252")
+def test_the_corpus_and_the_lexicon_each_have_their_own_encoding(cli, tmp_path):
+    for name, encoding in ("utf8.txt", "utf-8"), ("legacy.txt", "cp1252"):
+        (tmp_path / name).write_bytes("café\n".encode(encoding))
+    utf8, legacy = tmp_path / "utf8.txt", tmp_path / "legacy.txt"
+    assert ",café,café," in cli("match", utf8, legacy, "--encoding", "cp1252").out
+    assert ",café,café," in cli("match", legacy, utf8, "--lexicon-encoding", "cp1252").out
+    assert "--lexicon-encoding" in cli("match", legacy, utf8, "--encoding", "cp1252").err
 
 
 def test_a_wrong_encoding_is_refused(tmp_path):
-    with pytest.raises(InputError, match="not UTF-8 or cp1252"):
+    with pytest.raises(InputError, match="not cp1252"):
         rows(tmp_path / "a.csv", CSV.encode("utf-16"), encoding="cp1252")
     with pytest.raises(InputError, match="unknown"):
         rows(tmp_path / "a.csv", encoding="klingon")

@@ -143,7 +143,11 @@ def test_a_spreadsheets_csv_keeps_its_terms_through_verdicts(serve, connect, sav
     path.write_bytes("Term;Weight\r\ncafé;0,5\r\nnoisy;1\r\nNoisy;1\r\n".encode(encoding))
     for state in "accepted", "rejected":
         connect(serve(path, encoding=encoding).url).edit("judge", ids=["terms\tnoisy"], state=state)
-    assert saved(path) == {("terms", "café"): None, ("terms", "noisy"): "rejected", ("terms", "Noisy"): "rejected"}
+    assert saved(tmp_path / "sheet.reviewed.csv") == {
+        ("terms", "café"): None,
+        ("terms", "noisy"): "rejected",
+        ("terms", "Noisy"): "rejected",
+    }
 
 
 def test_fitted_terms_are_up_for_review(serve, connect, tmp_path):

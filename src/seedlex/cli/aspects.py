@@ -30,7 +30,7 @@ def run(options: Namespace) -> None:
     shared.protect_inputs(options)
     inputs = shared.lexicon(options), shared.corpus(options)
     settings = {name: getattr(options, name) for name in ("per", "dimension", "cues", "progress")}
-    settings["opinions"] = options.opinions and Lexicon.load(options.opinions, encoding=options.encoding)
+    settings["opinions"] = options.opinions and Lexicon.load(options.opinions, encoding=options.lexicon_encoding)
     if options.mentions:
         keep = [options.rating] if options.rating else []
         write_table(aspect_mention_batches(*inputs, keep=keep, **settings), options.output)

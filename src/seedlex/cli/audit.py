@@ -48,7 +48,7 @@ def run(options: Namespace) -> None:
         threshold=options.threshold,
         overlap=options.overlap,
         vectors=options.vectors,
-        encoding=options.encoding,
+        encoding=options.lexicon_encoding,
         progress=options.progress,
     )
     if options.output:

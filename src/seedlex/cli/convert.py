@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--to", choices=["table", "dic", "dicx", "yaml", "spacy"], help="the format, if the output's name does not say"
     )
-    add_encoding(parser)
+    add_encoding(parser, "the dictionaries")
 
 
 def run(options: Namespace) -> None:

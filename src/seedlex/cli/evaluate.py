@@ -41,7 +41,8 @@ def configure(parser: ArgumentParser) -> None:
     truth.add_argument("--gold", type=Path, help="the right terms: a table of term and category, or any dictionary")
     truth.add_argument("--spans", metavar="TEST", type=Path, help="texts with marked spans, in a format that fit reads")
     parser.add_argument("--chart", metavar="FILE", type=Path, help="also draw the result as .png, .svg or .pdf")
-    shared.add_encoding(parser)
+    shared.add_encoding(parser, "the gold list or the marked texts")
+    shared.add_lexicon_encoding(parser, "the lexicons")
     shared.add_output(parser)
 
     gold = parser.add_argument_group("with --gold")
@@ -75,7 +76,7 @@ def run(options: Namespace) -> None:
         raise InputError(f"Each output needs a file of its own, but these are: {', '.join(map(str, outputs))}.")
     for output in outputs:
         protect_inputs(output, *options.lexicons, options.gold, options.spans)
-    lexicons = named(options.lexicons, encoding=options.encoding)
+    lexicons = named(options.lexicons, encoding=options.lexicon_encoding)
     (_against_gold if options.gold else _against_spans)(lexicons, options)
 
 

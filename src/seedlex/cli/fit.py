@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="the context model's encoder: a hub name or a folder (default: one that suits the language)",
     )
-    shared.add_encoding(parser)
+    shared.add_encoding(parser, "the marked texts")
     shared.add_output(parser, "the lexicon; the verdicts in an existing one are kept")
 
 
@@ -35,7 +35,7 @@ def _check_outputs(options: Namespace) -> None:
     for output in (options.output, options.context):
         protect_inputs(output, options.train, options.dev)
     if options.output:
-        existing(options.output, encoding=options.encoding)
+        existing(options.output)
     if options.context:
         from seedlex.learning.context.model import check_replaceable
 
@@ -62,7 +62,7 @@ def run(options: Namespace) -> None:
         fit_context(train, dev=dev, encoder=options.encoder, progress=options.progress).save(options.context)
         log.info(f"Wrote the context model to {options.context}.")
     if options.output:
-        saved = save_keeping_edits(lexicon, options.output, encoding=options.encoding)
+        saved = save_keeping_edits(lexicon, options.output)
         pruned = len(saved.table.filter(status="pruned"))
         log.info(f"Wrote {len(saved):,} rows to {options.output}, of which {pruned:,} are pruned.")
     else:

@@ -60,7 +60,7 @@ def run(options: Namespace) -> None:
         inputs.remove(seeds.path)
     protect_inputs(output, *inputs)
     if output:
-        existing(output, encoding=options.encoding)
+        existing(output)
     lexicon = learn(
         shared.corpus(options),
         seeds,
@@ -72,7 +72,7 @@ def run(options: Namespace) -> None:
         **method_options.settings(options),
     )
     if output:
-        saved = save_keeping_edits(lexicon, output, encoding=options.encoding)
+        saved = save_keeping_edits(lexicon, output)
         print(f"{summary(saved, TERMS_SHOWN)}\nWrote {len(saved):,} rows to {output}.", file=sys.stderr)
     elif sys.stdout.isatty():
         print(f"{summary(lexicon, 2 * TERMS_SHOWN)}\nAdd -o lexicon.csv to keep every term with its evidence.")

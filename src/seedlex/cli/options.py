@@ -22,19 +22,24 @@ def names(value: str) -> list[str]:
     return [name.strip() for name in value.split(",")]
 
 
-def add_encoding(parser: ArgumentParser) -> None:
-    parser.add_argument("--encoding", help="encoding of input files that are not UTF-8, such as cp1252 or utf-16")
+def add_encoding(parser: ArgumentParser, of: str, option: str = "--encoding") -> None:
+    parser.add_argument(option, metavar="NAME", help=f"encoding of {of}, such as cp1252 or utf-16 (default: UTF-8)")
+
+
+def add_lexicon_encoding(parser: ArgumentParser, of: str = "the lexicon") -> None:
+    add_encoding(parser, of, "--lexicon-encoding")
 
 
 def add_lexicon(parser: ArgumentParser) -> None:
     parser.add_argument("lexicon", metavar="LEXICON", type=Path, help="a lexicon CSV or any dictionary file")
+    add_lexicon_encoding(parser)
 
 
 def add_corpus(parser: ArgumentParser, name: str = "corpus") -> None:
     """Add the corpus, as an argument or (with a name such as `--corpus`) as an option, and `--encoding`."""
     parser.add_argument(name, metavar="CORPUS", type=Path, help="a file, a folder, or - for standard input")
     parser.add_argument("--text-column", metavar="NAME", help="the column that holds the texts, if it is not evident")
-    add_encoding(parser)
+    add_encoding(parser, "the texts")
 
 
 def add_keep(parser: _ActionsContainer) -> None:
@@ -50,7 +55,7 @@ def add_output(parser: ArgumentParser, what: str = ".csv, .tsv, .jsonl, .parquet
 def lexicon(options: Namespace) -> Lexicon:
     from seedlex.lexicon import Lexicon
 
-    return Lexicon.load(options.lexicon, encoding=options.encoding)
+    return Lexicon.load(options.lexicon, encoding=options.lexicon_encoding)
 
 
 def corpus(options: Namespace) -> TextFile:

@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
         vectors=options.vectors,
         port=options.port,
         browser=not options.no_browser,
-        encoding=options.encoding,
+        encoding=options.lexicon_encoding,
         progress=options.progress,
     )
     log.info(f"Each verdict is saved to {server.path} at once. Press Ctrl-C to stop. The page is at:")

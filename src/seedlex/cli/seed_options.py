@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from seedlex.cli.options import add_lexicon_encoding
+
 if TYPE_CHECKING:
     from seedlex.learning.seeds import Seeds
 
@@ -16,6 +18,7 @@ def add_seeds(parser: ArgumentParser) -> None:
         required=True,
         help='a preset (occ, sentiment), a TOML file, a sheet, a lexicon, or a list such as "food: soup, pizza"',
     )
+    add_lexicon_encoding(parser, "the seeds")
 
 
 def add_vectors(parser: ArgumentParser) -> None:
@@ -31,5 +34,5 @@ def seeds_and_inputs(options: Namespace) -> tuple[Seeds, list[Path | None]]:
     """The seeds, and the paths that an output must not replace."""
     from seedlex.learning.seeds import Seeds
 
-    seeds = Seeds.load(options.seeds, encoding=options.encoding)
+    seeds = Seeds.load(options.seeds, encoding=options.lexicon_encoding)
     return seeds, [options.corpus, seeds.path, Path(options.vectors) if options.vectors else None]

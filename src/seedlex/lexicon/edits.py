@@ -14,21 +14,23 @@ from seedlex.tables import read_table
 _ENTRY = ["#key", "#category"]
 
 
-def existing(path: str | Path, *, encoding: str | None = None) -> Lexicon | None:
+def existing(path: str | Path) -> Lexicon | None:
     """The lexicon that stands at an output path, if any. Call it before long work, so that a problem shows at once."""
     path = Path(path)
     if form_of_output(path) != "table" or not path.is_file() or path.stat().st_size == 0:
         return None
     try:
-        names = read_table(path, expect=["term", "status"], encoding=encoding).columns
-        return Lexicon.load(path, encoding=encoding) if {"term", "status"} & set(names) else None
+        names = read_table(path, expect=["term", "status"]).columns
+        return Lexicon.load(path) if {"term", "status"} & set(names) else None
     except InputError as error:
-        raise InputError(f"{path} exists and may hold verdicts, so mend it or give -o another name. {error}") from error
+        raise InputError(
+            f"{path} exists and may hold verdicts, so mend it (as UTF-8) or give -o another name. {error}"
+        ) from error
 
 
-def save_keeping_edits(lexicon: Lexicon, path: str | Path, *, encoding: str | None = None) -> Lexicon:
+def save_keeping_edits(lexicon: Lexicon, path: str | Path) -> Lexicon:
     """Save `lexicon` with the verdicts and user columns of the file that it replaces, and return what was saved."""
-    if (old := existing(path, encoding=encoding)) is not None:
+    if (old := existing(path)) is not None:
         lexicon = keep_edits(lexicon, old)
         if verdicts := _verdicts(old).sum():
             log.info(f"Kept the {verdicts:,} verdicts in {path}.")

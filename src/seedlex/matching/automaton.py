@@ -84,10 +84,10 @@ def _ranks(terms: pl.Series, specificity: Array) -> Array:
 
 
 def _entries(rows: pl.DataFrame, leaves: Array) -> tuple[Array, Array]:
-    """A record per node and category, rejections first, and each record's node. The most confident duplicate stays."""
+    """A record per node and category, rejections first, and each record's node. Of duplicates, the first stays."""
     category, rejected = rows["category_id"].to_numpy(), rows["rejected"].to_numpy()
     key = leaves << 32 | ~rejected << np.int64(31) | category + 1
-    order = np.lexsort((-rows["confidence"].to_numpy(), key))
+    order = np.argsort(key, kind="stable")
     order = order[(np.diff(key[order], prepend=-1) != 0) & (leaves[order] != 0)]
     entries = np.zeros(len(order), ENTRY)
     entries["row"], entries["category"], entries["rejected"] = order, category[order], rejected[order]
@@ -97,7 +97,7 @@ def _entries(rows: pl.DataFrame, leaves: Array) -> tuple[Array, Array]:
 
 
 def compile_automaton(rows: pl.DataFrame, categories: int, overlap: str, cues: Cues) -> Automaton:
-    """From a frame of `term, category_id, sign, confidence, rejected`."""
+    """From a frame of `term, category_id, sign, rejected`."""
     if overlap not in OVERLAPS:
         raise InputError(f"The overlap rule {overlap!r} is unknown. Choose from: {', '.join(OVERLAPS)}.")
     cue_table = _cue_table(cues)

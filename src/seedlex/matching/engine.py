@@ -42,7 +42,7 @@ class Engine:
     def for_terms(cls, terms: list[str]) -> "Engine":
         """An engine that only tells where bare terms occur."""
         rows = pl.DataFrame({"term": terms}, {"term": pl.String})
-        rows = rows.with_columns(category_id=0, sign=0, confidence=1.0, rejected=False)
+        rows = rows.with_columns(category_id=0, sign=0, rejected=False)
         return cls(compile_automaton(rows, 1, "longest", Cues()))
 
     def _search(

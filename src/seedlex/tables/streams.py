@@ -89,12 +89,12 @@ def capped(blocks: Iterable[bytes], path: Path, limit: int = MAX_FILE_BYTES) -> 
 
 
 def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> Iterator[bytes]:
-    """Text as valid UTF-8 without a byte-order mark.
-
-    `encoding` serves all the inputs of a command, so it applies only to those that are not UTF-8.
-    """
-    check_encoding(encoding)
-    codec, decoder, lines, started = None, None, 1, False
+    """Text in the named encoding, or else in UTF-8, as valid UTF-8 without a byte-order mark."""
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError):
+        raise InputError(f"The encoding {encoding} is unknown. Try cp1252, latin-1, utf-16 or shift_jis.") from None
+    decoder, lines, started = codecs.getincrementaldecoder(encoding or "utf-8")(), 1, False
     try:
         for block in chain(blocks, [b""]):
             if not started and _BINARY.match(block):
@@ -102,48 +102,20 @@ def utf8_blocks(blocks: Iterable[bytes], path: Path, encoding: str | None) -> It
                     f"{label(path)} is not a text file. A workbook must be .xlsx and a Parquet file .parquet, "
                     "and of archives only gzip is unpacked."
                 )
-            if decoder or not block.isascii() or _is_wide(block):
-                codec = codec or _codec(block, encoding)
-                decoder = decoder or codecs.getincrementaldecoder(codec)()
-                text = decoder.decode(block, final=not block)
-                block = block if codec == "utf-8" else text.encode()
-                block = block if started else block.removeprefix(codecs.BOM_UTF8)
+            text = decoder.decode(block, final=not block)
+            block = text.encode() if encoding else block
             if not started and b"\0" in block[:8]:
                 raise UnicodeError
+            yield block if started else block.removeprefix(codecs.BOM_UTF8)
             started = started or bool(block)
             lines += block.count(b"\n")
-            yield block
     except UnicodeError as error:
         lines += block.count(b"\n", 0, getattr(error, "start", 0))
-        place = f"{label(path)}, line {lines}"
-        if encoding and codec == "utf-8" != codecs.lookup(encoding).name:
-            raise InputError(f"{place}: the file is UTF-8, but this line is not. Mend the line.") from error
         raise InputError(
-            f"{place}: this is not UTF-8{f' or {encoding}' if encoding else ''} text. Name the file's encoding "
-            "with --encoding, such as cp1252 (Windows), utf-16 or shift_jis, or save it as UTF-8."
+            f"{label(path)}, line {lines}: this is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its "
+            "encoding, such as cp1252 (Windows), utf-16 or shift_jis, with --encoding. For a lexicon or seeds "
+            "that go with other input, the option is --lexicon-encoding."
         ) from error
-
-
-def _is_wide(block: bytes) -> bool:
-    """UTF-16 and ISO 2022 text can pass for ASCII."""
-    return b"\0" in block[:4] or b"\x1b$" in block[:4096]
-
-
-def _codec(block: bytes, encoding: str | None) -> str:
-    if encoding is None or _is_wide(block):
-        return encoding or "utf-8"
-    # UTF-8 with a few damaged bytes is still UTF-8: read as anything else, all its other accents would be garbled.
-    text, _ = codecs.utf_8_decode(block, "replace", len(block) < BLOCK_BYTES)
-    damaged = text.count("\ufffd") - block.count("\ufffd".encode())
-    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-    return "utf-8" if sound > 2 * damaged or block.startswith(codecs.BOM_UTF8) else encoding
-
-
-def check_encoding(encoding: str | None) -> None:
-    try:
-        "a".encode(encoding or "utf-8")
-    except (LookupError, UnicodeError):
-        raise InputError(f"--encoding {encoding} is unknown. Try cp1252, latin-1, utf-16 or shift_jis.") from None
 
 
 def read_text(path: str | Path, *, encoding: str | None = None) -> str:

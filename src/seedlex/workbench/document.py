@@ -14,13 +14,13 @@ class Conflict(SeedlexError):
 
 
 def verdicts_path(source: Path, output: Path | None, encoding: str | None) -> Path:
-    """Where verdicts go: `output`, the lexicon itself if it is a seedlex CSV, or else a CSV beside it."""
+    """Where verdicts go: `output`, the lexicon itself if it is a seedlex CSV in UTF-8, or else a CSV beside it."""
     if output is None:
-        native = source.suffix.lower() == ".csv" and is_native(source, encoding=encoding)
+        native = source.suffix.lower() == ".csv" and not encoding and is_native(source)
         return source if native else source.with_name(f"{source.stem}.reviewed.csv")
     if output.suffix.lower() != ".csv":
         raise InputError(f"Only a CSV holds verdicts. Use -o {output.with_suffix('.csv')}.")
-    if output.exists() and not is_native(output, encoding=encoding):
+    if output.exists() and not is_native(output):
         raise InputError(f"{output} is not a seedlex lexicon, and would be replaced. Give -o another name.")
     return output
 
@@ -46,7 +46,7 @@ class Document:
 
     def load(self) -> Lexicon:
         content = self._content()
-        lexicon = Lexicon.load(self._source if content is None else self.path, encoding=self._encoding)
+        lexicon = Lexicon.load(self._source, encoding=self._encoding) if content is None else Lexicon.load(self.path)
         self._seen = content
         return lexicon
 

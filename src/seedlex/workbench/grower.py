@@ -6,9 +6,9 @@ import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from seedlex.analysis.notes import without_notes
 from seedlex.errors import SeedlexError
 from seedlex.lexicon import Lexicon
+from seedlex.progress import without_notes
 from seedlex.workbench.session import Session
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 import polars as pl
 
 from seedlex.analysis.audit.study import Finding, Study, counted
-from seedlex.analysis.notes import without_notes
 from seedlex.errors import InputError, ResourceError, warn
 from seedlex.lexicon import Lexicon
 from seedlex.matching import Matcher
+from seedlex.progress import without_notes
 
 LEAST_CONFIDENCE = 0.7
 _SEEDS, _CANDIDATES, _KEPT = 100, 300, 25

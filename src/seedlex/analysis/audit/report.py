@@ -99,7 +99,7 @@ def audit(
         skip: codes of checks to leave out, such as `missing`, the one that needs word vectors.
         threshold, overlap: as in `Matcher`.
         vectors: as in `learn`, for the `missing` check.
-        encoding: of lexicon files that are not UTF-8.
+        encoding: of the lexicon files, if it is not UTF-8.
     """
     plan: dict[str, Callable[[], Finding]] = {
         "dominant": lambda: checks.dominant(study),

@@ -63,9 +63,9 @@ def read_lexicon(path: Path, encoding: str | None) -> pl.DataFrame:
     return table
 
 
-def is_native(path: str | Path, *, encoding: str | None = None) -> bool:
+def is_native(path: str | Path) -> bool:
     """Whether a file is in our own layout, so that `Lexicon.save` can write over it without changing its format."""
-    source = Source(Path(path), encoding)
+    source = Source(Path(path), None)
     return kind(source.path) in WRITABLE and _format_of(source) == "sheet" and sheet.is_native(sheet.cells(source))
 
 
