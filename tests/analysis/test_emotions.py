@@ -6,7 +6,7 @@ from seedlex import Lexicon, SeedlexError
 
 WORDS = {
     ("desirability", 1): ["great", "saved"],
-    ("desirability", -1): ["ruined", "awful"],
+    ("desirability", -1): ["ruined", "awful", "rude"],
     ("praiseworthiness", 1): ["kind", "helped"],
     ("praiseworthiness", -1): ["rude", "ignored", "lied"],
     ("likelihood", 1): ["definitely"],

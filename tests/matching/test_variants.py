@@ -57,6 +57,10 @@ def test_real_signs_and_listed_disguises():
     ]
 
 
+def test_an_emoji_beside_a_word_is_no_disguise():
+    assert [(match.text, match.variant) for match in MATCHER.find("☺️idiot")] == [("idiot", False)]
+
+
 def test_the_word_count_ignores_disguises():
     assert MATCHER.score(["you i.d.i.o.t"]).select("words", "terms").row(0) == (6, 1)
 

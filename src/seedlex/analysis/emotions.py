@@ -50,6 +50,17 @@ _WRITER_DOES = ["i", "we", "my own", "our own"]
 _OUTCOME, _CONDUCT, _LIKELIHOOD, _FUTURE, _IS, _DOES = range(6)
 
 
+def _one_role_each(lexicon: Lexicon) -> pl.DataFrame:
+    """A term keeps its surest dimension, so that "rude" alone is not both an outcome and conduct."""
+    status = pl.col("status")
+    rows = lexicon.resolved().with_columns(lexicon.keys.alias("#key"))
+    ranked = rows.filter(pl.col("dimension").is_in(DIMENSIONS), status != "rejected").sort(
+        status.is_in(["seed", "accepted"]), "confidence", "dimension", descending=True, maintain_order=True
+    )
+    kept = ranked.unique("#key", keep="first", maintain_order=True)
+    return pl.concat([kept, rows.filter(status == "rejected")]).drop("#key")
+
+
 class _Appraiser:
     def __init__(self, lexicon: Lexicon, threshold: float | None, cues: Cues | str | Path | None) -> None:
         if not {"desirability", "praiseworthiness"} & lexicon.dimensions.keys():
@@ -57,11 +68,11 @@ class _Appraiser:
                 f"Emotions need the dimensions {', '.join(DIMENSIONS)}, and this lexicon has "
                 f"{', '.join(lexicon.dimensions) or 'none'}. Learn one with --seeds occ."
             )
-        table = lexicon.resolved().filter(pl.col("dimension").is_in(DIMENSIONS) | (pl.col("status") == "rejected"))
+        table = _one_role_each(lexicon)
         self._appraisals = Matcher(Lexicon(table), threshold=threshold, cues=cues)
         self._weight = table["weight"].to_numpy()
         self._role = table["dimension"].replace_strict(DIMENSIONS, range(3), default=-1).to_numpy()
-        self._participle = table["term"].str.contains(r"(?i)(ed|en)\b").to_numpy()
+        self._passive = table["term"].str.contains(r"(?i)(ed|en|ly)\b").to_numpy()
         between = ["", "not", "too", "being", *self._appraisals.cues.intensifiers]
         grammar = {
             _FUTURE: _PROSPECT,
@@ -75,7 +86,7 @@ class _Appraiser:
         """Which words directly follow "I" or "I was". In "we were ignored", though, another acts."""
         roles, starts = self._grammar_role[grammar["row"]], _key(words, "token")
         after_is, after_does = (_among(starts, _key(grammar, "end_token")[roles == role]) for role in (_IS, _DOES))
-        return np.asarray(after_does | after_is & ~self._participle[words["row"]])
+        return np.asarray(after_does | after_is & ~self._passive[words["row"]])
 
     def appraise(self, texts: pa.LargeStringArray) -> tuple[Array, Array, Array, Array]:
         """The appraising words; and for each, its clause, its emotion's place in TYPES or -1, and its value."""

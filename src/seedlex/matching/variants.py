@@ -16,8 +16,8 @@ from seedlex.text.words import term_keys
 _LETTER = r"[\p{L}\p{N}\p{M}\u24b6-\u24e9\U0001f130-\U0001f189\U0001f1e6-\U0001f1ff]"
 _SIGN = r"[@$€!|+*]"
 _SPELLED_OUT = rf"(?<!{_LETTER})(?:{_LETTER}[._-]){{2,}}{_LETTER}(?!{_LETTER})"
-_WORD = regex.compile(rf"{_LETTER}++(?:\p{{Cf}}++{_LETTER}++)*+")
-_CHUNK = regex.compile(rf"{_SPELLED_OUT}|[@$€]?{_LETTER}++(?:(?:\p{{Cf}}|{_SIGN})++{_LETTER}++)*+[$@]*+")
+_WORD = regex.compile(rf"(?!\p{{M}}){_LETTER}++(?:\p{{Cf}}++{_LETTER}++)*+")
+_CHUNK = regex.compile(rf"{_SPELLED_OUT}|[@$€]?(?!\p{{M}}){_LETTER}++(?:(?:\p{{Cf}}|{_SIGN})++{_LETTER}++)*+[$@]*+")
 # Only texts with one of these can hold a disguise.
 _TELLTALE = "|".join(
     [r"\pL[0-9@$]|[0-9@$!|+*]\pL|[[\pL\pM\pN\p{Cf}\p{So}€]&&[^\x00-\x7f]]|\b\w[._-]\w[._-]\w\b|\w_\w_\w"]
