@@ -40,7 +40,7 @@ def trial(data: Path, task: Task, vectors: str | None = None) -> Trial:
     space, categories = materials.keep(corpus_space, 1), corpus_categories(seeds_of(task), materials.corpus)
     right = [in_lists(data, task.gold[each.name], space.terms, inflected=task.inflected) for each in categories]
     judged = is_judged(data, task, space.terms) & (np.arange(len(space.terms)) < space.voters)
-    counted = [judged & ~np.isin(space.terms, each.terms) for each in categories]
+    counted = [judged & ~np.isin(space.terms, [term for each in categories for term in each.terms])] * len(categories)
     return Trial(task, Contest(space, categories), np.stack(right, axis=1), np.stack(counted, axis=1))
 
 
@@ -73,8 +73,8 @@ def fit(trials: list[Trial], signals: list[dict], scores: list, names: list[str]
     return {name: round(float(value), 3) for name, value in fitted.items()}
 
 
-def fit_rounds(trials: list[Trial], rounds: list[list[str]]) -> tuple[list[dict], list, list[dict]]:
-    """Each round's coefficients, and the last round's scores and signals."""
+def fit_rounds(trials: list[Trial], rounds: list[list[str]]) -> list[dict]:
+    """Coefficients for the signals named in each round."""
     fixed = [each.contest.from_seeds() for each in trials]
     scores = [weighted_sum(found, {"encoder": 1, "pieces": 1, "encoder pole": 0.5, "unknown": -2}) for found in fixed]
     signals, fitted = fixed, []
@@ -88,7 +88,7 @@ def fit_rounds(trials: list[Trial], rounds: list[list[str]]) -> tuple[list[dict]
         if "texts" in names:
             fitted[-1]["texts"] *= TEXTS_BOOST
         scores = [weighted_sum(found, fitted[-1]) for found in signals]
-    return fitted, scores, signals
+    return fitted
 
 
 def as_toml(heading: str, coefficients: dict) -> str:
@@ -98,17 +98,20 @@ def as_toml(heading: str, coefficients: dict) -> str:
 def run(data: Path) -> None:
     """Print the tables of src/seedlex/learning/fusion/coefficients.toml."""
     warnings.simplefilter("ignore", SeedlexWarning)
-    rounds, _, _ = fit_rounds([trial(data, task) for task in DEVELOPMENT], list(map(list, COEFFICIENTS["rounds"])))
-    for coefficients in rounds:
-        print(as_toml("[[rounds]]", coefficients))
-    # The list of hotel aspects is too short to tell how many terms are right.
-    for heading, vectors in ("encoder", None), ("other", "corpus"):
-        trials = [trial(data, task, vectors) for task in DEVELOPMENT + SMALL if task.group != "aspects"]
+    for kind, vectors in ("encoder", None), ("table", "corpus"):
+        trials = [trial(data, task, vectors) for task in DEVELOPMENT]
+        rounds = fit_rounds(trials, list(map(list, COEFFICIENTS[kind]["rounds"])))
+        for coefficients in rounds:
+            print(as_toml(f"[[{kind}.rounds]]", coefficients))
+        # The list of hotel aspects is too short to tell how many terms are right.
+        trials = [
+            each for each in trials + [trial(data, task, vectors) for task in SMALL] if each.task.group != "aspects"
+        ]
         results = [score_terms(each.contest, rounds) for each in trials]
-        scores = [scored.scores for scored in results]
         signals = [confidence_signals(each.contest, scored) for each, scored in zip(trials, results, strict=True)]
-        names = [name for name in COEFFICIENTS["confidence"][heading] if name != "constant"]
-        print(as_toml(f"[confidence.{heading}]", fit(trials, signals, scores, names, calibrate=True)))
+        names = [name for name in COEFFICIENTS[kind]["confidence"] if name != "constant"]
+        fitted = fit(trials, signals, [scored.scores for scored in results], names, calibrate=True)
+        print(as_toml(f"[{kind}.confidence]", fitted))
 
 
 if __name__ == "__main__":

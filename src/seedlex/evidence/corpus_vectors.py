@@ -12,10 +12,13 @@ Floats = NDArray[np.float32]
 MOST_WORDS, MOST_CONTEXTS, WIDTH, SMOOTHING = 50_000, 5000, 200, 0.75
 
 
+def row_lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+
+
 def unit_rows(vectors: Floats) -> Floats:
     """Rows scaled to length 1. A row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return np.asarray(vectors / np.maximum(lengths, 1e-12)[:, None], np.float32)
+    return np.asarray(vectors / np.maximum(row_lengths(vectors), 1e-12)[:, None], np.float32)
 
 
 def _orthonormal(columns: Floats) -> tuple[Floats, Floats]:

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from seedlex.evidence.corpus_vectors import Floats, unit_rows
 from seedlex.evidence.hub import ModelFiles
 from seedlex.text.threads import ordered_map
-
-Floats = NDArray[np.float32]
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -109,9 +108,9 @@ class Encoder:
         return vectors
 
     def look_up(self, terms: Sequence[str]) -> Floats:
-        """The sum of each term's rows in the model's input table. It takes no pass through the model."""
+        """The direction of each term's rows in the model's input table, which takes no pass through the model."""
         pieces = self.pieces(terms, special=False)
         ids = np.array([piece for term in pieces for piece in term], np.int64)
         bounds = np.cumsum([0, *map(len, pieces)])
         uses = csr_array((np.ones(len(ids), np.float32), ids, bounds), shape=(len(terms), len(self._piece_table)))
-        return np.asarray(uses @ self._piece_table)
+        return unit_rows(uses @ self._piece_table)

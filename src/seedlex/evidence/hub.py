@@ -21,7 +21,7 @@ class ModelFiles:
         if self._is_folder:
             files = sorted(path for path in Path(model).rglob("*") if path.is_file())
             stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-            self.identity = f"{Path(model).resolve().name}@{hashlib.sha1(repr(stamps).encode()).hexdigest()}"
+            self.identity = f"{model}@{hashlib.sha1(repr(stamps).encode()).hexdigest()}"
         else:
             self._revision = config.parent.name
             self.identity = f"{model}@{self._revision}"

@@ -29,7 +29,7 @@ class Vectors:
     embed: Embed
     """A unit row for each of one or more folded terms, or zeros if nothing is known of it."""
     sketch: Embed | None = None
-    """Where `embed` is costly: a second, rougher vector that is cheap enough for a whole vocabulary."""
+    """Where `embed` is costly: a second, rougher unit vector that is nearly free."""
     words: Sequence[str] = ()
     """The words of a table of vectors, commonest first. An encoder has none, as it takes any term."""
 
@@ -70,7 +70,7 @@ def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
     return Vectors(
         encoder.identity,
         lambda terms: unit_rows(cached([frame.format(term) for term in terms])),
-        (lambda terms: unit_rows(encoder.look_up(terms))) if encoder.has_piece_table else None,
+        encoder.look_up if encoder.has_piece_table else None,
     )
 
 
@@ -89,7 +89,7 @@ def load_vectors(
         return table_vectors("corpus", *corpus_vectors(corpus))
     if spec is not None and Path(spec).is_file():
         words, table, digest = read_vectors(Path(spec))
-        return table_vectors(f"{Path(spec).name}@{digest}", words, table)
+        return table_vectors(f"{spec}@{digest}", words, table)
     if spec is not None and Path(spec).suffix in FILE_ENDINGS:
         raise InputError(f"There is no vector file {spec}.")
     english = is_english(corpus.vocabulary) if corpus else english

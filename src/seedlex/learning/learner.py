@@ -48,7 +48,9 @@ def _learned_rows(rows: pl.DataFrame, categories: list[Category], size: int | No
     """A method's rows with the remaining columns of a lexicon, and without the terms that have a verdict."""
     parts = []
     for category in categories:
-        own = rows.filter(~pl.col("term").is_in(category.terms + category.rejected), category=category.name)
+        own = rows.filter(
+            ~pl.col("term").is_in(category.terms + category.covered + category.rejected), category=category.name
+        )
         parts.append(
             own.slice(0, size).select(
                 "term",
@@ -61,6 +63,18 @@ def _learned_rows(rows: pl.DataFrame, categories: list[Category], size: int | No
             )
         )
     return pl.concat(parts)
+
+
+def _with_seed_weights(lexicon: Lexicon, rows: pl.DataFrame) -> Lexicon:
+    """Put a dimension's seeds on the scale of its learned terms, unless their weights are graded already."""
+    if "weight" not in rows.columns:
+        return lexicon
+    entries = lexicon.table.select("category", term=lexicon.keys)
+    offered = entries.join(rows, on=["category", "term"], how="left", maintain_order="left")["weight"].round(3)
+    is_seed = (pl.col("status") == "seed") & pl.col("dimension").is_not_null()
+    ungraded = (pl.col("weight").abs().fill_null(1) == 1).filter(is_seed).all().over("dimension")
+    weight = pl.coalesce(pl.when(is_seed & ungraded).then(offered), "weight").alias("weight")
+    return Lexicon(lexicon.table.with_columns(weight), run=lexicon.run)
 
 
 class Learner:
@@ -108,7 +122,8 @@ class Learner:
         )
         place = {category.name: number for number, category in enumerate(categories)}
         order = pl.col("category").replace_strict(place, default=len(place)), pl.col("status") == "rejected"
-        return keep_edits(Lexicon(counted.sort(*order, maintain_order=True), run=run), seeds.source)
+        lexicon = keep_edits(Lexicon(counted.sort(*order, maintain_order=True), run=run), seeds.source)
+        return _with_seed_weights(lexicon, growth.rows)
 
 
 def learn(

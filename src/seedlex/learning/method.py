@@ -53,6 +53,6 @@ class Materials:
 class Growth(NamedTuple):
     rows: pl.DataFrame
     """New terms, best first in each category: `term, category, confidence, evidence`. An optional `weight` is signed,
-    and is otherwise the pole's sign. Seeds and rejected terms are left out."""
+    and is otherwise the pole's sign. A row for a seed only offers it a weight."""
     record: dict[str, Any]
     """For the run record: the settings in force, the vectors' name, and whatever else was learned."""

@@ -13,6 +13,7 @@ from seedlex.evidence.wordnet import common_words
 from seedlex.learning.fusion.scoring import score_terms
 from seedlex.learning.fusion.signals import Contest
 from seedlex.learning.fusion.space import Space, corpus_space
+from seedlex.learning.fusion.word_relations import word_relations
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.method import steady_arithmetic
 from seedlex.learning.seed_terms import folded_categories
@@ -32,7 +33,8 @@ def _general_space(keys: list[str], seeds: Seeds, vectors: str | Path | Vectors 
     ordinary = list(loaded.words[:ORDINARY_WORDS]) or common_words(ORDINARY_WORDS)
     pulling = [term for category in folded_categories(seeds, ordinary) for term in category.terms]
     voters = list(dict.fromkeys(ordinary + pulling))
-    return Space(list(dict.fromkeys(voters + keys)), len(voters), loaded, english=english)
+    terms = list(dict.fromkeys(voters + keys))
+    return Space(terms, len(voters), loaded, wordnet=word_relations(terms) if english else None)
 
 
 def _ratings(contest: Contest) -> dict[str, np.ndarray]:

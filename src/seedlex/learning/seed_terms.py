@@ -32,9 +32,11 @@ def folded_categories(seeds: Seeds, words: list[str]) -> list[Category]:
     series = pl.Series(words, dtype=pl.String)
     categories = []
     for category in seeds.categories:
-        terms = _spelled_out(category.terms, series, WORDS_PER_WILDCARD)
+        refused = term_keys(category.rejected)
+        terms = _spelled_out(category.terms, series.filter(~series.is_in(refused)), WORDS_PER_WILDCARD)
+        covered = _spelled_out([term for term in category.terms if "*" in term], series, None)
         rejected = [term for term in _spelled_out(category.rejected, series, None) if term not in terms]
-        categories.append(replace(category, terms=terms, rejected=rejected))
+        categories.append(replace(category, terms=terms, rejected=rejected, covered=covered))
     return categories
 
 

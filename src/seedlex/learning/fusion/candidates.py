@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from seedlex.errors import InputError
 from seedlex.evidence.frequencies import phrase_counts
 from seedlex.evidence.function_words import is_content
 from seedlex.evidence.phrase_index import PhraseIndex
@@ -32,6 +34,15 @@ class Phrases:
     index: PhraseIndex | None
 
 
+class Candidates(NamedTuple):
+    terms: list[str]
+    """The content words, then the function words, then the phrases."""
+    content_words: int
+    words: Ids
+    phrases: Phrases
+    cues: Cues
+
+
 def among(vocabulary: Vocabulary, words: Iterable[str]) -> NDArray[np.bool_]:
     """For each token id, whether it is one of `words`."""
     found = np.zeros(len(vocabulary), bool)
@@ -39,7 +50,7 @@ def among(vocabulary: Vocabulary, words: Iterable[str]) -> NDArray[np.bool_]:
     return found
 
 
-def candidate_words(vocabulary: Vocabulary) -> tuple[Ids, Ids]:
+def _words(vocabulary: Vocabulary) -> tuple[Ids, Ids]:
     """The ids of the content words, and of the function words. A small corpus also offers its rare words."""
     token = pl.Series(vocabulary.tokens, dtype=pl.String)
     usable = vocabulary.is_word & (token.str.contains(r"^\p{L}") & (token.str.len_chars() <= LONGEST_WORD)).to_numpy()
@@ -62,7 +73,7 @@ def _cohesion(level: pl.DataFrame, shorter: list[pl.DataFrame], tokens: int) -> 
     return np.asarray(np.log(share / chance) / -np.log(share))
 
 
-def candidate_phrases(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> Phrases:
+def _phrases(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> Phrases:
     """Runs of words that stay together. Negators and intensifiers open none, since the matcher applies those itself."""
     vocabulary = corpus.vocabulary
     tokens = int(vocabulary.counts.sum())
@@ -85,3 +96,12 @@ def candidate_phrases(corpus: Corpus, max_words: int, cues: Cues, progress: Prog
     spaced = pl.Series([" ".join(vocabulary.tokens[token] for token in run) for run in runs], dtype=pl.String)
     terms = spaced.str.replace_all(f"({_UNSPACED}) ", "$1").to_list()
     return Phrases(terms, runs, uses, PhraseIndex(runs, len(vocabulary)) if runs else None)
+
+
+def find_candidates(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> Candidates:
+    content, function = _words(corpus.vocabulary)
+    if not len(content):
+        raise InputError("The corpus has no content words to learn, only function words, numbers or marks.")
+    words, phrases = np.concatenate([content, function]), _phrases(corpus, max_words, cues, progress)
+    terms = [corpus.vocabulary.tokens[word] for word in words] + phrases.terms
+    return Candidates(terms, len(content), words, phrases, cues)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from seedlex.evidence.corpus_vectors import Floats
-from seedlex.learning.fusion.scoring import COEFFICIENTS, Scored, weighted_sum
+from seedlex.learning.fusion.scoring import Scored, coefficients_for, weighted_sum
 from seedlex.learning.fusion.signals import Contest, Signals
 
 LEADERS, SCORE_CAP, VOTERS_PER_MEMBER = 50, 2.5, 50
@@ -26,6 +26,5 @@ def confidence_signals(contest: Contest, scored: Scored) -> Signals:
 
 
 def confidences(contest: Contest, scored: Scored) -> Floats:
-    coefficients = COEFFICIENTS["confidence"]["encoder" if contest.space.vectors.is_encoder else "other"]
-    log_odds = weighted_sum(confidence_signals(contest, scored), coefficients)
+    log_odds = weighted_sum(confidence_signals(contest, scored), coefficients_for(contest)["confidence"])
     return np.asarray((1 + np.tanh(log_odds / 2)) / 2, np.float32)

@@ -20,6 +20,13 @@ from seedlex.progress import log
 
 FEWEST_TERMS, SLIP_DISCOUNT, SLIPS_PER_TERM = 15, 0.75, 3
 WEIGHT_PER_SCORE, WEIGHT_PER_LEANING, LIGHTEST, HEAVIEST = 0.25, 3.0, 0.1, 3.0
+COLUMNS = {
+    "term": pl.String,
+    "category": pl.String,
+    "confidence": pl.Float64,
+    "weight": pl.Float64,
+    "evidence": pl.String,
+}
 
 
 def _weights(contest: Contest, scored: Scored) -> Floats:
@@ -38,18 +45,29 @@ def _cut(ranked: Ids, confidence: Floats, size: int | None) -> tuple[Ids, str]:
     if size:
         return ranked[:size], "it reached the size asked for"
     if likely < wanted:
-        return ranked[:wanted], f"only {likely} reach confidence {LEAST_CONFIDENCE}, so these are guesses; add seeds"
+        return ranked[
+            :wanted
+        ], f"only {likely} reach confidence {LEAST_CONFIDENCE}, so the rest are guesses. More seeds would help"
     return ranked[:wanted], f"further terms are more likely wrong than right (confidence below {LEAST_CONFIDENCE})"
+
+
+def _seed_rows(contest: Contest, weights: Floats) -> pl.DataFrame:
+    """Each seed with its weight. One that is too rare to weigh gets the mean of the others."""
+    space, rows = contest.space, []
+    for category, own in zip(contest.categories, weights.T, strict=True):
+        usual = own[weighed].mean() if (weighed := space.rows(category.terms)) else category.sign
+        for term in category.terms:
+            rows.append(
+                (term, category.name, 1.0, float(own[space.index[term]] if term in space.index else usual), None)
+            )
+    return pl.DataFrame(rows, COLUMNS, orient="row")
 
 
 def _with_misspellings(rows: pl.DataFrame, categories: list[Category], slips: dict[str, str]) -> pl.DataFrame:
     """Add the slips for seeds and learned terms, unless their dimension or category already has them."""
-    seeds = [(term, each.name, 1.0, float(each.sign)) for each in categories for term in each.terms]
-    members = rows.drop("evidence")
-    members = pl.concat([pl.DataFrame(seeds, members.schema, orient="row"), members])
     found = pl.DataFrame(list(slips.items()), {"slip": pl.String, "term": pl.String}, orient="row")
     found = found.group_by("term", maintain_order=True).head(SLIPS_PER_TERM)
-    added = members.join(found, on="term", maintain_order="left_right").select(
+    added = rows.join(found, on="term", maintain_order="left_right").select(
         pl.col("slip").alias("term"),
         "category",
         pl.col("confidence") * SLIP_DISCOUNT,
@@ -57,7 +75,7 @@ def _with_misspellings(rows: pl.DataFrame, categories: list[Category], slips: di
         evidence="a misspelling of " + pl.col("term"),
     )
     group = pl.col("category").replace({each.name: each.dimension or each.name for each in categories})
-    taken = members.select("term", group=group)
+    taken = rows.select("term", group=group)
     added = added.with_columns(group=group).join(taken, on=taken.columns, how="anti", maintain_order="left")
     merged = pl.concat([rows, added.drop("group").filter(pl.col("confidence") >= LEAST_CONFIDENCE)])
     return merged.sort("confidence", descending=True, maintain_order=True)
@@ -73,7 +91,6 @@ def grow(materials: Materials, categories: list[Category], *, size: int | None, 
     ranked = np.argsort(-scored.scores, axis=0, kind="stable").T
     cuts = [_cut(order[allowed[order, column]], confidence[:, column], size) for column, order in enumerate(ranked)]
     members = [kept for kept, _ in cuts]
-    schema = {"term": pl.String, "category": pl.String, "confidence": float, "weight": float, "evidence": pl.String}
     rows = pl.concat(
         pl.DataFrame(
             [
@@ -83,17 +100,21 @@ def grow(materials: Materials, categories: list[Category], *, size: int | None, 
                 weights[kept, column],
                 explain(contest, scored, column, members),
             ],
-            schema,
+            COLUMNS,
             orient="col",
         )
         for column, (category, kept) in enumerate(zip(categories, members, strict=True))
     )
+    rows = pl.concat([_seed_rows(contest, weights), rows])
     # Among a set number of terms, a rare slip would only take the place of a useful word.
     if size is None and space.wordnet:
         rows = _with_misspellings(rows, categories, materials.keep(misspellings))
     stopped = {category.name: reason for category, (_, reason) in zip(categories, cuts, strict=True)}
-    for name, reason in stopped.items():
-        if (count := rows.filter(category=name).height) != size:
-            log.info(f"{name} stopped at {count:,} terms: {reason}.")
+    for category in categories:
+        new = rows.filter(
+            ~pl.col("term").is_in(category.terms + category.covered + category.rejected), category=category.name
+        )
+        if len(new) != size:
+            log.info(f"{category.name} stopped at {len(new):,} terms: {stopped[category.name]}.")
     record: dict[str, Any] = {"vectors": space.vectors.name, "candidates": len(space.terms), "stopped": stopped}
     return Growth(rows, record)

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,13 @@ def weighted_sum(signals: Signals, coefficients: Mapping[str, float]) -> Floats:
     return np.asarray(sum(signals[name] * np.float32(value) for name, value in coefficients.items() if name in signals))
 
 
-def score_terms(contest: Contest, rounds: Sequence[Mapping[str, float]] = COEFFICIENTS["rounds"]) -> Scored:
+def coefficients_for(contest: Contest) -> dict[str, Any]:
+    """Tables of word vectors tell opposites apart less well than an encoder, so they have their own coefficients."""
+    return dict(COEFFICIENTS["encoder" if contest.space.vectors.is_encoder else "table"])
+
+
+def score_terms(contest: Contest, rounds: Sequence[Mapping[str, float]] | None = None) -> Scored:
+    rounds = rounds or coefficients_for(contest)["rounds"]
     signals = contest.from_seeds()
     scores = weighted_sum(signals, rounds[0])
     for coefficients in rounds[1:]:

@@ -1,6 +1,9 @@
 """The signals that speak for or against a term's place in a category. Each is an array of terms × categories."""
 
+from collections.abc import Iterable
+
 import numpy as np
+from numpy.typing import NDArray
 
 from seedlex.evidence.corpus_vectors import Floats, unit_rows
 from seedlex.learning.fusion.leaning import text_leanings
@@ -27,6 +30,15 @@ class Contest:
         """The other pole of each category. For a plain category it is the category itself."""
         self.is_polar = self.opposite != np.arange(len(categories))
         self.seed_vectors = [space.locate(category.terms) for category in categories]
+        self.seeds = self.marks(category.terms for category in categories)
+        self.rejected = self.marks(category.rejected for category in categories)
+
+    def marks(self, terms: Iterable[list[str]]) -> NDArray[np.bool_]:
+        """Terms × categories, from a list of terms for each category."""
+        marked = np.zeros((len(self.space.terms), len(self.categories)), bool)
+        for column, listed in enumerate(terms):
+            marked[self.space.rows(listed), column] = True
+        return marked
 
     def standardised(self, values: Floats) -> Floats:
         voters = values[: self.space.voters]
@@ -40,7 +52,7 @@ class Contest:
         for column, opposite in enumerate(self.opposite):
             if rivals := [rival for rival in range(len(self.opposite)) if rival not in (column, opposite)]:
                 behind[:, column] = np.maximum(own[:, rivals].max(axis=1) - own[:, column], 0)
-                lead[:, column] = dimension[:, column] - dimension[:, rivals].mean(axis=1)
+                lead[:, column] = dimension[:, column] - dimension[:, rivals].max(axis=1)
         return {
             name: own,
             f"{name} pole": own - own[:, self.opposite],
@@ -49,7 +61,7 @@ class Contest:
         }
 
     def from_seeds(self) -> Signals:
-        """Similarity to the mean seed in each view, and in all views at once after whitening."""
+        """Similarity to the mean seed in each view, and in all views at once after whitening; links to seeds."""
         space = self.space
         centres = np.stack([vectors.mean(axis=0) for vectors in self.seed_vectors], axis=1)
         signals = self._contrasts("whitened", space.joint @ (space.whitening[0] @ centres))
@@ -60,18 +72,26 @@ class Contest:
             wide = space.usage.wide
             company = np.stack([wide[space.rows(category.terms)].sum(axis=0) for category in self.categories], axis=1)
             signals |= self._contrasts("wide", wide @ company)
-        return signals | {name: prior[:, None] for name, prior in space.priors.items()}
+        return signals | self._links_to_seeds() | {name: prior[:, None] for name, prior in space.priors.items()}
+
+    def _links_to_seeds(self) -> Signals:
+        space, signals = self.space, {}
+        seeds = self.seeds[: space.voters].astype(np.float32)
+        if "synonym" in space.links:
+            links = space.links["synonym"] + space.links["form"]
+            one_step = links @ seeds
+            signals["path to seeds"] = np.sqrt(one_step + links @ one_step[: space.voters])
+        if "listed" in space.links:
+            signals["listed with seeds"] = listed = np.sqrt(space.links["listed"] @ seeds)
+            signals["listed with opposite seeds"] = listed[:, self.opposite] * self.is_polar
+        return signals
 
     def with_verdicts(self, scores: Floats) -> Floats:
         """The voters' scores, with seeds at the top and rejected terms at no more than the mean."""
-        scores = scores[: self.space.voters].copy()
-        for column, category in zip(scores.T, self.categories, strict=True):
-            seeds, rejected = (
-                [row for row in self.space.rows(terms) if row < len(scores)]
-                for terms in (category.terms, category.rejected)
-            )
-            column[seeds], column[rejected] = column.max(), np.minimum(column[rejected], column.mean())
-        return scores
+        voters = self.space.voters
+        scores, seeds, rejected = scores[:voters], self.seeds[:voters], self.rejected[:voters]
+        lowered = np.where(rejected, np.minimum(scores, scores.mean(axis=0)), scores)
+        return np.where(seeds, scores.max(axis=0), lowered)
 
     def _from_guesses(self, scores: Floats) -> Signals:
         """Ridge regressions on soft labels that fall with rank. A term that a rival clearly wins is labelled 0."""

@@ -1,18 +1,18 @@
 """Everything that fusion knows about the candidates before it sees a seed."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from seedlex.errors import InputError
-from seedlex.evidence.corpus_vectors import Floats, unit_rows
-from seedlex.evidence.function_words import is_content
+from seedlex.evidence.corpus_vectors import Floats, row_lengths, unit_rows
 from seedlex.evidence.language import is_english
 from seedlex.evidence.vectors import Embed, Vectors
-from seedlex.evidence.wordnet import WordNet
+from seedlex.learning.fusion.candidates import find_candidates
 from seedlex.learning.fusion.usage import Usage, measure_usage
+from seedlex.learning.fusion.word_relations import WordRelations, word_relations
 from seedlex.learning.method import Materials
 from seedlex.matching.cues import Cues
 
@@ -39,11 +39,11 @@ class Space:
         voters: int,
         vectors: Vectors,
         *,
-        english: bool,
+        wordnet: WordRelations | None,
         usage: Usage | None = None,
     ) -> None:
         self.terms, self.voters, self.vectors, self.usage = terms, voters, vectors, usage
-        self.wordnet = WordNet(terms) if english else None
+        self.wordnet = wordnet
         self.index = {term: row for row, term in enumerate(terms)}
         self.links: dict[str, csr_array] = {}
         self.priors: dict[str, Floats] = {}
@@ -54,28 +54,28 @@ class Space:
         views = {name: self._centred(name, embed(terms)) for name, embed in self._embedders.items()}
         if usage:
             trust = np.sqrt(usage.counts / (usage.counts + USES_TO_TRUST), dtype=np.float32)
-            views["near"] = self._centred("near", usage.near) * trust[:, None]
+            views["near"] = self._centred("near", usage.near * trust[:, None])
             self.links["listed"] = _as_shares(usage.listed.log1p(), len(terms), voters, 1)
             self.priors["rare"] = 1 / np.sqrt(np.maximum(usage.counts, 3), dtype=np.float32)
-        if wordnet := self.wordnet:
-            classes = np.hstack([wordnet.classes(), wordnet.parts_of_speech()])
-            views["classes"] = self._centred("classes", classes) * np.float32(CLASS_WEIGHT)
+        if wordnet:
+            views["classes"] = self._centred("classes", unit_rows(wordnet.classes)) * np.float32(CLASS_WEIGHT)
             self.priors["unknown"] = (~wordnet.known & [" " not in term for term in terms]).astype(np.float32)
-            self.links |= {name: _as_shares(links, len(terms), voters, 0.5) for name, links in _links(wordnet).items()}
+            self.links |= {name: _as_shares(links, len(terms), voters, 0.5) for name, links in wordnet.links.items()}
         if usage:
             # A phrase that accounts for most uses of a word, as "front desk" does, counts as a form of that word.
             forms = _as_shares(usage.parts, len(terms), voters, 0.5)
-            self.links["form"] = self.links["form"] + forms if english else forms
+            self.links["form"] = self.links["form"] + forms if wordnet else forms
         ends = np.cumsum([view.shape[1] for view in views.values()])
         self.columns = {name: slice(end - views[name].shape[1], end) for name, end in zip(views, ends, strict=True)}
         self.joint: Floats = np.hstack(list(views.values()))
         """Terms × the columns of all views."""
-        self.lengths: Floats = np.sqrt(np.einsum("ij,ij->i", self.joint, self.joint)) + 1e-9
+        self.lengths: Floats = row_lengths(self.joint) + np.float32(1e-9)
 
     def _centred(self, view: str, vectors: Floats) -> Floats:
-        """Unit rows around the voters' mean. A term without a vector keeps its zeros."""
-        centre = self._centres.setdefault(view, vectors[: self.voters].mean(axis=0))
-        return unit_rows(vectors - centre) * vectors.any(axis=1)[:, None]
+        """Directions as seen from the voters' mean direction. Each row keeps its length."""
+        directions = unit_rows(vectors)
+        directions -= self._centres.setdefault(view, directions[: self.voters].mean(axis=0))
+        return unit_rows(directions) * row_lengths(vectors)[:, None]
 
     @cached_property
     def whitening(self) -> tuple[Floats, float]:
@@ -99,24 +99,13 @@ class Space:
         return vectors
 
 
-def _links(wordnet: WordNet) -> dict[str, csr_array]:
-    relation = wordnet.relation
-    alike = sum(map(relation, ("similar", "also", "derived", "pertainym")), relation("synonym"))
-    kinds = relation("hypernym")
-    return {
-        "form": relation().sign(),
-        "synonym": (alike + 0.3 * relation("similar", "similar")).sqrt(),
-        "antonym": (relation("antonym") + 0.5 * relation("similar", "antonym")).sqrt(),
-        "kind": (kinds + kinds.T + 0.2 * relation("hypernym", "hyponym")).sqrt(),
-    }
-
-
 def corpus_space(materials: Materials, max_words: int, further: Iterable[str] = ()) -> Space:
     """The space of a corpus's candidates and of any `further` terms. The corpus's content words vote."""
-    vectors, english = materials.vectors, is_english(materials.corpus.vocabulary)
-    if not is_content(materials.corpus.vocabulary).any():
-        raise InputError("The corpus has no content words to learn, only function words, numbers or marks.")
-    usage = measure_usage(materials.corpus, max_words, Cues.load("english" if english else "none"), materials.progress)
-    if unused := sorted(set(further).difference(usage.terms)):
-        usage = usage.with_unused(unused)
-    return Space(usage.terms, usage.content_words, vectors, english=english, usage=usage)
+    corpus, vectors, english = materials.corpus, materials.vectors, is_english(materials.corpus.vocabulary)
+    candidates = find_candidates(corpus, max_words, Cues.load("english" if english else "none"), materials.progress)
+    unused = sorted(set(further).difference(candidates.terms))
+    with ThreadPoolExecutor(1) as background:
+        relations = background.submit(word_relations, candidates.terms + unused) if english else None
+        usage = measure_usage(corpus, candidates, materials.progress)
+    usage, wordnet = usage.with_unused(unused) if unused else usage, relations.result() if relations else None
+    return Space(usage.terms, candidates.content_words, vectors, wordnet=wordnet, usage=usage)

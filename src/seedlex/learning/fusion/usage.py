@@ -11,7 +11,7 @@ from seedlex.evidence.cooccurrence import around, positions, ppmi_matrix, window
 from seedlex.evidence.corpus_vectors import SMOOTHING, Floats, low_rank
 from seedlex.evidence.phrase_index import PhraseIndex
 from seedlex.evidence.phrases import spaced_out
-from seedlex.learning.fusion.candidates import Ids, Phrases, among, candidate_phrases, candidate_words
+from seedlex.learning.fusion.candidates import Candidates, Ids, Phrases, among
 from seedlex.matching.cues import Cues
 from seedlex.progress import Progress
 from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
@@ -66,12 +66,11 @@ def _listed_together(corpus: Corpus, words: Ids) -> csr_array:
 
 @dataclass(frozen=True)
 class Usage:
-    """How a corpus uses its candidates: the content words, then the function words, then the phrases."""
+    """How a corpus uses its candidates, in their order."""
 
     corpus: Corpus
     cues: Cues
     terms: list[str]
-    content_words: int
     words: Ids
     phrases: Phrases
     counts: Ids
@@ -114,9 +113,8 @@ def _parts(words: Ids, phrases: Phrases, counts: Ids) -> csr_array:
     return csr_array((counts[wholes] / (counts[parts] + DOUBT), (wholes, parts)), shape=(len(runs), len(runs)))
 
 
-def measure_usage(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> Usage:
-    content, function = candidate_words(corpus.vocabulary)
-    words, phrases = np.concatenate([content, function]), candidate_phrases(corpus, max_words, cues, progress)
+def measure_usage(corpus: Corpus, candidates: Candidates, progress: Progress) -> Usage:
+    terms, content_words, words, phrases, cues = candidates
     windows = [-1], [1], [-2], [2], around(4)
     counts: list[csr_array] = []
     for offsets in windows:
@@ -129,8 +127,7 @@ def measure_usage(corpus: Corpus, max_words: int, cues: Cues, progress: Progress
     return Usage(
         corpus,
         cues,
-        terms=[corpus.vocabulary.tokens[word] for word in words] + phrases.terms,
-        content_words=len(content),
+        terms=terms,
         words=words,
         phrases=phrases,
         counts=uses,
@@ -138,6 +135,6 @@ def measure_usage(corpus: Corpus, max_words: int, cues: Cues, progress: Progress
         after=counts[1],
         near=low_rank(hstack(near, format="csr"), NEAR_WIDTH),
         wide=csr_array(diags_array(1 / np.maximum(lengths, 1)) @ wide),
-        listed=_listed_together(corpus, content),
+        listed=_listed_together(corpus, words[:content_words]),
         parts=_parts(words, phrases, uses),
     )
