@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -34,6 +34,8 @@ class Category:
     """Seed and accepted terms, which pull."""
     rejected: list[str]
     """Rejected terms, which push."""
+    covered: list[str] = field(default_factory=list)
+    """Once a corpus is known: its words that a wildcard seed catches, and that so need no learning."""
 
 
 class Seeds:
