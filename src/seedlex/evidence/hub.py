@@ -1,10 +1,15 @@
 """The files of a pretrained model, from the Hugging Face hub or from a folder."""
 
 import hashlib
+import os
 from pathlib import Path
 
 from seedlex.errors import ResourceError
 from seedlex.progress import log
+
+# onnxruntime and the hub's client report their use to their makers, unless told not to before they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 class ModelFiles:
