@@ -93,7 +93,9 @@ def ablations(data: Path) -> None:
             "Development": found[: len(DEVELOPMENT)],
             "Other": found[-len(others) :],
         }
-        rows.append({"Left out": source, **{name: float(np.mean(part)) for name, part in parts.items()}})
+        rows.append(
+            {"Left out": source, "OCC": found[0], **{name: float(np.mean(part)) for name, part in parts.items()}}
+        )
     print_table("Mean precision with a source left out and the coefficients fitted again", rows)
 
 

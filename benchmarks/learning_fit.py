@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from benchmarks.common import main
-from benchmarks.learning_tasks import DEVELOPMENT, MAIN, SMALL, Task, in_lists, is_judged, learner, seeds_of
+from benchmarks.learning_tasks import DEVELOPMENT, FOR_CONFIDENCE, MAIN, Task, in_lists, is_judged, learner, seeds_of
 from seedlex import SeedlexWarning
 from seedlex.learning.fusion.confidence import confidence_signals
 from seedlex.learning.fusion.scoring import COEFFICIENTS, score_terms, weighted_sum
@@ -42,6 +42,18 @@ def trial(data: Path, task: Task, vectors: str | None = None) -> Trial:
     judged = is_judged(data, task, space.terms) & (np.arange(len(space.terms)) < space.voters)
     counted = [judged & ~np.isin(space.terms, [term for each in categories for term in each.terms])] * len(categories)
     return Trial(task, Contest(space, categories), np.stack(right, axis=1), np.stack(counted, axis=1))
+
+
+def with_more_seeds(each: Trial, count: int) -> Trial:
+    """As after a review: each category gains right words, at most `count` and at most a third of those there are."""
+    random, terms = np.random.default_rng(count), each.contest.space.terms
+    categories, counted = [], each.counted.copy()
+    for column, category in enumerate(each.contest.categories):
+        right = np.flatnonzero(each.right[:, column] & each.counted[:, column])
+        added = random.permutation(right[: 4 * count])[: min(count, len(right) // 3)]
+        counted[added] = False
+        categories.append(replace(category, terms=category.terms + [terms[row] for row in added]))
+    return replace(each, contest=Contest(each.contest.space, categories), counted=counted)
 
 
 def fit(trials: list[Trial], signals: list[dict], scores: list, names: list[str], *, calibrate: bool = False) -> dict:
@@ -103,15 +115,16 @@ def run(data: Path) -> None:
         rounds = fit_rounds(trials, list(map(list, COEFFICIENTS[kind]["rounds"])))
         for coefficients in rounds:
             print(as_toml(f"[[{kind}.rounds]]", coefficients))
+        trials += [with_more_seeds(each, count) for each in trials[::2] for count in (25, 200)]
+        trials += [trial(data, task, vectors) for task in FOR_CONFIDENCE]
         # The list of hotel aspects is too short to tell how many terms are right.
-        trials = [
-            each for each in trials + [trial(data, task, vectors) for task in SMALL] if each.task.group != "aspects"
-        ]
+        trials = [each for each in trials if each.task.group != "aspects"]
         results = [score_terms(each.contest, rounds) for each in trials]
         signals = [confidence_signals(each.contest, scored) for each, scored in zip(trials, results, strict=True)]
-        names = [name for name in COEFFICIENTS[kind]["confidence"] if name != "constant"]
-        fitted = fit(trials, signals, [scored.scores for scored in results], names, calibrate=True)
-        print(as_toml(f"[{kind}.confidence]", fitted))
+        for table in ("confidence", "confidence_without_wordnet"):
+            names = [name for name in COEFFICIENTS[kind][table] if name != "constant"]
+            fitted = fit(trials, signals, [scored.scores for scored in results], names, calibrate=True)
+            print(as_toml(f"[{kind}.{table}]", fitted))
 
 
 if __name__ == "__main__":

@@ -176,10 +176,9 @@ DEVELOPMENT = [
 ]
 """The coefficients are fitted on these."""
 
-SMALL = [
-    replace(task, texts=texts, top=max(10, round(task.top * (texts / 10_000) ** 0.5)))
-    for task in MAIN.values()
-    for texts in (250, 1000)
+FOR_CONFIDENCE = [
+    *(replace(task, texts=texts) for task in MAIN.values() for texts in (250, 1000)),
+    *(_occ("occ", corpus, f"{DESIRABILITY}; {CONDUCT}; {LIKELIHOOD}", 50) for corpus in (YELP, HOTELS, PRODUCTS)),
 ]
 """With the development tasks, these set the confidence."""
 

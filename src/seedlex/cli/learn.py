@@ -55,8 +55,7 @@ def run(options: Namespace) -> None:
     output: Path | None = options.output
     seeds, inputs = seeds_and_inputs(options)
     # A reviewed lexicon may be grown in place: its verdicts are kept.
-    in_place = bool(output and seeds.path and output.exists() and output.samefile(seeds.path))
-    if in_place and seeds.source.table["status"].is_not_null().any() and seeds.path.suffix != ".toml":
+    if seeds.path and seeds.path.suffix.lower() != ".toml" and seeds.source.table["status"].is_not_null().any():
         inputs.remove(seeds.path)
     protect_inputs(output, *inputs)
     if output:

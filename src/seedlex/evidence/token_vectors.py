@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from seedlex.errors import ResourceError
-from seedlex.evidence.encoder import Encoder, Floats
+from seedlex.evidence.corpus_vectors import Floats
+from seedlex.evidence.encoder import Encoder
 from seedlex.evidence.hub import ModelFiles
 from seedlex.text.unicode import Array
 

@@ -67,7 +67,7 @@ def _cohesion(level: pl.DataFrame, shorter: list[pl.DataFrame], tokens: int) -> 
     def part_share(start: int, end: int) -> NDArray[np.float64]:
         part = level.select(**{f"w{step - start}": f"w{step}" for step in range(start, end)})
         counts = part.join(shorter[end - start - 1], on=part.columns, how="left", maintain_order="left")["count"]
-        return counts.to_numpy() / tokens
+        return np.asarray(counts.to_numpy() / tokens)
 
     chance = np.max([part_share(0, joint) * part_share(joint, length) for joint in range(1, length)], axis=0)
     return np.asarray(np.log(share / chance) / -np.log(share))

@@ -18,7 +18,7 @@ from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seeds import Category
 from seedlex.progress import log
 
-FEWEST_TERMS, SLIP_DISCOUNT, SLIPS_PER_TERM = 15, 0.75, 3
+FEWEST_TERMS, SLIP_DISCOUNT, SLIPS_PER_TERM = 20, 0.75, 3
 WEIGHT_PER_SCORE, WEIGHT_PER_LEANING, LIGHTEST, HEAVIEST = 0.25, 3.0, 0.1, 3.0
 COLUMNS = {
     "term": pl.String,

@@ -25,7 +25,7 @@ def misspellings(materials: Materials) -> dict[str, str]:
     for row, word in enumerate(words):
         if len(word) >= SHORTEST - known[row] and word.isalpha():
             by_letter[word[0]].append(row)
-    found = {}
+    found: dict[str, str] = {}
     for rows in map(np.array, by_letter.values()):
         slips, right = rows[may_slip[rows]], rows[known[rows] & (counts[rows] >= TIMES_RARER)]
         if len(slips) and len(right):

@@ -39,4 +39,8 @@ def score_terms(contest: Contest, rounds: Sequence[Mapping[str, float]] | None =
         if "texts" in coefficients:
             signals |= contest.from_texts(scores)
         scores = weighted_sum(signals, coefficients)
+    if usage := contest.space.usage:
+        # A word that mostly stands in one phrase has earned its score there, as "desk" does in "front desk".
+        phrases, parts = (usage.parts > 0.5).nonzero()
+        np.maximum.at(scores, phrases, scores[parts])
     return Scored(scores - REJECTION * contest.nearness_to_rejected(), signals)

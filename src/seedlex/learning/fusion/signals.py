@@ -95,7 +95,8 @@ class Contest:
 
     def _from_guesses(self, scores: Floats) -> Signals:
         """Ridge regressions on soft labels that fall with rank. A term that a rival clearly wins is labelled 0."""
-        space, signals = self.space, {}
+        space = self.space
+        signals: Signals = {}
         ranks = np.empty_like(scores)
         np.put_along_axis(ranks, np.argsort(-scores, axis=0, kind="stable"), np.arange(len(scores))[:, None], axis=0)
         contends = scores >= scores.max(axis=1, keepdims=True) - RIVAL_MARGIN

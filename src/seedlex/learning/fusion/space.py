@@ -56,7 +56,7 @@ class Space:
             trust = np.sqrt(usage.counts / (usage.counts + USES_TO_TRUST), dtype=np.float32)
             views["near"] = self._centred("near", usage.near * trust[:, None])
             self.links["listed"] = _as_shares(usage.listed.log1p(), len(terms), voters, 1)
-            self.priors["rare"] = 1 / np.sqrt(np.maximum(usage.counts, 3), dtype=np.float32)
+            self.priors["rare"] = np.reciprocal(np.sqrt(np.maximum(usage.counts, 3), dtype=np.float32))
         if wordnet:
             views["classes"] = self._centred("classes", unit_rows(wordnet.classes)) * np.float32(CLASS_WEIGHT)
             self.priors["unknown"] = (~wordnet.known & [" " not in term for term in terms]).astype(np.float32)
