@@ -21,7 +21,8 @@ from seedlex.learning.fusion.scoring import COEFFICIENTS, score_terms
 from seedlex.learning.fusion.signals import Contest
 
 FORMER_ENCODER, EVERY_WORD, VERDICTS = "Xenova/all-MiniLM-L6-v2", 3000, 50
-SPLITS = {"development": MAIN, "validation": VALIDATION, "held out": HELD_OUT}
+SPLITS = {"main": MAIN, "validation": VALIDATION, "held out": HELD_OUT}
+SIGNALS = [list(names) for names in COEFFICIENTS["encoder"]["rounds"]]
 # For each source of evidence: the signals that it gives, and its views in the joint vector.
 SOURCES = {
     "nothing": ("", []),
@@ -79,24 +80,28 @@ def without(trials: list[Trial], views: list[str]) -> list[Trial]:
 
 
 def ablations(data: Path) -> None:
-    others = [*VALIDATION.values(), *HELD_OUT.values()]
-    whole, rows = [trial(data, task) for task in DEVELOPMENT + others], []
+    tested, rows = [trial(data, task) for named in SPLITS.values() for task in named.values()], []
     for source, (signals, views) in SOURCES.items():
-        trials = without(whole, views)
-        names = [
-            [name for name in each if not re.fullmatch(signals, name)] for each in COEFFICIENTS["encoder"]["rounds"]
-        ]
-        rounds = fit_rounds(trials[: len(DEVELOPMENT)], names)
-        found = [trial_precision(each, score_terms(each.contest, rounds).scores) for each in trials]
-        parts = {
-            "Main tasks": found[: len(MAIN)],
-            "Development": found[: len(DEVELOPMENT)],
-            "Other": found[-len(others) :],
-        }
+        trials = without(tested + [trial(data, task) for task in DEVELOPMENT], views)
+        rounds = fit_rounds(
+            trials[len(tested) :], [[name for name in names if not re.fullmatch(signals, name)] for names in SIGNALS]
+        )
+        found = [trial_precision(each, score_terms(each.contest, rounds).scores) for each in trials[: len(tested)]]
+        main_tasks, others = found[: len(MAIN)], found[len(MAIN) :]
         rows.append(
-            {"Left out": source, "OCC": found[0], **{name: float(np.mean(part)) for name, part in parts.items()}}
+            {"Left out": source, "Main tasks": float(np.mean(main_tasks)), "Other tasks": float(np.mean(others))}
         )
     print_table("Mean precision with a source left out and the coefficients fitted again", rows)
+
+
+def concept_left_out(data: Path) -> None:
+    """Each main task, with coefficients fitted on no task of its concept."""
+    rows = []
+    for name, task in MAIN.items():
+        rounds = fit_rounds([trial(data, other) for other in DEVELOPMENT if other.group != task.group], SIGNALS)
+        each = trial(data, task)
+        rows.append({"Task": name, "Precision": trial_precision(each, score_terms(each.contest, rounds).scores)})
+    print_table("Precision with the task's whole concept left out of the fit", rows)
 
 
 def calibration(data: Path) -> None:
@@ -192,7 +197,7 @@ def spanish(data: Path) -> None:
 def run(data: Path) -> None:
     """Print fusion's quality figures."""
     warnings.simplefilter("ignore", seedlex.SeedlexWarning)
-    for part in (calibration, feedback, documents, ratings, spanish, ablations, against_rivals):
+    for part in (calibration, feedback, documents, ratings, spanish, ablations, concept_left_out, against_rivals):
         part(data)
 
 

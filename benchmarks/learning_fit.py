@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from benchmarks.common import main
-from benchmarks.learning_tasks import DEVELOPMENT, FOR_CONFIDENCE, MAIN, Task, in_lists, is_judged, learner, seeds_of
+from benchmarks.learning_tasks import DEVELOPMENT, FOR_CONFIDENCE, Task, in_lists, is_judged, learner, seeds_of
 from seedlex import SeedlexWarning
 from seedlex.learning.fusion.confidence import confidence_signals
 from seedlex.learning.fusion.scoring import COEFFICIENTS, score_terms, weighted_sum
@@ -60,7 +60,7 @@ def fit(trials: list[Trial], signals: list[dict], scores: list, names: list[str]
     """Logistic regression on the terms that rank high so far. For ranking, each category has its own intercept."""
     groups, parts = Counter(each.task.group for each in trials), []
     for each, found, score in zip(trials, signals, scores, strict=True):
-        weight = (1 + (each.task in MAIN.values())) / groups[each.task.group] ** 0.5 / score.shape[1] ** 0.7
+        weight = 1 / groups[each.task.group] ** 0.5 / score.shape[1] ** 0.7
         for column in range(score.shape[1]):
             rows = each.best(score, column, 2000 if calibrate else 4 * each.task.top + 60)
             share = 1 / (np.arange(len(rows)) + 50) if calibrate else np.ones(len(rows))

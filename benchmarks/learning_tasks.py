@@ -144,13 +144,13 @@ MAIN = {
     "Emotions": _from_file("emotions", YELP, "nrc_emolex", EMOTIONS, 100),
     "Hotel aspects": _aspects("room location service staff bed breakfast pool price parking towels"),
 }
+"""Never fitted on. The development tasks use their gold lists with other seeds or on other corpora."""
 
 DEVELOPMENT = [
-    *MAIN.values(),
     _occ("occ", HOTELS, f"{DESIRABILITY}; {CONDUCT}", 100),
     _occ("occ", PRODUCTS, f"{DESIRABILITY}; {CONDUCT}", 50),
-    _occ("occ", YELP, CONDUCT, 100),
-    _occ("occ", YELP, CONDUCT.split("/")[0], 100),
+    _occ("occ", HOTELS, CONDUCT, 100),
+    _occ("occ", HOTELS, CONDUCT.split("/")[0], 100),
     _occ(
         "occ",
         YELP,
@@ -176,9 +176,20 @@ DEVELOPMENT = [
 ]
 """The coefficients are fitted on these."""
 
+
+def _suits_few_texts(task: Task) -> bool:
+    """Whether its seeds are common enough for a small corpus to have some of each category."""
+    return (
+        (task.group in ("occ", "likelihood", "emotions")
+        and task.corpus == HOTELS)
+        or (task.corpus == YELP
+        and task.group == "sentiment")
+    )
+
+
 FOR_CONFIDENCE = [
-    *(replace(task, texts=texts) for task in MAIN.values() for texts in (250, 1000)),
-    *(_occ("occ", corpus, f"{DESIRABILITY}; {CONDUCT}; {LIKELIHOOD}", 50) for corpus in (YELP, HOTELS, PRODUCTS)),
+    *(replace(task, texts=texts) for task in DEVELOPMENT if _suits_few_texts(task) for texts in (250, 1000)),
+    *(_occ("occ", corpus, f"{DESIRABILITY}; {CONDUCT}; {LIKELIHOOD}", 50) for corpus in (HOTELS, PRODUCTS)),
 ]
 """With the development tasks, these set the confidence."""
 
