@@ -28,7 +28,6 @@ SOURCES = {
     "nothing": ("", []),
     "the encoder's piece table": ("pieces.*", ["pieces"]),
     "near contexts": ("near.*", ["near"]),
-    "wide contexts": ("wide.*", []),
     "listed pairs": ("listed.*", []),
     "WordNet": ("(form|synonym|antonym|kind|path|unknown).*", ["classes"]),
     "self-training": (".*guesses.*", []),

@@ -179,11 +179,8 @@ DEVELOPMENT = [
 
 def _suits_few_texts(task: Task) -> bool:
     """Whether its seeds are common enough for a small corpus to have some of each category."""
-    return (
-        (task.group in ("occ", "likelihood", "emotions")
-        and task.corpus == HOTELS)
-        or (task.corpus == YELP
-        and task.group == "sentiment")
+    return (task.group in ("occ", "likelihood", "emotions") and task.corpus == HOTELS) or (
+        task.corpus == YELP and task.group == "sentiment"
     )
 
 

@@ -68,10 +68,6 @@ class Contest:
         for view in ("encoder", "pieces", "near"):
             if columns := space.columns.get(view):
                 signals |= self._contrasts(view, space.joint[:, columns] @ centres[columns])
-        if space.usage:
-            wide = space.usage.wide
-            company = np.stack([wide[space.rows(category.terms)].sum(axis=0) for category in self.categories], axis=1)
-            signals |= self._contrasts("wide", wide @ company)
         return signals | self._links_to_seeds() | {name: prior[:, None] for name, prior in space.priors.items()}
 
     def _links_to_seeds(self) -> Signals:

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array, hstack, vstack
+from scipy.sparse import csr_array, hstack, vstack
 
-from seedlex.evidence.cooccurrence import around, positions, ppmi_matrix, window_counts
+from seedlex.evidence.cooccurrence import positions, ppmi_matrix, window_counts
 from seedlex.evidence.corpus_vectors import SMOOTHING, Floats, low_rank
 from seedlex.evidence.phrase_index import PhraseIndex
 from seedlex.evidence.phrases import spaced_out
@@ -78,8 +78,6 @@ class Usage:
     after: csr_array
     near: Floats
     """Dense vectors from the two tokens on each side, which show a term's word class and role."""
-    wide: csr_array
-    """Unit rows of PPMI with the four tokens on each side, which show what a term is said of."""
     listed: csr_array
     parts: csr_array
     """Terms × terms: for a phrase, the share that it has in the uses of each word or shorter phrase inside it."""
@@ -95,7 +93,6 @@ class Usage:
             terms=self.terms + terms,
             counts=np.pad(self.counts, (0, len(terms))),
             near=np.pad(self.near, ((0, len(terms)), (0, 0))),
-            wide=padded(self.wide),
         )
 
 
@@ -115,14 +112,13 @@ def _parts(words: Ids, phrases: Phrases, counts: Ids) -> csr_array:
 
 def measure_usage(corpus: Corpus, candidates: Candidates, progress: Progress) -> Usage:
     terms, content_words, words, phrases, cues = candidates
-    windows = [-1], [1], [-2], [2], around(4)
+    windows = [-1], [1], [-2], [2]
     counts: list[csr_array] = []
     for offsets in windows:
         progress("Counting contexts", len(counts), len(windows))
         counts.append(_neighbour_counts(corpus, words, phrases, offsets))
     progress("Counting contexts", len(windows), len(windows))
-    *near, wide = ordered_map(partial(ppmi_matrix, smoothing=SMOOTHING), counts)
-    lengths = np.sqrt(wide.power(2).sum(axis=1))
+    near = list(ordered_map(partial(ppmi_matrix, smoothing=SMOOTHING), counts))
     uses = np.concatenate([corpus.vocabulary.counts[words], phrases.counts])
     return Usage(
         corpus,
@@ -134,7 +130,6 @@ def measure_usage(corpus: Corpus, candidates: Candidates, progress: Progress) ->
         before=counts[0],
         after=counts[1],
         near=low_rank(hstack(near, format="csr"), NEAR_WIDTH),
-        wide=csr_array(diags_array(1 / np.maximum(lengths, 1)) @ wide),
         listed=_listed_together(corpus, words[:content_words]),
         parts=_parts(words, phrases, uses),
     )
