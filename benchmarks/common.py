@@ -1,6 +1,7 @@
 """What the benchmark scripts share: data, timing and tables."""
 
 import argparse
+import gc
 import gzip
 import os
 import subprocess
@@ -24,12 +25,14 @@ def gold(data: Path, name: str) -> pl.DataFrame:
 
 
 def best_time(work: Callable[[], object], repeats: int = 5) -> float:
-    """The least of several wall times, in seconds. Freeing the result is not timed."""
+    """The least of several wall times, in seconds. Neither the garbage collector nor freeing the result is timed."""
     times = []
     for _ in range(repeats):
+        gc.disable()
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
+        gc.enable()
         del result
     return min(times)
 

@@ -22,7 +22,9 @@ NEGATOR, IDIOM, CONTRAST, INTENSIFIER = range(1, 5)
 NEGATION_END, CLAUSE_END, SENTENCE_END = range(1, 4)
 
 # A symbol is a distinct word or wildcard word of the entries. `first` is the node that it leads to from the root.
-SYMBOL = np.dtype([("first", "i4"), ("ends", "i4")])
+SYMBOL = np.dtype([("first", "i4"), ("ends", "i2"), ("places", "i2")])
+# Where a symbol stands in entries: alone, first in a phrase, or second.
+ALONE, FIRST, SECOND = 2, 4, 8
 # A node's entries are entries[low:high]. Of two nodes that fit one span, the higher rank is more specific.
 NODE = np.dtype(
     [("low", "i4"), ("high", "i4"), ("rank", "i4"), ("cue", "i1"), ("goes_on", "?"), ("factor", "f8")], align=True
@@ -128,8 +130,18 @@ def compile_automaton(rows: pl.DataFrame, categories: int, overlap: str, cues: C
     nodes["cue"][cue_nodes], nodes["factor"][cue_nodes] = cue[cue != 0], cue_table["factor"].to_numpy()[cue != 0]
 
     symbols = np.zeros(len(stars), SYMBOL)
-    useful = (parents == 0) & (nodes["goes_on"] | (counts > 0) | (nodes["cue"] > 0))[children]
-    symbols["first"][labels[useful] // 2] = children[useful]
+    from_root = parents == 0
+    symbols["first"][labels[from_root] // 2] = children[from_root]
+    is_first = np.zeros(node_count, bool)
+    is_first[children[from_root]] = True
+    complete = (counts > 0) | (nodes["cue"] > 0)
+    places = {
+        ALONE: from_root & complete[children],
+        FIRST: from_root & nodes["goes_on"][children],
+        SECOND: is_first[parents],
+    }
+    for place, chosen in places.items():
+        symbols["places"][labels[chosen] // 2] |= place
     breaks = np.flatnonzero(ends) + len(rows)
     if (long := sizes[breaks] != 1).any():
         raise InputError(f"In the cues, a break is one word or mark, and {spelled[int(breaks[long][0])]!r} is not.")

@@ -1,7 +1,8 @@
 """Run the search kernel: lend it a workspace, and a larger one if that fills up."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -11,20 +12,26 @@ from seedlex.matching.automaton import Automaton, compile_automaton
 from seedlex.matching.cues import Cues
 from seedlex.matching.search import NO_ROOM, search
 from seedlex.matching.workspace import HIT, Workspace, new_workspace
-from seedlex.text.batches import Buffers, buffers, check_size, read_only, without_surrogates
+from seedlex.text.batches import buffers, check_size, read_only, without_surrogates
+from seedlex.text.kernels import specialised
 from seedlex.text.unicode import Array
 
 Result = TypeVar("Result")
-
 Found = tuple[int, int, int, bool, bool]
 _FOUND = HIT[["start", "end", "row", "negated", "variant"]]
 
 _USUAL_TEXT = 1 << 16
 _USUAL_ROOM = 1 << 18
+_UNREAD_TALLIES = np.empty((1, 2), np.int64)
+
+
+def _copied(hits: Array) -> Array:
+    """As bytes, since numpy copies records field by field."""
+    return hits.view(np.uint8).copy().view(HIT)
 
 
 def as_found(hits: Array) -> list[Found]:
-    found: list[Found] = hits.view(_FOUND).tolist()
+    found: list[Found] = hits.getfield(_FOUND).tolist() if len(hits) else []
     return found
 
 
@@ -45,8 +52,14 @@ class Engine:
         rows = rows.with_columns(category_id=0, sign=0, rejected=False)
         return cls(compile_automaton(rows, 1, "longest", Cues()))
 
+    @cached_property
+    def _kernel(self) -> Callable[..., Any]:
+        data, offsets = read_only(np.empty(0, np.uint8)), read_only(np.empty(0, np.int64))
+        work = new_workspace(self._automaton, 0, 1)
+        return specialised(search, self._automaton, work, data, offsets, _UNREAD_TALLIES, False)
+
     def _search(
-        self, texts: Buffers, longest: int, tallies: Array, clauses: bool, take: Callable[[Array], Result]
+        self, data: Array, offsets: Array, longest: int, tallies: Array, clauses: bool, take: Callable[[Array], Result]
     ) -> Result:
         try:
             work = self._idle.pop()
@@ -54,7 +67,7 @@ class Engine:
             work = new_workspace(self._automaton, max(longest, _USUAL_TEXT), _USUAL_ROOM)
         if work.scanner.longest_text < longest:
             work = new_workspace(self._automaton, max(longest, 2 * work.scanner.longest_text), len(work.hits))
-        while (count := search(self._automaton, work, texts, tallies, clauses)) == NO_ROOM:
+        while (count := self._kernel(self._automaton, work, data, offsets, tallies, clauses)) == NO_ROOM:
             work = new_workspace(self._automaton, work.scanner.longest_text, 4 * len(work.hits))
         result = take(work.hits[:count])
         self._idle.append(work)
@@ -62,8 +75,9 @@ class Engine:
 
     def search_batch(self, texts: pa.LargeStringArray, *, clauses: bool = False) -> tuple[Array, Array]:
         """The hits, and for each text the number of its words and of those that the hits cover."""
+        (data, offsets), longest = buffers(texts)
         tallies = np.empty((len(texts), 2), np.int64)
-        return self._search(*buffers(texts), tallies, clauses, np.copy), tallies
+        return self._search(data, offsets, longest, tallies, clauses, _copied), tallies
 
     def search_text(self, text: str, take: Callable[[Array], list[Found]] = as_found) -> list[Found]:
         try:
@@ -71,5 +85,5 @@ class Engine:
         except UnicodeEncodeError:
             data = without_surrogates(text).encode()
         check_size(len(data))
-        texts = Buffers(np.frombuffer(data, np.uint8), read_only(np.array((0, len(data)), np.int64)))
-        return self._search(texts, len(data), np.empty((1, 2), np.int64), False, take)
+        offsets = np.array((0, len(data)), np.int64)
+        return self._search(np.frombuffer(data, np.uint8), offsets, len(data), _UNREAD_TALLIES, False, take)

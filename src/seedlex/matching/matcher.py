@@ -101,7 +101,8 @@ class Matcher:
         for start, end, row, negated, variant in hits:
             if row not in described:
                 described[row] = tuple(self._rows[name][row] for name in ENTRY_COLUMNS)
-            matches.append(Match(start, end, text[start:end], *described[row], negated, variant))
+            term, category, weight, confidence = described[row]
+            matches.append(Match(start, end, text[start:end], term, category, weight, confidence, negated, variant))
         return matches
 
     def _search(self, texts: pa.LargeStringArray, *, clauses: bool = False) -> tuple[Array, Array]:
@@ -126,7 +127,7 @@ class Matcher:
             text = excerpts(texts, doc, start, end)
         rows = pl.Series(hits["row"].astype(np.uint32))
         columns: dict[str, Any] = {"doc": doc, "start": start, "end": end, "text": text}
-        columns |= {name: self._rows[name].gather(rows) for name in ENTRY_COLUMNS} | {"negated": hits["negated"]}
+        columns |= {name: self._rows[name][rows] for name in ENTRY_COLUMNS} | {"negated": hits["negated"]}
         if self.variants:
             columns["variant"] = hits["variant"]
         for name in show:

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from seedlex.matching.automaton import ALL, CONTRAST, INTENSIFIER, NEGATOR, PER_CATEGORY, Automaton
+from seedlex.matching.automaton import ALL, CONTRAST, FIRST, INTENSIFIER, NEGATOR, PER_CATEGORY, SECOND, Automaton
 from seedlex.matching.modifiers import apply_contrast, negation_factor, number_clauses, reaches, silence_cue
 from seedlex.matching.trie import child
 from seedlex.matching.workspace import IS_WORD, Workspace, classify, pooled, tick
-from seedlex.text.batches import Buffers
 from seedlex.text.kernels import bare_kernel, helper, routine
 from seedlex.text.tokeniser import is_tight, scan
 from seedlex.text.unicode import Array, count_characters
@@ -21,7 +20,11 @@ def _candidates(automaton: Automaton, work: Workspace, first: int, tokens: int) 
     """Put the nodes that fit from a token on at the head of `paths`: the longest, then the most specific, first."""
     paths, nodes = work.paths, automaton.nodes
     found, top = 0, len(paths)
-    for place in pooled(work, first):
+    own = pooled(work, first)
+    if len(own) == 1 and not (work.flags[first] & FIRST and work.flags[first + 1] & SECOND):  # as nearly always
+        paths[0, 0], paths[0, 1] = automaton.symbols[work.pool[own.start]]["first"], first + 1
+        return 1
+    for place in own:
         node = automaton.symbols[work.pool[place]]["first"]
         if node:
             top -= 1
@@ -135,11 +138,13 @@ def _place(work: Workspace, hits: Array, doc: int, is_ascii: bool) -> int:
 
 
 @bare_kernel
-def search(automaton: Automaton, work: Workspace, texts: Buffers, tallies: Array, with_clauses: bool) -> int:
+def search(
+    automaton: Automaton, work: Workspace, data: Array, offsets: Array, tallies: Array, with_clauses: bool
+) -> int:
     """Fill `work.hits` and return their number, or NO_ROOM. A row of `tallies` gets a text's words, all and covered."""
     count = 0
-    for doc in range(len(texts.offsets) - 1):
-        tokens, is_ascii = scan(work.scanner, texts.data, texts.offsets[doc], texts.offsets[doc + 1])
+    for doc in range(len(offsets) - 1):
+        tokens, is_ascii = scan(work.scanner, data, offsets[doc], offsets[doc + 1])
         words, openers = classify(automaton, work, tokens)
         found = _select(automaton, work, work.hits[count:], tokens, openers) if openers >= 0 else NO_ROOM
         if found == NO_ROOM:

@@ -4,10 +4,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seedlex.matching.automaton import SENTENCE_END, Automaton
+from seedlex.matching.automaton import ALONE, FIRST, SECOND, SENTENCE_END, Automaton
 from seedlex.matching.wildcards import fitting
+from seedlex.text.bits import count_bits, flagged
 from seedlex.text.kernels import helper, routine
-from seedlex.text.tokeniser import Scanner, fold_token, is_tight, is_word, new_scanner, recall, remember
+from seedlex.text.tokeniser import (
+    Scanner,
+    append_positions,
+    fold_token,
+    is_tight,
+    is_word,
+    new_scanner,
+    recall,
+    remember,
+)
 from seedlex.text.unicode import Array
 from seedlex.text.wordtable import find_slot
 
@@ -23,8 +33,8 @@ HIT = np.dtype(
 )
 """A match. `row` is its entry, and `factor` is what cues multiply its weight by. Bytes count from its text's start."""
 
-# A token's traits: two flags, two bits for the break that it makes, and the place of its symbols in the pool.
-IS_WORD, OPENS, _ENDS_SHIFT, POOL_SHIFT = 1, 2, 2, 4
+# A token's traits: whether it is a word, its symbols' places, two bits for the break that it makes, and the place of its symbols in the pool.
+IS_WORD, _ENDS_SHIFT, POOL_SHIFT = 1, 4, 6
 # Places in `counters`. The clock never runs back, so that marks left by earlier texts need no clearing.
 POOL_USED, CLOCK = range(2)
 
@@ -32,6 +42,7 @@ POOL_USED, CLOCK = range(2)
 class Workspace(NamedTuple):
     scanner: Scanner
     traits: Array  # by token
+    flags: Array  # the low byte of each token's traits
     openers: Array  # the tokens at which an entry or a cue may begin
     pool: Array  # lists of the symbols that fit a token, each led by its length
     visited: Array  # by node of the wildcard trie
@@ -46,7 +57,8 @@ def new_workspace(automaton: Automaton, longest_text: int, room: int) -> Workspa
     scanner = new_scanner(longest_text)
     return Workspace(
         scanner,
-        np.empty(len(scanner.text), np.int32),
+        np.empty(len(scanner.text), np.int64),
+        np.empty(len(scanner.text), np.uint8),
         np.empty(len(scanner.text), np.int32),
         np.zeros(room + 2 * len(automaton.wildcards.symbols), np.int32),
         np.zeros(len(automaton.wildcards.bounds), np.int64),
@@ -64,7 +76,7 @@ def tick(work: Workspace, steps: int) -> Any:
     return work.counters[CLOCK] - steps
 
 
-@routine
+@helper
 def _look_up(automaton: Automaton, work: Workspace, token: int) -> Any:
     """Work out a token's traits, or return -1 if the pool is full."""
     start = work.counters[POOL_USED]
@@ -78,7 +90,7 @@ def _look_up(automaton: Automaton, work: Workspace, token: int) -> Any:
         count += fitting(automaton.wildcards, automaton.words, word, work.visited, tick(work, 1), symbols[count:])
     ends = 0
     for symbol in symbols[:count]:
-        traits |= OPENS * (automaton.symbols[symbol]["first"] != 0)
+        traits |= automaton.symbols[symbol]["places"]
         ends = max(ends, automaton.symbols[symbol]["ends"])
     if count:
         work.pool[start] = count
@@ -96,17 +108,21 @@ def classify(automaton: Automaton, work: Workspace, tokens: int) -> tuple[int, i
         work.counters[POOL_USED] = 1
         for row in range(len(work.scanner.memo)):
             work.scanner.memo[row, 0] = 0
-    words = openers = 0
     for token in range(tokens):
         traits = recall(work.scanner, token)
         if traits < 0:
             traits = _look_up(automaton, work, token)
             if traits < 0:
                 return 0, -1
-        work.traits[token] = traits
-        work.openers[np.uint64(openers)] = token
-        words += traits & IS_WORD
-        openers += traits >> 1 & 1
+        work.traits[token] = work.flags[token] = traits
+    beyond = work.flags[tokens : tokens + 65]
+    for token in range(65):
+        beyond[token] = 0
+    words = openers = 0
+    for block in range(0, tokens, 64):
+        words += count_bits(flagged(work.flags, block, IS_WORD))
+        phrases = flagged(work.flags, block, FIRST) & flagged(work.flags, block + 1, SECOND)
+        openers = append_positions(work.openers, openers, block, flagged(work.flags, block, ALONE) | phrases)
     return words, openers
 
 

@@ -20,7 +20,7 @@ from seedlex.text.unicode import Array
 
 LONGEST_TEXT = 100_000_000
 """In bytes."""
-_BATCH_BYTES = 3_000_000
+_BATCH_BYTES = 1_500_000
 _MOST_TEXTS = 50_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -37,6 +37,12 @@ def routine(function: Function) -> Function:
     return _inner(function, inline=False)
 
 
+def specialised(compiled: Any, *examples: object) -> Callable[..., Any]:
+    """A kernel for arguments that are laid out like these. It skips the type checks, which outlast a short call."""
+    entry_point: Callable[..., Any] = compiled.compile(tuple(map(numba.typeof, examples)))
+    return entry_point
+
+
 @cache
 def _announce() -> None:
     log.info("Compiling seedlex's inner loops. This happens once per install.")

@@ -19,7 +19,7 @@ _INSIDE = _WORD | _HEAD | _TAIL
 
 _PADDING = 128  # lets loops read whole blocks and look ahead without testing for the end
 _JOINER = 0x200D
-_MEMO_BITS = 16
+_MEMO_BITS = 17
 _KEY_BYTES = 16
 # Row n keeps the first n bytes of two integers.
 _KEY_MASKS = np.tril(np.full((_KEY_BYTES + 1, _KEY_BYTES), 255, np.uint8), -1).view(np.int64)
@@ -122,7 +122,7 @@ def _settle(text: Array, roles: Array, size: int) -> None:
 
 
 @helper
-def _append_positions(positions: Array, count: int, block: int, mask: int) -> int:
+def append_positions(positions: Array, count: int, block: int, mask: int) -> int:
     """Write sixteen at a time, overshooting: a loop that stopped at the right place would be mispredicted."""
     total: int = count + count_bits(mask)
     while mask:
@@ -152,8 +152,8 @@ def scan(scanner: Scanner, data: Array, begin: int, end: int) -> tuple[int, bool
         ends = (inside << 1 | inside_carry) & (~inside | starts)
         word_carry, inside_carry = word >> 63 & 1, inside >> 63 & 1
         beyond_ascii |= flagged(text, block, 0x80)
-        started = _append_positions(scanner.starts, started, block, starts)
-        ended = _append_positions(scanner.ends, ended, block, ends)
+        started = append_positions(scanner.starts, started, block, starts)
+        ended = append_positions(scanner.ends, ended, block, ends)
     return started, beyond_ascii == 0
 
 
