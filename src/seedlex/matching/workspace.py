@@ -33,7 +33,7 @@ HIT = np.dtype(
 )
 """A match. `row` is its entry, and `factor` is what cues multiply its weight by. Bytes count from its text's start."""
 
-# A token's traits: whether it is a word, its symbols' places, two bits for the break that it makes, and the place of its symbols in the pool.
+# A token's traits: whether it is a word, its symbols' places, the break that it makes, and their start in the pool.
 IS_WORD, _ENDS_SHIFT, POOL_SHIFT = 1, 4, 6
 # Places in `counters`. The clock never runs back, so that marks left by earlier texts need no clearing.
 POOL_USED, CLOCK = range(2)

@@ -1,5 +1,7 @@
 """Frequent words that no entry covers, and that the learner would put in a category."""
 
+import warnings
+
 import polars as pl
 
 from seedlex.analysis.audit.study import Finding, Study, counted
@@ -36,7 +38,9 @@ def missing(study: Study, *, vectors: str | None = None) -> Finding:
     if study.uses.forms.is_empty():
         return finding("Nothing matches, so there is nothing to go by.")
     try:
-        with without_notes():
+        with without_notes(), warnings.catch_warnings():
+            # A word that matches only inside URLs is missing to the learner, and the user gave no seeds.
+            warnings.filterwarnings("ignore", "These seeds are not in the corpus")
             grown = learn(
                 study.texts, _seeds(study), size=_CANDIDATES, max_words=1, vectors=vectors, progress=study.progress
             )

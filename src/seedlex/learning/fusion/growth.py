@@ -45,9 +45,7 @@ def _cut(ranked: Ids, confidence: Floats, size: int | None) -> tuple[Ids, str]:
     if size:
         return ranked[:size], "it reached the size asked for"
     if likely < wanted:
-        return ranked[
-            :wanted
-        ], f"only {likely} reach confidence {LEAST_CONFIDENCE}, so the rest are guesses. More seeds would help"
+        return ranked[:wanted], f"those below confidence {LEAST_CONFIDENCE} are guesses. More seeds would help"
     return ranked[:wanted], f"further terms are more likely wrong than right (confidence below {LEAST_CONFIDENCE})"
 
 
