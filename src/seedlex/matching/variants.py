@@ -18,9 +18,9 @@ _SIGN = r"[@$€!|+*]"
 _SPELLED_OUT = rf"(?<!{_LETTER})(?:{_LETTER}[._-]){{2,}}{_LETTER}(?!{_LETTER})"
 _WORD = regex.compile(rf"(?!\p{{M}}){_LETTER}++(?:\p{{Cf}}++{_LETTER}++)*+")
 _CHUNK = regex.compile(rf"{_SPELLED_OUT}|[@$€]?(?!\p{{M}}){_LETTER}++(?:(?:\p{{Cf}}|{_SIGN})++{_LETTER}++)*+[$@]*+")
-# Only texts with one of these can hold a disguise.
+# Only a stretch between spaces with one of these can hold a disguise.
 _TELLTALE = "|".join(
-    [r"\pL[0-9@$]|[0-9@$!|+*]\pL|[[\pL\pM\pN\p{Cf}\p{So}€]&&[^\x00-\x7f]]|\b\w[._-]\w[._-]\w\b|\w_\w_\w"]
+    [r"\pL[0-9@$]|[0-9@$!|+*]\pL|[[\pL\pM\pN\p{Cf}\p{So}€]&&[^\x00-\x7f]]|[._-][\pL\pN][._-]"]
     + [f"(?i:{letter}{{3}})" for letter in "abcdefghijklmnopqrstuvwxyz"]
 )
 
@@ -74,7 +74,10 @@ class Respeller:
 
     def search_batch(self, engine: Engine, texts: pa.LargeStringArray, *, clauses: bool) -> tuple[Array, Array]:
         series = pl.Series(texts)
-        suspects = series.str.contains(_TELLTALE).arg_true()
+        pieces = series.str.extract_all(rf"\S*(?:{_TELLTALE})\S*").to_frame("piece").with_row_index("doc")
+        pieces = pieces.explode("piece").drop_nulls()
+        disguised = [piece for piece in pieces["piece"].unique().to_list() if any(self._edits(piece))]
+        suspects = pieces.filter(pl.col("piece").is_in(disguised))["doc"].unique().sort()
         edits: list[tuple[int, ...]] = []
         plain = [self._respell(text, doc, edits) for doc, text in zip(suspects, series.gather(suspects), strict=True)]
         hits, tallies = engine.search_batch(texts, clauses=clauses)
