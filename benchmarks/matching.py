@@ -62,11 +62,6 @@ def with_spacy(terms):
     return lambda texts: [matcher(doc) for doc in nlp.tokenizer.pipe(texts)]
 
 
-def with_regex(terms):
-    pattern = "|".join(pl.Series(terms).str.escape_regex().str.replace_all(r"\*", r"[a-z]*", literal=True))
-    return lambda texts: pl.Series(texts).str.to_lowercase().str.extract_all(rf"(?-u:\b)(?:{pattern})(?-u:\b)")
-
-
 def with_seedlex(terms):
     return seedlex.Matcher(seedlex.Lexicon.from_terms(terms)).match
 
@@ -190,7 +185,7 @@ def run(data: Path) -> None:
     rows = [
         compare("English words and phrases", terms, texts, peers),
         compare(f"{len(stems):,} stems with `*`", [f"{stem}*" for stem in stems], texts, SUBSTRING_PEERS, stems),
-        compare("The same and `*infix*`", mixed, texts[:10_000], {"polars regex": with_regex}),
+        compare("The same and `*infix*`", mixed, texts, SUBSTRING_PEERS, [term.strip("*") for term in mixed]),
         compare("Spanish", spanish_terms, spanish, peers),
         compare("Chinese, made up", *made_up_chinese(), SUBSTRING_PEERS),
         scoring(seedlex.Lexicon(opinions.select("term", "category", dimension=pl.lit("sentiment"))), texts),
