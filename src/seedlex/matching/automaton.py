@@ -1,6 +1,6 @@
 """Compile entries and cues into the arrays that the search kernel reads."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,6 +9,7 @@ from seedlex.errors import InputError, LimitError, warn
 from seedlex.matching.cues import Cues
 from seedlex.matching.trie import build_trie
 from seedlex.matching.wildcards import Wildcards, index_wildcards
+from seedlex.text.kernels import helper
 from seedlex.text.terms import Terms, encode_terms
 from seedlex.text.unicode import WILDCARD, Array
 from seedlex.text.wordtable import WordTable
@@ -48,9 +49,15 @@ class Automaton(NamedTuple):
     wildcards: Wildcards
     symbols: Array
     edges: Array  # labelled with twice a symbol, plus 1 if its token must touch the one before
+    pairs: Array  # at `pair_slot`: whether a phrase may begin with these two symbols
     nodes: Array
     entries: Array
     rules: Rules
+
+
+@helper
+def pair_slot(first: Any, second: Any, slots: int) -> Any:
+    return (first * np.int64(40_503) + second * np.int64(97)) & (slots - 1)
 
 
 def _cue_table(cues: Cues) -> pl.DataFrame:
@@ -142,6 +149,9 @@ def compile_automaton(rows: pl.DataFrame, categories: int, overlap: str, cues: C
     }
     for place, chosen in places.items():
         symbols["places"][labels[chosen] // 2] |= place
+    phrases = terms.bounds[:-1][sizes > 1]
+    pairs = np.zeros(1 << (16 * len(phrases)).bit_length(), bool)
+    pairs[pair_slot.py_func(terms.ids[phrases], terms.ids[phrases + 1], len(pairs))] = True  # type: ignore[attr-defined]
     breaks = np.flatnonzero(ends) + len(rows)
     if (long := sizes[breaks] != 1).any():
         raise InputError(f"In the cues, a break is one word or mark, and {spelled[int(breaks[long][0])]!r} is not.")
@@ -149,4 +159,4 @@ def compile_automaton(rows: pl.DataFrame, categories: int, overlap: str, cues: C
 
     factors = cues.negated_positive, cues.negated_negative, cues.before_contrast, cues.after_contrast
     rules = Rules(OVERLAPS.index(overlap), categories, int(cues.reach), *map(float, factors))
-    return Automaton(words, index_wildcards(words, stars), symbols, edges, nodes, entries, rules)
+    return Automaton(words, index_wildcards(words, stars), symbols, edges, pairs, nodes, entries, rules)

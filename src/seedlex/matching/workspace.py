@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seedlex.matching.automaton import ALONE, FIRST, SECOND, SENTENCE_END, Automaton
+from seedlex.matching.automaton import ALONE, FIRST, SECOND, SENTENCE_END, Automaton, pair_slot
 from seedlex.matching.wildcards import fitting
 from seedlex.text.bits import count_bits, flagged
 from seedlex.text.kernels import helper, routine
@@ -101,6 +101,24 @@ def _look_up(automaton: Automaton, work: Workspace, token: int) -> Any:
     return traits
 
 
+@helper
+def _phrase_starts(work: Workspace, block: int) -> Any:
+    return flagged(work.flags, block, FIRST) & flagged(work.flags, block + 1, SECOND)
+
+
+@helper
+def _sift(automaton: Automaton, work: Workspace, tokens: int) -> None:
+    """Rule out most false starts of phrases by their first two tokens, without the branches of a walk in the trie."""
+    pool, starts = work.pool, 0
+    for block in range(0, tokens, 64):
+        starts = append_positions(work.openers, starts, block, _phrase_starts(work, block))
+    for token in work.openers[:starts]:
+        own, following = work.traits[token] >> POOL_SHIFT, work.traits[token + 1] >> POOL_SHIFT
+        slot = pair_slot(pool[own + 1], pool[following + 1], len(automaton.pairs))
+        possible = automaton.pairs[slot] | (pool[own] > 1) | (pool[following] > 1)
+        work.flags[token] &= ~(FIRST * (not possible))
+
+
 @routine
 def classify(automaton: Automaton, work: Workspace, tokens: int) -> tuple[int, int]:
     """Fill in traits and openers. Returns the number of words, and of openers or -1 if the pool is full."""
@@ -118,11 +136,12 @@ def classify(automaton: Automaton, work: Workspace, tokens: int) -> tuple[int, i
     beyond = work.flags[tokens : tokens + 65]
     for token in range(65):
         beyond[token] = 0
+    _sift(automaton, work, tokens)
     words = openers = 0
     for block in range(0, tokens, 64):
         words += count_bits(flagged(work.flags, block, IS_WORD))
-        phrases = flagged(work.flags, block, FIRST) & flagged(work.flags, block + 1, SECOND)
-        openers = append_positions(work.openers, openers, block, flagged(work.flags, block, ALONE) | phrases)
+        opening = flagged(work.flags, block, ALONE) | _phrase_starts(work, block)
+        openers = append_positions(work.openers, openers, block, opening)
     return words, openers
 
 
