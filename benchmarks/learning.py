@@ -20,7 +20,7 @@ from benchmarks.learning_tasks import DEVELOPMENT, HELD_OUT, MAIN, SPANISH, VALI
 from seedlex.learning.fusion.scoring import COEFFICIENTS, score_terms
 from seedlex.learning.fusion.signals import Contest
 
-FORMER_ENCODER, EVERY_WORD, VERDICTS = "Xenova/all-MiniLM-L6-v2", 3000, 50
+OTHER_ENCODER, EVERY_WORD, VERDICTS = "Xenova/all-MiniLM-L6-v2", 3000, 50
 SPLITS = {"main": MAIN, "validation": VALIDATION, "held out": HELD_OUT}
 SIGNALS = [list(names) for names in COEFFICIENTS["encoder"]["rounds"]]
 # For each source of evidence: the signals that it gives, and its views in the joint vector.
@@ -55,7 +55,7 @@ def against_rivals(data: Path) -> None:
             encoded, trained = space.vectors.embed(space.terms), rivals.skip_gram(data, task.corpus, space)
             figures = {
                 "fusion": learned_precision(data, task),
-                "fusion, all-MiniLM": learned_precision(data, task, FORMER_ENCODER),
+                "fusion, all-MiniLM": learned_precision(data, task, OTHER_ENCODER),
                 "fusion, corpus vectors": learned_precision(data, task, "corpus"),
                 "SemAxis": trial_precision(each, rivals.semaxis(contest, encoded)),
                 "nearest": trial_precision(each, rivals.nearest(contest, encoded)),
@@ -167,7 +167,7 @@ def ratings(data: Path) -> None:
     seeds = {"sentiment": {"positive": positive.split(), "negative": negative.split()}}
     table = gold(data, "hamilton2016").pivot("category", index="term", values="value").drop_nulls("polarity")
     table, rows = table.filter(~pl.col("term").is_in(f"{positive} {negative}".split())), []
-    for name, vectors in {"default": None, "all-MiniLM": FORMER_ENCODER}.items():
+    for name, vectors in {"default": None, "all-MiniLM": OTHER_ENCODER}.items():
         rated = table.with_columns(seedlex.rate(table["term"], seeds, vectors=vectors)["sentiment"]).sort("sentiment")
         polar, normed = rated.filter(pl.col("polarity") != 0), rated.drop_nulls("valence")
         figures = {
