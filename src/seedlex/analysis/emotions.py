@@ -15,7 +15,7 @@ from seedlex.matching import Cues, Matcher
 from seedlex.matching.matcher import with_carried
 from seedlex.matching.scores import summarise
 from seedlex.progress import Progress, silent
-from seedlex.text.batches import Batch, Texts, buffers, text_batches
+from seedlex.text.batches import Batch, Texts, as_list, buffers, text_batches
 from seedlex.text.excerpts import cut_bytes
 from seedlex.text.threads import ordered_map
 from seedlex.text.unicode import Array
@@ -170,7 +170,7 @@ def emotion_batches(
     appraiser = _Appraiser(as_lexicon(lexicon), threshold, cues)
     if not by:
         return ordered_map(partial(_rows, appraiser), text_batches(texts, keep=keep, progress=progress))
-    groups = [by] if isinstance(by, str) else list(by)
+    groups = as_list(by)
     batches = text_batches(texts, keep=groups, progress=progress)
     return iter([summarise(ordered_map(partial(_presence, appraiser, groups), batches))])
 

@@ -12,6 +12,7 @@ from seedlex.errors import InputError, warn
 from seedlex.evidence.wordnet import WordNet
 from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon, as_lexicon
 from seedlex.matching import Matcher
+from seedlex.text.batches import as_list
 
 Source: TypeAlias = Lexicon | str | Path
 Lexicons: TypeAlias = Source | Sequence[Source] | Mapping[str, Source]
@@ -72,7 +73,7 @@ def _pairing(
         pairs = {name: ["*"] for name in categories}
     else:
         pairs = {name: [name] for name in categories if name.lower() in map(str.lower, offered)}
-    pairs |= {name: [chosen] if isinstance(chosen, str) else list(chosen) for name, chosen in (against or {}).items()}
+    pairs |= {name: as_list(chosen) for name, chosen in (against or {}).items()}
     if not pairs:
         raise InputError(
             f"The lexicon's categories ({_listed(categories)}) are not among the gold list's ({_listed(offered)}). "

@@ -12,7 +12,7 @@ from seedlex.errors import InputError, warn
 from seedlex.evidence.function_words import is_content
 from seedlex.evidence.phrases import join_phrases, spaced_out
 from seedlex.progress import Progress, silent
-from seedlex.text.batches import Texts
+from seedlex.text.batches import Texts, as_list
 from seedlex.text.corpus import UNKNOWN, Corpus, Tokens, Vocabulary
 from seedlex.text.kernels import kernel
 from seedlex.text.words import term_keys
@@ -151,10 +151,7 @@ def cooccurrence(
     offsets = window_offsets(window)
     corpus = Corpus.from_texts(texts, progress=progress)
     commonest = [corpus.vocabulary.tokens[n] for n in np.flatnonzero(is_content(corpus.vocabulary))[:COMMONEST]]
-    sides = [
-        commonest if side is None else term_keys([side] if isinstance(side, str) else list(side))
-        for side in (terms, contexts)
-    ]
+    sides = [commonest if side is None else term_keys(as_list(side)) for side in (terms, contexts)]
     asked = dict.fromkeys(sides[0] + sides[1])
     ids, phrases = number_terms(corpus.vocabulary, asked)
     numbers = dict(zip(asked, ids, strict=True))

@@ -79,7 +79,6 @@ _LISTS = {
     """,
 }
 FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _LISTS.items()}
-ENGLISH = FUNCTION_WORDS["english"]
 
 _LEAST_SHARE = 0.1
 

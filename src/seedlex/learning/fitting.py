@@ -10,6 +10,7 @@ from seedlex.learning.marked import Marked, MarkedSource, read_marked
 from seedlex.learning.thresholds import TUNING_THRESHOLDS, best_row, by_threshold
 from seedlex.lexicon import Lexicon
 from seedlex.matching import Matcher
+from seedlex.matching.matcher import check_threshold
 from seedlex.progress import log
 from seedlex.text.words import term_keys
 
@@ -42,11 +43,6 @@ def fit(
         )
     status = pl.when(pl.col("confidence") >= (threshold or 0)).then(pl.lit("seed")).otherwise(pl.lit("pruned"))
     return Lexicon(table.with_columns(status=status), run=run | {"threshold": threshold})
-
-
-def check_threshold(threshold: float | None) -> None:
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise InputError(f"The threshold is {threshold}. It is a confidence, from 0 to 1.")
 
 
 def read_dev(dev: MarkedSource, train: Marked, *, encoding: str | None = None) -> Marked:

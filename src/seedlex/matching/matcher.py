@@ -17,7 +17,7 @@ from seedlex.matching.engine import Engine
 from seedlex.matching.results import Match, Matches
 from seedlex.matching.scores import Scorer, free_name, summarise
 from seedlex.progress import Progress, silent
-from seedlex.text.batches import Batch, Texts, buffers, text_batches
+from seedlex.text.batches import Batch, Texts, as_list, buffers, text_batches
 from seedlex.text.excerpts import cut_bytes, excerpts, surroundings
 from seedlex.text.threads import claim_polars, ordered_map
 from seedlex.text.unicode import Array
@@ -27,8 +27,9 @@ DETAILS = ("row", "value", "factor", "token", "clause", "sentence")
 _MOST_CELLS = 2_000_000  # in one batch of scores
 
 
-def _listed(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise InputError(f"The threshold is a confidence from 0 to 1, such as 0.5. It cannot be {threshold}.")
 
 
 def with_carried(frame: pl.DataFrame, batch: Batch, docs: Array) -> pl.DataFrame:
@@ -58,8 +59,7 @@ class Matcher:
         variants: bool = False,
         cues: Cues | str | os.PathLike[str] | None = None,
     ) -> None:
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise InputError(f"The threshold is a confidence from 0 to 1, such as 0.5. It cannot be {threshold}.")
+        check_threshold(threshold)
         self.lexicon = as_lexicon(lexicon)
         self.threshold, self.overlap, self.variants, self.cues = threshold, overlap, variants, Cues.load(cues)
         claim_polars()
@@ -132,8 +132,8 @@ class Matcher:
             columns["variant"] = hits["variant"]
         for name in show:
             if name in self.lexicon.table.columns:
-                value = self.lexicon.resolved()[name].gather(self._rows["row"].gather(rows))
                 if name not in ENTRY_COLUMNS:
+                    value = self.lexicon.resolved()[name].gather(self._rows["row"].gather(rows))
                     columns[free_name(name, columns, "_lexicon")] = value
             elif name == "row":
                 columns[name] = self._rows["row"].gather(rows).cast(pl.Int64)
@@ -151,7 +151,7 @@ class Matcher:
         progress: Progress = silent,
     ) -> Iterator[pl.DataFrame]:
         """`match` as a stream of frames, for a corpus that does not fit in memory."""
-        show, known = _listed(show), [*self.lexicon.table.columns, *DETAILS]
+        show, known = as_list(show), [*self.lexicon.table.columns, *DETAILS]
         if unknown := [name for name in show if name not in known]:
             raise InputError(f"There is no column {unknown[0]!r} to show. Choose from: {', '.join(known)}.")
         if window < 0:
@@ -234,6 +234,6 @@ class Matcher:
             return pl.concat(self.score_batches(texts, keep=keep, rate=rate, progress=progress))
         if keep:
             raise InputError("A row per group cannot keep a text's own columns. Leave out keep, or group by them too.")
-        groups = _listed(by)
+        groups = as_list(by)
         scored = self._scored(texts, groups, rate, progress)
         return summarise((batch.columns[groups], scores) for batch, scores in scored)

@@ -52,6 +52,11 @@ class Buffers(NamedTuple):
     offsets: Array
 
 
+def as_list(names: str | Iterable[str]) -> list[str]:
+    """One name or several, as a list."""
+    return [names] if isinstance(names, str) else list(names)
+
+
 def read_only(array: Array) -> Array:
     """Kernels compile once for read-only arrays, and would compile again for writable ones."""
     array.flags.writeable = False
@@ -162,7 +167,7 @@ def text_batches(texts: Texts, *, keep: Sequence[str] = (), progress: Progress =
     claim_polars()
     if isinstance(texts, str | bytes):
         raise InputError(f"Got one string, {texts!r:.40}. For a file pass Path(name); for one text pass [text].")
-    keep = list(dict.fromkeys([keep] if isinstance(keep, str) else keep))
+    keep = list(dict.fromkeys(as_list(keep)))
     frames = _frames(texts, keep, progress)
     if frames is None:
         parts = ((batch, pl.DataFrame()) for batch in _list_batches(texts))  # type: ignore[arg-type]

@@ -13,7 +13,8 @@ from seedlex.text.wordtable import WordTable, spellings
 
 _ANY = chr(WILDCARD)
 _IN_WORD = r"[\p{L}\p{N}\p{M}]"
-_UNSPACED = r"[\p{L}&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
+UNSPACED_SCRIPT = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED = rf"[\p{{L}}&&{UNSPACED_SCRIPT}]"
 _ESCAPED = "\ufdd1"  # another noncharacter; it keeps a literal star out of the rules below
 
 

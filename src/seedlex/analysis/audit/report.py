@@ -14,7 +14,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.matching import Matcher
 from seedlex.progress import Progress, silent
 from seedlex.tables import atomic_write
-from seedlex.text.batches import Texts, text_batches
+from seedlex.text.batches import Texts, as_list, text_batches
 
 JSON_FORMAT = 1
 _SUFFIXES = (".html", ".htm", ".json")
@@ -121,7 +121,7 @@ def audit(
         plan = {"word-shift": lambda: shifts.group_gap(study, members), **plan}
     elif groups:
         raise InputError("The groups are values of a column. Name it with --by COLUMN.")
-    skip = [skip] if isinstance(skip, str) else skip
+    skip = as_list(skip)
     if unknown := [code for code in skip if code not in plan]:
         raise InputError(f"There is no check {unknown[0]!r} to skip. Choose from: {', '.join(plan)}.")
 

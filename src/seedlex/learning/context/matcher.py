@@ -15,10 +15,11 @@ from seedlex.learning.context.crf import without_overlaps
 from seedlex.learning.context.model import ContextModel
 from seedlex.learning.context.tagging import numbered
 from seedlex.learning.context.windows import Tokens
-from seedlex.learning.fitting import as_term, check_threshold
+from seedlex.learning.fitting import as_term
 from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon
 from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
 from seedlex.matching import Cues, Match, Matcher, Matches
+from seedlex.matching.matcher import check_threshold
 from seedlex.progress import Progress
 from seedlex.text.batches import Batch, Texts, buffers, to_arrow
 from seedlex.text.excerpts import excerpts

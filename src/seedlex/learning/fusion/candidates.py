@@ -15,6 +15,7 @@ from seedlex.evidence.phrase_index import PhraseIndex
 from seedlex.matching.cues import Cues
 from seedlex.progress import Progress
 from seedlex.text.corpus import Corpus, Vocabulary
+from seedlex.text.terms import UNSPACED_SCRIPT
 
 Ids = NDArray[np.int64]
 
@@ -23,7 +24,6 @@ MOST_PHRASES, TOKENS_PER_PHRASE_USE, LEAST_COHESION = 3000, 300_000, 0.3
 PARTICLES = ("off", "up", "out", "down", "away", "over", "apart", "again")
 # A run of words with one of these is a piece of a clause, not a term.
 CLAUSE_WORDS = "and or i we you he she they is are was were be been will would should could can may might must"
-_UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*"
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _phrases(corpus: Corpus, max_words: int, cues: Cues, progress: Progress) -> 
     best = sorted(found)[:MOST_PHRASES]
     runs, uses = [run for _, run, _ in best], np.array([count for *_, count in best], np.int64)
     spaced = pl.Series([" ".join(vocabulary.tokens[token] for token in run) for run in runs], dtype=pl.String)
-    terms = spaced.str.replace_all(f"({_UNSPACED}) ", "$1").to_list()
+    terms = spaced.str.replace_all(rf"({UNSPACED_SCRIPT}\p{{M}}*) ", "$1").to_list()
     return Phrases(terms, runs, uses, PhraseIndex(runs, len(vocabulary)) if runs else None)
 
 
