@@ -173,3 +173,24 @@ def test_an_underscore_may_be_a_space_or_itself(name, content):
         "ice cream",
         "ice_cream",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("own.csv", "term,category,weight\na,x,1\nb,x,2\nc,y,0.5\nTotal,,3.5\n"),
+        ("counted.csv", "category,term\nx,a\nx,b\ny,c\nGrand total,3\n"),
+        ("ticks.csv", "word;x;y\na;X;\nb;X;\nc;;X\n;;\nTOTAL:;2;1\n"),
+        ("valence.txt", "a\t-3\nb\t2\nc\t-1\nTotal\t-2\n"),
+    ],
+)
+def test_a_row_of_totals_is_no_entry(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    with pytest.warns(SeedlexWarning, match="adds up the rows above it"):
+        assert sorted(Lexicon.load(tmp_path / name).table["term"]) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("last", ["total,x,3", "total,,2", "total,,"])
+def test_total_is_a_term_where_nothing_adds_up(tmp_path, last):
+    (tmp_path / "a.csv").write_text(f"term,category,weight\na,x,1\nb,x,1\nc,x,1\n{last}\n")
+    assert "total" in Lexicon.load(tmp_path / "a.csv")

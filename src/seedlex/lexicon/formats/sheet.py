@@ -12,6 +12,7 @@ from seedlex.lexicon.formats.choices import SEEDS
 from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.formats.spelling import censored_as_literal, has_censored, without_respellings
 from seedlex.lexicon.formats.tabs import lists_on_tabs
+from seedlex.lexicon.formats.totals import without_totals
 from seedlex.lexicon.poles import by_sign, with_sentiment
 from seedlex.progress import log
 from seedlex.tables import LINE, read_table
@@ -38,7 +39,7 @@ def cells(source: Source, form: str = "table") -> pl.DataFrame:
     elif form == "pattern":
         table = import_module(f"{__package__}.pattern").cells(source)
     else:
-        table = _table_cells(source, form)
+        table = without_totals(source, _table_cells(source, form))
     if form == "columns":
         return table
     expect = dict.fromkeys([*TERM_NAMES, *COLUMNS])

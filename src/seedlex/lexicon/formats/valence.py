@@ -6,6 +6,7 @@ from seedlex.lexicon.columns import numbers
 from seedlex.lexicon.formats.detection import WEIGHT_AFTER_GAP
 from seedlex.lexicon.formats.ratings import valence_list
 from seedlex.lexicon.formats.source import Source
+from seedlex.lexicon.formats.totals import without_totals
 from seedlex.tables import LINE
 
 
@@ -18,4 +19,4 @@ def read(source: Source) -> pl.DataFrame:
     for number, line in rows.filter(pl.col("weight").is_null()).select(LINE, "line").iter_rows():
         if not line.startswith(("# ", "; ")):
             source.report(number, f"{line!r} has no weight and is left out")
-    return valence_list(source, rows.drop_nulls("weight").drop("line"))
+    return valence_list(source, without_totals(source, rows.drop_nulls("weight").drop("line")))
