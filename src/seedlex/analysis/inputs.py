@@ -14,6 +14,7 @@ from seedlex.language.identification import TEXTS_SAMPLED
 from seedlex.lexicon import Lexicon
 from seedlex.matching.groups import natural_order
 from seedlex.progress import Progress, without_notes
+from seedlex.tables.groups import GroupSpellings, group_keys
 from seedlex.text.batches import Texts, text_batches
 
 LexiconSource: TypeAlias = Lexicon | str | Path
@@ -70,20 +71,16 @@ def read_whole(texts: Texts, columns: Sequence[str], progress: Progress) -> tupl
 
 
 def group_names(column: pl.Series) -> pl.Series:
-    """Each text's group as text, null where blank. `2`, ` 2` and `2.0` are one group."""
+    """Each text's group as text, null where blank. `tables.groups` says which spellings are one group."""
     if column.dtype.is_nested():
         raise InputError(f"The column {column.name!r} holds lists. To be compared, a text must be in one group.")
     present = column.fill_nan(None) if column.dtype.is_float() else column
-    names = present.cast(pl.String).str.strip_chars().replace("", None)
-    return _numbers(names).cast(pl.String).str.strip_suffix(".0") if are_numbers(names) else names
-
-
-def _numbers(names: pl.Series) -> pl.Series:
-    return names.cast(pl.Float64, strict=False).fill_nan(None)
+    names = GroupSpellings().unified(present.cast(pl.String))
+    return group_keys(names) if are_numbers(names) else names
 
 
 def are_numbers(names: pl.Series) -> bool:
-    return _numbers(names).count() == names.count()
+    return names.cast(pl.Float64, strict=False).fill_nan(None).count() == names.count()
 
 
 class Group(NamedTuple):
@@ -95,7 +92,7 @@ class Group(NamedTuple):
 def two_groups(column: pl.Series, wanted: Sequence[object] | None) -> tuple[Group, Group]:
     """The groups that are wanted, or the lowest and highest of numbers, or the only two."""
     names = group_names(column)
-    values = names.drop_nulls().unique().to_frame().sort(natural_order([names.name])).to_series().to_list()
+    values = names.drop_nulls().unique().to_frame("name").sort(natural_order(["name"])).to_series().to_list()
     listing = ", ".join(first_few(values, limit=_VALUES_NAMED))
     if len(values) < 2:
         raise InputError(f"The column {column.name!r} has {counted(len(values), 'value')}, and a gap needs two groups.")
@@ -105,8 +102,9 @@ def two_groups(column: pl.Series, wanted: Sequence[object] | None) -> tuple[Grou
             f"Name two, as in {argument('groups', values[:2])}."
         )
     chosen = [values[0], values[-1]] if wanted is None else [str(name).strip() for name in wanted]
-    if are_numbers(names):
-        chosen = [name.removesuffix(".0") for name in chosen]
+    spelled = dict(zip(group_keys(pl.Series(values)), values, strict=True))
+    keys = group_keys(pl.Series(chosen, dtype=pl.String))
+    chosen = [spelled.get(key, name) for key, name in zip(keys, chosen, strict=True)]
     if len(chosen) != 2 or len(set(chosen) & set(values)) != 2:
         raise InputError(f"The groups must be two values of {column.name!r} ({listing}), not {', '.join(chosen)}.")
     first, second = (Group(f"{column.name} {name}", name, names.eq_missing(name)) for name in chosen)

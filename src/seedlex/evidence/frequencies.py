@@ -13,6 +13,7 @@ from seedlex.language import identify_texts, is_content, language_code
 from seedlex.matching.groups import natural_order
 from seedlex.matching.scores import free_name
 from seedlex.progress import Progress, silent
+from seedlex.tables.groups import GroupSpellings, group_keys
 from seedlex.tables.labels import label_lists
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import UNKNOWN, Corpus, Shard, Tokens
@@ -61,8 +62,19 @@ def _groups(shard: Shard, by: str) -> pl.DataFrame:
     """`text, group` for each group that a text is in, and with a null group for each text whose cell is not blank."""
     cells = pl.DataFrame({"group": label_lists(shard.columns[by])})
     cells = cells.with_columns(text=pl.int_range(pl.len(), dtype=pl.Int32)).drop_nulls()
-    members = cells.explode("group").drop_nulls().unique()
+    members = cells.explode("group").drop_nulls()
+    members = members.with_columns(group_keys(members["group"])).unique()
     return pl.concat([members, cells.with_columns(group=pl.lit(None, pl.String))])
+
+
+def _group_spellings(shard: Shard, *, by: str) -> pl.DataFrame:
+    return label_lists(shard.columns[by]).explode().drop_nulls().to_frame("name").group_by("name").agg(_COUNT)
+
+
+def _group_names(corpus: Corpus, by: str) -> dict[str, str]:
+    """The name of each group, by its key."""
+    spellings = corpus.total_with_columns(partial(_group_spellings, by=by)).sort(-pl.col("count"), "name")["name"]
+    return dict(zip(group_keys(spellings), GroupSpellings().unified(spellings.alias(by)), strict=True))
 
 
 def _count_by_group(shard: Shard, *, by: str, usable: Flags, terms: pl.DataFrame) -> pl.DataFrame:
@@ -111,6 +123,7 @@ def _distinctive(corpus: Corpus, levels: list[pl.DataFrame], by: str, size: int)
         .sort("keyness", "words", "term", descending=[True, True, False])
         .group_by("group", maintain_order=True)
         .head(size)
+        .with_columns(pl.col("group").replace(_group_names(corpus, by)))
         .sort(natural_order(["group"]), maintain_order=True)
     )
     rest = (pl.col("total") - pl.col("count")) * 1e6 / (all_words - pl.col("size"))

@@ -9,6 +9,7 @@ import polars as pl
 
 from seedlex.arrays import Doubles, Flags
 from seedlex.matching.scores import RATE_WORDS, Figure, Range, free_name, logit, logit_error
+from seedlex.tables.groups import GroupSpellings, group_keys
 
 CONFIDENCE_LEVEL = 0.95
 _TAIL = (1 - CONFIDENCE_LEVEL) / 2
@@ -52,15 +53,16 @@ def _added_up(batches: Iterable[_Sums]) -> _Sums:
     return joined(parts)
 
 
-def _quotients(batch: Observed, pool: bool) -> _Sums:
+def _quotients(batch: Observed, pool: bool, spellings: Sequence[GroupSpellings]) -> _Sums:
     """For each text: 1, its words, each figure's part, and each figure's whole. A missing text has only zeros."""
     ones = np.ones(len(batch.missing))
     words = next((figure.part for figure in batch.figures if figure.name == "words"), ones)
     parts = [figure.part if pool else figure.values() for figure in batch.figures]
     wholes = [figure.whole if pool and figure.whole is not None else ones for figure in batch.figures]
-    keys = pl.DataFrame({_GROUP: batch.groups.to_struct()})
+    groups = pl.DataFrame([own.unified(column) for own, column in zip(spellings, batch.groups, strict=True)])
+    keys = pl.DataFrame({_GROUP: groups.to_struct()})
     if batch.clusters is not None:
-        keys = keys.with_columns(batch.clusters.alias(_CLUSTER))
+        keys = keys.with_columns(group_keys(batch.clusters).alias(_CLUSTER))
     return _Sums(keys, np.where(batch.missing, 0.0, np.array([ones, words, *parts, *wholes], float)))
 
 
@@ -148,7 +150,8 @@ def group_rows(batches: Iterable[Observed], *, pool: bool = False, clusters_are_
     """
     remaining = iter(batches)
     first = next(remaining)  # there is always a batch
-    units: Iterator[_Sums] = (_quotients(batch, pool) for batch in chain([first], remaining))
+    spellings = [GroupSpellings() for _ in first.groups.columns]
+    units: Iterator[_Sums] = (_quotients(batch, pool, spellings) for batch in chain([first], remaining))
     if first.clusters is not None:
         units = map(_Sums.merged, units) if clusters_are_whole else iter([_added_up(units)])
     total = _in_order(_added_up(map(_moments, units)))

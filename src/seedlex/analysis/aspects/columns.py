@@ -1,10 +1,13 @@
 """A review's own columns: its rating, and the group that it is compared in."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from seedlex.analysis.inputs import group_names
 from seedlex.errors import InputError
 from seedlex.lexicon.poles import named_sign
+from seedlex.tables.groups import GroupSpellings
 from seedlex.tables.labels import label_lists, ratings
 from seedlex.text.batches import Batch
 
@@ -38,6 +41,13 @@ def rating_values(batch: Batch, column: str | None) -> pl.Series:
             "a word such as positive or negative, or empty."
         )
     return found
+
+
+def with_unified_groups(batches: Iterator[Batch], column: str) -> Iterator[Batch]:
+    """Spellings are settled in the corpus's order, before the batches go to their threads."""
+    spellings = GroupSpellings()
+    for batch in batches:
+        yield batch._replace(columns=batch.columns.with_columns(spellings.unified(batch.columns[column])))
 
 
 def group_values(batch: Batch, column: str | None) -> pl.Series:

@@ -161,7 +161,7 @@ class Validation:
 
 def _gap_groups(column: pl.Series, wanted: Sequence[object] | None) -> tuple[Group, Group]:
     """As for the audit, but of many named groups the two largest, since the other figures need no choice."""
-    names = group_names(column).drop_nulls().alias("name")
+    names = column.drop_nulls().alias("name")
     if wanted is None and names.n_unique() > 2 and not are_numbers(names):
         largest = names.value_counts().sort("count", "name", descending=[True, False])["name"]
         wanted = sorted(largest.head(2))
@@ -247,7 +247,7 @@ def evaluate_texts(
     folders = {name: Path() if isinstance(own, Lexicon) else Path(own).parent for name, own in sources}
     relearning = Relearning(loaded, folders, source.texts, vectors, language, progress)
     names = None if source.groups is None else group_names(source.groups)
-    gap = None if source.groups is None else _gap_groups(source.groups, groups)
+    gap = None if names is None else _gap_groups(names, groups)
     codes, holdout = None, None
     if source.codes is not None:
         codes = Codes(source.codes, list(loaded.values()), against)
