@@ -12,6 +12,7 @@ from seedlex.analysis.aspects.grammar import Grammar
 from seedlex.analysis.aspects.pairs import learn_pairs
 from seedlex.analysis.aspects.reader import Reader
 from seedlex.learning.seeds import PRESETS
+from seedlex.lexicon.proposals import as_proposed
 from seedlex.text import batches
 
 EXAMPLES = Path(__file__).parents[2] / "examples/reviews.csv"
@@ -313,3 +314,31 @@ def test_a_wish_for_a_faint_word_of_praise_is_a_complaint():
     opinions = Lexicon([*OPINIONS.resolved().select(*better).to_dicts(), better])
     mentions = seedlex.aspect_mentions(ASPECTS, ["The bed could be better."], opinions=opinions)
     assert mentions["seen"].to_list() == ["negative"]
+
+
+def test_saving_again_keeps_only_what_a_person_wrote(tmp_path, caplog):
+    def learned(**groups):
+        rows = [{"term": term, "weight": -1, "status": "learned", "group": group} for term, group in groups.items()]
+        return Lexicon(as_proposed(Lexicon(rows).table, ["aspect", "group"]), run={})
+
+    def saved(**groups):
+        return dict(learned(**groups).save(path).table.select("term", "group").rows())
+
+    path = tmp_path / "opinions.csv"
+    caplog.set_level("INFO", "seedlex")
+    saved(leaked="leaks", tiny="small", rude=None, stale="old; dry")
+    assert saved(leaked="drips", tiny="small", rude=None) == {"leaked": "drips", "tiny": "small", "rude": None}
+    assert "Kept" not in caplog.text
+
+    path.write_text(path.read_text("utf-8").replace(",drips,", ",wet,").replace(",small,", ",,"), "utf-8")
+    for _ in range(2):
+        assert saved(leaked="leaks", tiny="small", rude="curt") == {"leaked": "wet", "tiny": None, "rude": "curt"}
+    assert caplog.text.count("notes on 2 rows") == 2
+
+
+def test_lemmas_match_the_forms_of_both_lexicons():
+    things, words = Lexicon.from_terms(["tap"]), Lexicon.from_terms({"positive": ["shine"], "negative": ["drip"]})
+    texts = ["The taps dripped"]
+    assert seedlex.aspect_mentions(things, texts, opinions=words).is_empty()
+    found = seedlex.aspect_mentions(things, texts, opinions=words, lemmas=True)
+    assert found.select("text", "aspect", "seen").rows() == [("taps", "tap", "negative")]

@@ -269,3 +269,12 @@ def test_a_cue_file_may_supply_the_grammar(tmp_path):
 def test_a_lexicon_without_the_categories_is_refused():
     with pytest.raises(SeedlexError, match="neither"):
         seedlex.emotions(Lexicon.from_terms(["great"]), ["great"])
+
+
+def test_lemmas_inflect_the_lexicon_and_not_the_grammar():
+    lexicon = Lexicon.from_terms({"insult": ["belittle"], "fear": ["dread"]})
+    texts = ["He belittled me.", "She dreads it.", "I am dreading it."]
+    spelled_out = Lexicon.from_terms({"insult": ["belittled"], "fear": ["dreads", "dreading"]})
+    found = seedlex.emotions(lexicon, texts, lemmas=True, language="en")
+    assert len(found) >= 2 and found.equals(seedlex.emotions(spelled_out, texts, language="en"))
+    assert seedlex.emotions(lexicon, texts, language="en").is_empty()

@@ -298,3 +298,10 @@ def test_killing_the_command_loses_nothing(connect, path, saved):
     with pytest.raises(httpx.TransportError):
         client.load()
     assert saved(path)["good", "noisy"] == "rejected"
+
+
+def test_lemmas_count_inflected_forms(path, serve, connect):
+    path.write_text("term,category\norder,food\n")
+    for lemmas, count in (False, 1), (True, 3):
+        [row] = connect(serve(path, lemmas=lemmas, language="en").url).load().values()
+        assert row["count"] == count

@@ -40,6 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     rows.add_argument("--complaints", action="store_true", help="a row per complaint in place of one per aspect")
     parser.add_argument("--save-aspects", metavar="FILE", type=Path, help="also save the aspects, to edit and reuse")
     parser.add_argument("--save-opinions", metavar="FILE", type=Path, help="also save the opinion words")
+    shared.add_lemmas(parser)
     shared.add_language(parser)
     shared.add_cues(parser)
     shared.add_output(parser, ".html for a page with charts, or a table")
@@ -85,7 +86,8 @@ def run(options: Namespace) -> None:
     _check_outputs(options)
     paths = {"Aspects": options.lexicon, "Opinions": options.opinions}
     lexicon, opinions = (path and Lexicon.load(path, encoding=options.lexicon_encoding) for path in paths.values())
-    settings = {name: getattr(options, name) for name in ("rating", "per", "dimension", "language", "cues", "progress")}
+    shared_names = "rating", "per", "dimension", "lemmas", "language", "cues", "progress"
+    settings = {name: getattr(options, name) for name in shared_names}
     if options.mentions:
         request = Request(lexicon, opinions, **settings)
         lexicons, rows = mention_batches(request, shared.corpus(options), [options.by] if options.by else [])

@@ -31,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     rows.add_argument(
         "--by", metavar="COLUMNS", type=shared.names, help="a row per group: the share of texts with each type"
     )
+    shared.add_lemmas(parser)
     shared.add_language(parser)
     shared.add_cues(parser)
     shared.add_output(parser)
@@ -52,6 +53,7 @@ def run(options: Namespace) -> None:
         keep=options.keep,
         by=options.by,
         threshold=options.threshold,
+        lemmas=options.lemmas,
         language=options.language,
         cues=options.cues,
         progress=options.progress,

@@ -19,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--vectors", help="word vectors for Grow (default: those that the lexicon was learned with)")
     parser.add_argument("--sentences", action="store_true", help="code single sentences in place of whole texts")
+    shared.add_lemmas(parser)
     shared.add_language(parser)
     parser.add_argument("--port", type=shared.positive, default=0, help="the port on 127.0.0.1 (default: a free one)")
     parser.add_argument("--no-browser", action="store_true", help="print the address without opening it")
@@ -34,6 +35,7 @@ def run(options: Namespace) -> None:
         output=options.output,
         vectors=options.vectors,
         sentences=options.sentences,
+        lemmas=options.lemmas,
         language=options.language,
         port=options.port,
         browser=not options.no_browser,

@@ -1,5 +1,7 @@
 """Learning again keeps what a person did to the earlier lexicon."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from seedlex.errors import first_few, warn
@@ -41,7 +43,9 @@ def keep_edits(
     is to replace, if not all.
     """
     old = _without_clashes(Lexicon(verdicts.close_list(old.table), run=old.run), new)
-    work = persons_work(old, seeds_were_given=seeds_were_given)
+    # What another learner wrote in a column that this one does not fill is kept like a note.
+    unfilled = [name for name in own_columns(old) if name not in new.table.columns]
+    work = persons_work(old, seeds_were_given=seeds_were_given, as_notes=unfilled)
     own = [*own_columns(old), *{VERDICT_FROM} & set(old.table.columns)]
     if not own and work.is_empty():
         return new
@@ -77,8 +81,11 @@ def own_columns(lexicon: Lexicon) -> list[str]:
     return [name for name in lexicon.table.columns if name not in ours]
 
 
-def persons_work(lexicon: Lexicon, *, seeds_were_given: bool = False) -> pl.DataFrame:
-    """The rows that a person judged, typed, changed or wrote a note on. Columns such as `#own weight` say which."""
+def persons_work(lexicon: Lexicon, *, seeds_were_given: bool = False, as_notes: Sequence[str] = ()) -> pl.DataFrame:
+    """The rows that a person judged, typed, changed or wrote a note on. Columns such as `#own weight` say which.
+
+    In the columns `as_notes`, every filled cell counts as a note.
+    """
     table = lexicon.table
     is_recorded, edits = proposals.is_recorded(table), proposals.edited(table)
     if 2 * table.with_columns(is_recorded.alias("#recorded"))["#recorded"].sum() > table.height:
@@ -88,7 +95,8 @@ def persons_work(lexicon: Lexicon, *, seeds_were_given: bool = False) -> pl.Data
     edits["weight"] |= ~is_recorded & _is_unlikely_weight(lexicon)
     edits["status"] |= is_typed | _status.is_in(verdicts.VERDICTS).fill_null(True)
     edits[LOG_ODDS] |= ~is_recorded & proposals.number(table, LOG_ODDS).is_not_null()
-    has_note = pl.any_horizontal(False, *(pl.lit(table[name].is_not_null()) for name in own_columns(lexicon)))
+    notes = [proposals.is_note(table, name) for name in own_columns(lexicon)]
+    has_note = pl.any_horizontal(False, *notes, *(table[name].is_not_null() for name in as_notes))
     rows = _keyed(lexicon).with_columns(
         *(edits[name].fill_null(False).alias(f"#own {name}") for name in _EDITS),
         verdicts.proposed_status(table).alias("#proposed"),
@@ -165,7 +173,9 @@ def _with_edits(rows: pl.DataFrame, was: pl.DataFrame, own: list[str]) -> pl.Dat
             stays = flags[name] if name == LOG_ODDS else flags[name] | (flags["status"] & was[name].is_not_null())
             cells[name] = pl.when(pl.lit(stays)).then(was[name]).otherwise(proposals.number(rows, name))
     for name in own:
-        cells[name] = pl.lit(was[name].fill_null(rows[name]) if name in rows.columns else was[name])
+        cells[name] = pl.lit(was[name])
+        if name in rows.columns:
+            cells[name] = pl.when(proposals.is_note(was, name)).then(was[name]).otherwise(rows[name])
     proposed = pl.when(is_judged).then(was["#proposed"]).otherwise(_status)
     marks = [was[f"#own {name}"] for name in _EDITS]
     return rows.with_columns(*marks, proposed.alias("#proposed"), **cells)
@@ -188,5 +198,5 @@ def _recorded_again(rows: pl.DataFrame, new: Lexicon) -> pl.DataFrame:
     if PROPOSED_AS not in new.table.columns:
         return rows
     edits = {name: pl.col(f"#own {name}") for name in ("entry", *NUMBERS)}
-    record = proposals.recorded(rows, pl.col("#proposed"), edits)
+    record = proposals.recorded_again(rows, pl.col("#proposed"), edits)
     return rows.with_columns(pl.when(pl.col("#own status").is_not_null()).then(record).otherwise(PROPOSED_AS))

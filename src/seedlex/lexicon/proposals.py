@@ -1,8 +1,11 @@
 """The column `proposed_as` repeats what a learner wrote in each row, so that a later change by hand shows.
 
 A cell reads `status|weight|confidence|log odds|category|term`. It stays with its row through a spreadsheet, a copy
-or a new file name, as a record beside the file would not.
+or a new file name, as a record beside the file would not. What a learner wrote in further columns follows the status,
+as in `learned;group=leaks|…`.
 """
+
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -23,8 +26,7 @@ def number(table: pl.DataFrame, name: str) -> pl.Expr:
     return pl.col(name) if is_number_column(table, name) else pl.lit(None, pl.Float64)
 
 
-def recorded(table: pl.DataFrame, status: pl.Expr, edited: dict[str, pl.Expr]) -> pl.Expr:
-    """The cells that record each row as it is, proposed with `status`, but for the `edited` fields."""
+def _recorded(table: pl.DataFrame, status: pl.Expr, edited: dict[str, pl.Expr]) -> pl.Expr:
     values = {name: number(table, name).round(_DECIMALS).cast(pl.String) for name in NUMBERS} | {"entry": _entry()}
     for name, is_edited in edited.items():
         values[name] = pl.when(is_edited).then(pl.lit(BY_HAND)).otherwise(values[name])
@@ -32,9 +34,28 @@ def recorded(table: pl.DataFrame, status: pl.Expr, edited: dict[str, pl.Expr]) -
     return pl.concat_str(fields, separator="|").alias(PROPOSED_AS)
 
 
-def as_proposed(table: pl.DataFrame) -> pl.DataFrame:
-    """Record a table as a learner's own work."""
-    return table.with_columns(recorded(table, pl.col("status"), {}))
+def as_proposed(table: pl.DataFrame, further: Sequence[str] = ()) -> pl.DataFrame:
+    """Record a table as a learner's own work. `further` names the columns of its own that it filled."""
+    cells = [f";{name}=" + _without_separators(table[name]) for name in further if name in table.columns]
+    return table.with_columns(_recorded(table, pl.concat_str("status", *cells, ignore_nulls=True), {}))
+
+
+def recorded_again(table: pl.DataFrame, status: pl.Expr, edited: dict[str, pl.Expr]) -> pl.Expr:
+    """The cells that record each row as it is, proposed with `status`, but for the `edited` fields."""
+    further = pl.col(PROPOSED_AS).str.extract(r"^[a-z]*(;[^|]*)")
+    return _recorded(table, pl.concat_str(status, further, ignore_nulls=True), edited)
+
+
+def is_note(table: pl.DataFrame, name: str) -> pl.Series:
+    """In a column that is no standard one: the cells that a person filled, changed or cleared."""
+    if PROPOSED_AS not in table.columns:
+        return table[name].is_not_null()
+    proposed = table[PROPOSED_AS].str.extract(f"^[^|]*;{pl.escape_regex(name)}=([^;|]*)")
+    return _without_separators(table[name]).ne_missing(proposed)
+
+
+def _without_separators(cells: pl.Series) -> pl.Series:
+    return cells.cast(pl.String).str.replace_all("[;|]", " ")
 
 
 def is_recorded(table: pl.DataFrame) -> pl.Expr:

@@ -40,7 +40,7 @@ def proposed_status(table: pl.DataFrame) -> pl.Expr:
     """The status that a row had before any verdict, where the table records it."""
     if PROPOSED_AS not in table.columns:
         return pl.lit(None, pl.String)
-    return pl.col(PROPOSED_AS).str.extract(r"^(seed|learned|pruned|suggested|excluded|hint|base)(?:\||$)")
+    return pl.col(PROPOSED_AS).str.extract(r"^(seed|learned|pruned|suggested|excluded|hint|base)(?:[|;]|$)")
 
 
 def is_fitted(table: pl.DataFrame) -> pl.Expr:

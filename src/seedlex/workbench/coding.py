@@ -17,6 +17,7 @@ from seedlex.tables.codes import COLUMNS, TEST, TRAIN, codes_path, label_cell, n
 from seedlex.tables.labels import memberships
 from seedlex.text.sample import short_hashes
 from seedlex.workbench.document import Document
+from seedlex.workbench.index import TermIndex
 from seedlex.workbench.journal import Journal
 from seedlex.workbench.lessons import recorded_codes
 from seedlex.workbench.passages import marked, passages
@@ -40,9 +41,9 @@ class CodesDocument(Document):
 class Measure:
     """One state of the lexicon, applied to the passages."""
 
-    def __init__(self, lexicon: Lexicon, learnable: pl.Series, language: str | None) -> None:
+    def __init__(self, lexicon: Lexicon, learnable: pl.Series, index: TermIndex) -> None:
         self.lexicon = lexicon
-        self.matcher = Matcher(lexicon, language=language)
+        self.matcher = Matcher(lexicon, lemmas=index.lemmas, language=index.given_language)
         self._learnable = learnable
 
     def chances(self, texts: pl.Series) -> pl.DataFrame:
@@ -77,7 +78,7 @@ class Coding:
     def _measured(self) -> Measure:
         lexicon = self._session.lexicon
         if self._measure is None or self._measure.lexicon is not lexicon:
-            self._measure = Measure(lexicon, self._passages[TRAIN]["text"], self._session.index.given_language)
+            self._measure = Measure(lexicon, self._passages[TRAIN]["text"], self._session.index)
         return self._measure
 
     def _coded(self, queue: str) -> pl.DataFrame:

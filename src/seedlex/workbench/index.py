@@ -24,10 +24,7 @@ class Occurrences(NamedTuple):
     """`use, doc, start, end`: 16 bytes a match."""
 
 
-def occurrences(
-    texts: pl.Series, keys: Sequence[str], language: str, first_use: int = 0, progress: Progress = silent
-) -> Occurrences:
-    matcher = Matcher(Lexicon.from_terms(keys), overlap="all", language=language, cues="none")
+def occurrences(texts: pl.Series, matcher: Matcher, first_use: int = 0, progress: Progress = silent) -> Occurrences:
     columns = pl.col("doc", "start", "end").cast(pl.UInt32), pl.col("term", "text").cast(pl.Categorical)
     found = pl.concat(batch.select(columns) for batch in matcher.match_batches(texts, progress=progress))
     spellings = found.group_by("term", "text").agg(count=pl.len().cast(pl.Int64))
@@ -39,30 +36,40 @@ def occurrences(
     return Occurrences(forms, found.join(uses, on=["term", "text"], maintain_order="left").drop("term", "text"))
 
 
-def _inside(keys: pl.Series) -> pl.DataFrame:
+def _inside(keys: pl.Series, matcher: Matcher) -> pl.DataFrame:
     """For each `key`, the other keys that match a part of it."""
     stems = without_wildcards(keys).str.replace_all(r"\*", "*", literal=True)
-    found = Matcher(Lexicon.from_terms(keys), overlap="all", cues="none").match(stems)
+    found = matcher.match(stems)
     parts = found.with_columns(key=keys.gather(found["doc"])).filter(pl.col("text") != stems.gather(found["doc"]))
     return parts.group_by("key").agg(inside=pl.col("term").unique(maintain_order=True))
 
 
 class TermIndex:
     def __init__(
-        self, texts: pl.Series, lexicon: Lexicon, *, language: str | None = None, progress: Progress = silent
+        self,
+        texts: pl.Series,
+        lexicon: Lexicon,
+        *,
+        lemmas: bool = False,
+        language: str | None = None,
+        progress: Progress = silent,
     ) -> None:
         self.texts = texts
+        self.lemmas = lemmas
         self.given_language = language
         self.language = language or lexicon.language or identify_texts(texts)
-        self.known = occurrences(texts.clear(), [], self.language)
+        self.known = occurrences(texts.clear(), self._matcher([]))
         self._searched: set[str] = set()
         self._build(lexicon.table.select(_ENTRY), progress)
+
+    def _matcher(self, keys: Sequence[str]) -> Matcher:
+        return Matcher(Lexicon.from_terms(keys), overlap="all", lemmas=self.lemmas, language=self.language, cues="none")
 
     def occurrences(self, key: str) -> Occurrences:
         """For any term, in the lexicon or not."""
         known = self.known
         if key and key not in self._searched:
-            return occurrences(self.texts, [key], self.language)
+            return occurrences(self.texts, self._matcher([key]))
         forms = known.forms.filter(key=key)
         return Occurrences(forms, known.places.filter(pl.col("use").is_in(forms["use"].implode())))
 
@@ -82,14 +89,15 @@ class TermIndex:
         entries = entries.unique(maintain_order=True)
         keys = pl.Series("key", term_keys(entries["term"]), pl.String)
         if new := sorted(set(keys) - self._searched - {""}):
-            found = occurrences(self.texts, new, self.language, self.known.forms.height, progress)
+            found = occurrences(self.texts, self._matcher(new), self.known.forms.height, progress)
             self.known = Occurrences(*(pl.concat(pair) for pair in zip(self.known, found, strict=True)))
             self._searched.update(new)
         category = entries["category"].fill_null("") + "\t"
         family = category + pl.Series(lemmas(keys.to_list(), self.language), dtype=pl.String)
+        distinct = keys.filter(keys != "").unique(maintain_order=True)
         self._facts = (
             entries.with_columns(key=keys, id=category + keys, family=family)
             .join(self.known.forms.group_by("key").agg(pl.sum("count")), on="key", how="left")
-            .join(_inside(keys.filter(keys != "").unique(maintain_order=True)), on="key", how="left")
+            .join(_inside(distinct, self._matcher(distinct.to_list())), on="key", how="left")
             .with_columns(pl.col("count").fill_null(0), pl.col("inside").fill_null([]))
         )

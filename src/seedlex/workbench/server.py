@@ -86,6 +86,7 @@ def review(
     output: str | Path | None = None,
     vectors: str | None = None,
     sentences: bool = False,
+    lemmas: bool = False,
     language: str | None = None,
     port: int = 0,
     browser: bool = True,
@@ -97,7 +98,7 @@ def review(
     Each verdict is saved to the file, or to `output`. A dictionary in another format is left as it is, and its
     verdicts go to `NAME.reviewed.csv`. Grow uses `vectors`, by default those that the lexicon was learned with.
     Coded texts go to `NAME.codes.csv`; with `sentences`, single sentences are coded in place of whole texts.
-    `language` is as in `Matcher`. In a script, call `.wait()` on the result to keep serving.
+    `lemmas` and `language` are as in `Matcher`. In a script, call `.wait()` on the result to keep serving.
     """
     if not isinstance(lexicon, str | Path):
         raise InputError('Verdicts need a file. Call lexicon.save("lexicon.csv"), then review("lexicon.csv", texts).')
@@ -106,7 +107,8 @@ def review(
     corpus = texts.path if isinstance(texts, TextFile) else texts
     protect_inputs(document.path, corpus if isinstance(corpus, str | Path) else None)
     with _listen(port) as listener:
-        session = Session(document, text_series(texts, progress=progress), language=language, progress=progress)
+        series = text_series(texts, progress=progress)
+        session = Session(document, series, lemmas=lemmas, language=language, progress=progress)
         coding = Coding(session, sentences=sentences)
         codes = corpus_codes(texts, session.lexicon.run, len(session.index.texts))
         grower = Grower(session, coding, codes=codes, vectors=vectors)

@@ -28,10 +28,16 @@ class Session:
     """Every change names the revision that it builds on, so that a stale page cannot overwrite a newer verdict."""
 
     def __init__(
-        self, document: LexiconDocument, texts: pl.Series, *, language: str | None = None, progress: Progress = silent
+        self,
+        document: LexiconDocument,
+        texts: pl.Series,
+        *,
+        lemmas: bool = False,
+        language: str | None = None,
+        progress: Progress = silent,
     ) -> None:
         self.document = document
-        self.index = TermIndex(texts, document.lexicon, language=language, progress=progress)
+        self.index = TermIndex(texts, document.lexicon, lemmas=lemmas, language=language, progress=progress)
         self.editor = Editor(self.index)
         self._listing = Listing(self.index)
         self._history: deque[Draft] = deque(maxlen=UNDO_STEPS)

@@ -6,6 +6,8 @@ from typing import Self
 
 from seedlex.language import Cues, Language, lemmas
 from seedlex.language.patterns import expand
+from seedlex.lexicon import Lexicon
+from seedlex.matching import Matcher
 from seedlex.text.terms import term_keys
 
 USUAL_WEIGHT = 0.6  # of a word such as "high" or "cold" where nothing is known of its aspect; a plain opinion has 1
@@ -15,12 +17,17 @@ USUAL_WEIGHT = 0.6  # of a word such as "high" or "cold" where nothing is known 
 class Grammar:
     language: str
     cues: Cues
+    matches_forms: bool = False
+    """Whether entries also match their inflected forms."""
 
     @classmethod
-    def load(cls, language: str, cues: Cues | str | Path | None) -> Self:
+    def load(cls, language: str, cues: Cues | str | Path | None, *, lemmas: bool = False) -> Self:
         """A contrast keeps both its sides at full weight: "small but clean" makes a complaint all the same."""
         given = Language(language).cues if cues is None else Cues.load(cues)
-        return cls(language, replace(given, before_contrast=1.0, after_contrast=1.0))
+        return cls(language, replace(given, before_contrast=1.0, after_contrast=1.0), lemmas)
+
+    def matcher(self, entries: Lexicon) -> Matcher:
+        return Matcher(entries, language=self.language, cues=self.cues, lemmas=self.matches_forms)
 
     def _written_out(self, name: str) -> list[list[str]]:
         """What each item of a list stands for. The list comes from the cues, or else from the language's file."""

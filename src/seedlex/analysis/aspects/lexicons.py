@@ -11,6 +11,7 @@ from seedlex.analysis.aspects.columns import rating_values
 from seedlex.analysis.aspects.grammar import Grammar
 from seedlex.analysis.aspects.names import check_per
 from seedlex.analysis.aspects.reader import Reader
+from seedlex.analysis.aspects.words import ASPECT, GROUP
 from seedlex.analysis.inputs import LexiconSource, corpus_language
 from seedlex.errors import InputError, argument
 from seedlex.language import language_code
@@ -32,6 +33,7 @@ class Request(NamedTuple):
     rating: str | None
     per: str | None
     dimension: str | None
+    lemmas: bool
     language: str | None
     cues: Cues | str | Path | None
     progress: Progress
@@ -70,7 +72,7 @@ def _sample(batches: Iterator[Batch]) -> list[Batch]:
 
 
 def _as_learned(lexicon: Lexicon, language: str) -> Lexicon:
-    return Lexicon(as_proposed(lexicon.with_language(language).table), run=lexicon.run)
+    return Lexicon(as_proposed(lexicon.with_language(language).table, [ASPECT, GROUP]), run=lexicon.run)
 
 
 def _learn(
@@ -110,7 +112,7 @@ def prepare(request: Request, batches: Iterator[Batch]) -> tuple[AspectLexicons,
     codes = [request.language, *(each.language for each in (opinions, aspects) if each is not None)]
     known = next(filter(None, codes), None)
     language = language_code(known) if known else corpus_language(pl.Series(sample[0].texts))
-    grammar = Grammar.load(language, request.cues)
+    grammar = Grammar.load(language, request.cues, lemmas=request.lemmas)
     if aspects is not None and opinions is not None:
         lexicons = AspectLexicons(aspects, opinions)
     else:

@@ -73,6 +73,7 @@ def aspect_mentions(
     labels: str | None = None,
     per: str | None = None,
     dimension: str | None = None,
+    lemmas: bool = False,
     language: str | None = None,
     cues: Cues | str | Path | None = None,
     progress: Progress = silent,
@@ -82,5 +83,5 @@ def aspect_mentions(
     It has a row per mention, and takes the options of `aspects`, with `keep` (corpus columns to carry along) for `by`.
     """
     corpus, given = corpus_and_lexicon(lexicon, texts)
-    request = Request(given, opinions, rating_column(rating, labels), per, dimension, language, cues, progress)
+    request = Request(given, opinions, rating_column(rating, labels), per, dimension, lemmas, language, cues, progress)
     return pl.concat(mention_batches(request, corpus, keep)[1])

@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.analysis.aspects import figures
+from seedlex.analysis.aspects.columns import with_unified_groups
 from seedlex.analysis.aspects.lexicons import AspectLexicons, Request, corpus_and_lexicon, prepare, rating_column
 from seedlex.analysis.aspects.quotes import KEYS
 from seedlex.analysis.aspects.reader import Reader
@@ -139,6 +140,7 @@ def aspects(
     by: str | None = None,
     per: str | None = None,
     dimension: str | None = None,
+    lemmas: bool = False,
     language: str | None = None,
     cues: Cues | str | Path | None = None,
     progress: Progress = silent,
@@ -152,11 +154,13 @@ def aspects(
         by: a column whose groups to compare. Dates are compared by month.
         per: an aspect is a `"category"` or a `"term"`. By default it is a category, where one groups terms.
         dimension: the one to take opinions from. By default, the first.
+        lemmas, language, cues: as in `Matcher`.
     """
     corpus, given = corpus_and_lexicon(lexicon, texts)
     rating = rating_column(rating, labels)
-    request = Request(given, opinions, rating, per, dimension, language, cues, progress)
+    request = Request(given, opinions, rating, per, dimension, lemmas, language, cues, progress)
     batches = text_batches(corpus, keep=[name for name in (rating, by) if name], progress=progress)
     lexicons, reader, batches = prepare(request, batches)
+    batches = with_unified_groups(batches, by) if by else batches
     tally = add_up(ordered_map(partial(count_batch, reader, rating, by), batches))
     return _report(reader, tally, lexicons, _inputs(corpus, request), by, rated=rating is not None)

@@ -10,7 +10,6 @@ from seedlex.analysis.aspects.grammar import Grammar
 from seedlex.analysis.aspects.names import aspect_names
 from seedlex.arrays import Flags, Int64s, Records
 from seedlex.lexicon import Lexicon, verdicts
-from seedlex.matching import Matcher
 from seedlex.text.kernels import kernel
 
 SUBJECT = -1
@@ -100,7 +99,7 @@ class Spotter:
         ]
         table = pl.concat(parts, how="diagonal_relaxed")
         entries = Lexicon(table.select("term", "status", category=pl.col("role").cast(pl.String)))
-        self._matcher = Matcher(entries, language=grammar.language, cues=grammar.cues)
+        self._matcher = grammar.matcher(entries)
         self._roles = table["role"].cast(pl.Int64).fill_null(_NOTHING).to_numpy()
 
     def spots(self, texts: pa.LargeStringArray) -> Spots:

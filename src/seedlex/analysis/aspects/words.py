@@ -147,7 +147,7 @@ class OpinionWords:
         )
         shielding = pl.DataFrame({"term": sorted(shields)}, {"term": pl.String}).with_columns(status=pl.lit("rejected"))
         lexicon = Lexicon(pl.concat([listed, shielding], how="diagonal"))
-        return Matcher(lexicon, language=grammar.language, cues=grammar.cues)
+        return grammar.matcher(lexicon)
 
     def labels(self, hits: Records) -> Int64s:
         """For each hit, its place in `label_table`."""

@@ -1,5 +1,6 @@
 """Apply the rules to a batch of texts, and gather the words of a clause that show one type."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from seedlex.analysis.emotions.grammar import Grammar
 from seedlex.analysis.emotions.reading import NONE, Reading
 from seedlex.analysis.emotions.rules import AS_NAMED, LEAST_STRENGTH, NOTHING, RULES, TYPES
 from seedlex.analysis.emotions.terms import term_table
-from seedlex.arrays import Flags, Int64s
+from seedlex.arrays import Flags, Int64s, Records
 from seedlex.language import Cues, Language
 from seedlex.lexicon import Lexicon
 from seedlex.matching import Matcher
@@ -76,6 +77,7 @@ class Appraiser:
         lexicon: Lexicon,
         *,
         threshold: float | None,
+        lemmas: bool,
         language: str,
         is_language_given: bool,
         cues: Cues | str | Path | None,
@@ -86,16 +88,29 @@ class Appraiser:
         terms = term_table(lexicon, threshold, self.grammar)
         self._terms = {column.name: column.to_numpy() for column in terms.drop(_ENTRY_COLUMNS)}
         entries = Lexicon(terms.select(_ENTRY_COLUMNS))
-        self._matcher = Matcher(
+        compiled = partial(
+            Matcher,
             entries.with_language(language),
             overlap="per-category",
             language=language if is_language_given else None,
             cues=given_cues,
         )
+        self._matcher = compiled()
+        self._inflecting = compiled(lemmas=True) if lemmas else None
+        self._is_grammar = (terms["category"] == "grammar").to_numpy()
+
+    def _hits(self, texts: pa.LargeStringArray) -> Records:
+        """Grammar is always matched as written, since "was" must not pass for "be", nor "me" for "I"."""
+        hits = self._matcher.hits(texts)
+        if self._inflecting is None:
+            return hits
+        forms = self._inflecting.hits(texts)
+        both = np.concatenate([forms[~self._is_grammar[forms["row"]]], hits[self._is_grammar[hits["row"]]]])
+        return both[np.lexsort([both["row"], -both["end_token"], both["token"], both["doc"]])]
 
     def _findings(self, texts: pa.LargeStringArray) -> tuple[Reading, pl.DataFrame]:
         """A row for each word that shows an emotion strongly enough with the others of its clause."""
-        reading = Reading(texts, self._matcher.hits(texts), self._terms, has_grammar=self.has_grammar)
+        reading = Reading(texts, self._hits(texts), self._terms, has_grammar=self.has_grammar)
         facts = establish(reading)
         verdicts = _apply_rules(facts, reading.term("named"))
         shown = _most_specific(reading, facts, verdicts)

@@ -75,6 +75,7 @@ def emotion_batches(
     keep: Sequence[str] = (),
     by: str | Sequence[str] | None = None,
     threshold: float | None = None,
+    lemmas: bool = False,
     language: str | None = None,
     cues: Cues | str | Path | None = None,
     progress: Progress = silent,
@@ -92,7 +93,9 @@ def emotion_batches(
     first = next(batches)
     [loaded] = in_language([loaded], pl.Series(first.texts), language)
     code = language_code(language or loaded.language or ENGLISH)
-    appraiser = Appraiser(loaded, threshold=threshold, language=code, is_language_given=language is not None, cues=cues)
+    appraiser = Appraiser(
+        loaded, threshold=threshold, lemmas=lemmas, language=code, is_language_given=language is not None, cues=cues
+    )
     _check_language(appraiser, source is None)
     batches = chain([first], batches)
     if groups:
@@ -108,6 +111,7 @@ def emotions(
     keep: Sequence[str] = (),
     by: str | Sequence[str] | None = None,
     threshold: float | None = None,
+    lemmas: bool = False,
     language: str | None = None,
     cues: Cues | str | Path | None = None,
     progress: Progress = silent,
@@ -119,7 +123,7 @@ def emotions(
     Args:
         unit: with `"text"`, a row per text: its `emotions` as a label cell, and 1 or 0 for each type.
         by: corpus columns to group by. A row per group gives the share of its texts that show each type.
-        keep, threshold, language, cues: as for a `Matcher`.
+        keep, threshold, lemmas, language, cues: as for a `Matcher`.
     """
     batches = emotion_batches(
         lexicon,
@@ -128,6 +132,7 @@ def emotions(
         keep=keep,
         by=by,
         threshold=threshold,
+        lemmas=lemmas,
         language=language,
         cues=cues,
         progress=progress,

@@ -65,10 +65,13 @@ class Measuring:
             lexicon, threshold=self.threshold, overlap=self.overlap, lemmas=self.lemmas, language=self.language
         )
 
+    def _emotions(self, lexicon: Lexicon, texts: pl.Series, unit: str) -> pl.DataFrame:
+        return emotions(lexicon, texts, unit=unit, threshold=self.threshold, lemmas=self.lemmas, language=self.language)
+
     def chance_batches(self, lexicon: Lexicon, texts: pl.Series) -> Iterator[pl.DataFrame]:
         """A column for each category, in which `YES_FROM` or more is a yes and a higher number is a surer one."""
         if self.rule == "emotions":
-            shown = emotions(lexicon, texts, unit="text", threshold=self.threshold, language=self.language)
+            shown = self._emotions(lexicon, texts, "text")
             matched = replace(self, rule="match").chances(lexicon, texts)  # for the categories that are no type
             yield matched.with_columns(shown[name].fill_null(0).cast(float) for name in TYPES if name in matched)
             return
@@ -98,7 +101,7 @@ class Measuring:
     def reasons(self, lexicon: Lexicon, texts: pl.Series) -> pl.DataFrame:
         """`doc, category, term, start, end` for the terms that speak for a text's being in a category."""
         if self.rule == "emotions":
-            rows = emotions(lexicon, texts, threshold=self.threshold, language=self.language)
+            rows = self._emotions(lexicon, texts, "clause")
             return rows.rename({"emotion": "category", "words": "term"}).select(_REASONS)
         matcher = self.matcher(lexicon)
         if self.rule == "match":
