@@ -229,3 +229,25 @@ def test_mistakes_get_one_message(run, options, message):
     done = run(*options)
     assert (done.code, done.out) == (2, "")
     assert message in done.err
+
+
+@pytest.mark.parametrize("labels", ["code", "rating"])
+def test_copies_in_a_cluster_add_no_certainty(labels):
+    """Forty texts, and the same ones twenty times over."""
+    once = pl.concat([CODED.drop_nulls()] * 5).with_row_index("speech")
+    once = once.with_columns(rating=pl.col("code").str.contains("conomy").cast(int) * 2 + 2)
+    copied, figures = pl.concat([once] * 20), ["f1", "ap", "f1_gain"] if labels == "code" else ["pearson"]
+
+    def widths(texts, **options):
+        row = judge(texts=texts, labels=labels, **options).agreement.row(0, named=True)
+        return np.array([row[f"{name}_high"] - row[f"{name}_low"] for name in figures])
+
+    assert (widths(copied) < 0.4 * widths(once)).all()
+    assert widths(copied, cluster="speech") == pytest.approx(widths(once), rel=0.3)
+
+
+def test_clusters_come_from_the_whole_corpus():
+    result = judge(texts=CODED.drop("party"), corpus=CODED.head(6), cluster="party", by="party")
+    assert "clusters by party" in result.methods
+    with pytest.raises(InputError, match="one cluster"):
+        judge(texts=CODED.with_columns(party=pl.lit("D")), cluster="party").table  # noqa: B018

@@ -33,7 +33,7 @@ _NEEDS = {
         "text_column",
         "read_as",
     ),
-    ("labels",): ("corpus", "folds"),
+    ("labels",): ("corpus", "folds", "cluster"),
     ("gold", "labels"): ("against",),
     ("spans", "texts"): ("language",),
     ("spans", "labels"): ("errors",),
@@ -82,6 +82,7 @@ def configure(parser: ArgumentParser) -> None:
     texts.add_argument("--corpus", type=Path, help="all the texts, if --texts holds just a coded random sample of them")
     texts.add_argument("--by", metavar="COLUMN", help="also compare the means of groups, such as parties or years")
     texts.add_argument("--groups", metavar="A,B", type=shared.names, help="the two whose gap should keep its sign")
+    shared.add_cluster(texts)
     texts.add_argument(
         "--rule",
         choices=["chance", "match", "emotions"],
@@ -163,6 +164,7 @@ def _on_texts(options: Namespace) -> None:
         against=_pairs(options),
         by=options.by,
         groups=options.groups,
+        cluster=options.cluster,
         rule=options.rule or "chance",
         scale=options.scale or "mean",
         folds=options.folds,

@@ -61,6 +61,10 @@ def add_keep(parser: _ActionsContainer) -> None:
     )
 
 
+def add_cluster(parser: _ActionsContainer) -> None:
+    parser.add_argument("--cluster", metavar="COLUMN", help="texts that share this value are not independent")
+
+
 def add_output(parser: ArgumentParser, what: str = ".csv, .tsv, .jsonl, .parquet or .xlsx") -> None:
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=f"{what} (default: standard output)")
 

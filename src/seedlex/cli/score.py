@@ -43,7 +43,7 @@ def configure(parser: ArgumentParser) -> None:
         "--by", metavar="COLUMNS", type=shared.names, help="a row per group: means per text, with 95%% intervals"
     )
     groups.add_argument("--pool", action="store_true", help="take each group's words together, and give rates")
-    groups.add_argument("--cluster", metavar="COLUMN", help="texts that share this value are not independent")
+    shared.add_cluster(groups)
     groups.add_argument("--chart", metavar="FILE", type=Path, help="also draw the groups as .png, .svg or .pdf")
 
 

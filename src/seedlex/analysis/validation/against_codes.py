@@ -1,6 +1,6 @@
 """The figures of one lexicon against coded texts."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,7 @@ class AgainstCodes:
         measuring: Measuring,
         groups: pl.Series | None,
         gap: tuple[Group, Group] | None,
+        clusters: pl.Series | None,
     ) -> None:
         self._trial, self._codes, self._holdout, self._measuring = trial, codes, holdout, measuring
         self._docs = np.flatnonzero(holdout.sample)
@@ -37,6 +38,7 @@ class AgainstCodes:
         self._uncoded_texts = texts.filter(~codes.is_coded).drop_nulls()
         self._groups = None if groups is None else groups.gather(self._docs)
         self._gap = gap
+        self._clusters = None if clusters is None else clusters.gather(self._docs)
         self._seeds = seeds_alone(trial.lexicon)
 
     @cached_property
@@ -78,7 +80,7 @@ class AgainstCodes:
             if name not in self._truth.columns:
                 rows.append({"category": name})
                 continue
-            found = agreement(self._truth[name], self._chances[name])._asdict()
+            found = agreement(self._truth[name], self._chances[name], clusters=self._clusters)._asdict()
             row: Row = {"category": name}
             for figure in FIGURES:
                 row |= found.pop(figure).columns(figure)
@@ -91,10 +93,10 @@ class AgainstCodes:
             return {}
         figures, gain = dict.fromkeys(FIGURES, Estimate()), Estimate()
         if seeds is not None:
-            found = agreement(self._truth[name], seeds)
+            found = agreement(self._truth[name], seeds, clusters=self._clusters)
             figures = {figure: getattr(found, figure) for figure in FIGURES}
             answers = self._truth[name], self._chances[name] >= YES_FROM, seeds >= YES_FROM
-            gain = f1_gain(*(answer.to_numpy() for answer in answers))
+            gain = f1_gain(*(answer.to_numpy() for answer in answers), clusters=self._clusters)
         row: Row = {}
         for figure, estimate in figures.items():
             row |= estimate.columns(f"seeds_{figure}")
@@ -106,7 +108,7 @@ class AgainstCodes:
         flagged_share = (flagged.sum() + uncoded.flagged) / (len(flagged) + uncoded.texts)
         return {
             "flagged_share": flagged_share,
-            **corrected_share(coded, flagged, uncoded, known=known).columns("share"),
+            **corrected_share(coded, flagged, uncoded, known=known, clusters=self._clusters).columns("share"),
         }
 
     @cached_property
@@ -116,14 +118,15 @@ class AgainstCodes:
     def _rating_rows(self, all_ratings: pl.Series) -> list[Row]:
         ratings = all_ratings.gather(self._docs)
         seeds = self._measuring.scores(self._seeds, self._texts) if self._seeds else pl.DataFrame()
+        with_ratings = partial(correlation, second=ratings, clusters=self._clusters)
         rows = []
         for scores in self._scores:
-            row: Row = {"measure": scores.name, **correlation(scores, ratings).columns("pearson")}
-            row |= correlation(scores, ratings, ranks=True).columns("spearman") | {"texts": len(ratings)}
+            row: Row = {"measure": scores.name, **with_ratings(scores).columns("pearson")}
+            row |= with_ratings(scores, ranks=True).columns("spearman") | {"texts": len(ratings)}
             row |= self._group_agreement(scores.name)
             if scores.name in seeds.columns:
-                row |= correlation(seeds[scores.name], ratings).columns("seeds_pearson")
-                row |= correlation(seeds[scores.name], ratings, ranks=True).columns("seeds_spearman")
+                row |= with_ratings(seeds[scores.name]).columns("seeds_pearson")
+                row |= with_ratings(seeds[scores.name], ranks=True).columns("seeds_spearman")
                 if self._groups is not None:
                     means = _means(self._groups, ratings, seeds[scores.name])
                     row |= correlation(means["measured"], means["coded"]).columns("seeds_group_pearson")

@@ -25,34 +25,47 @@ class CodedCorpus:
     texts: pl.Series
     codes: pl.Series | None
     groups: pl.Series | None
+    clusters: pl.Series | None
 
     def __init__(
-        self, coded: Texts, whole: Texts | None, *, labels: str | None, by: str | None, progress: Progress
+        self,
+        coded: Texts,
+        whole: Texts | None,
+        *,
+        labels: str | None,
+        by: str | None,
+        cluster: str | None,
+        progress: Progress,
     ) -> None:
         self._source = coded
         self.name = source_name(coded if whole is None else whole)
         self.codes_name = None if whole is None else source_name(coded)
-        own = [labels] if whole is not None else [labels, by]
+        of_corpus = list(dict.fromkeys(name for name in (by, cluster) if name))
+        own = [labels] if whole is not None else [labels, *of_corpus]
         texts, self._columns = read_whole(coded, [name for name in own if name], progress)
         self._size = len(texts)
         self._rows = pl.int_range(len(texts), eager=True)  # of `coded`, for each text
-        self.texts, self.groups = texts, self._columns.get(by or "")
+        self.texts, carried = texts, self._columns
         if labels and whole is not None:
-            self._join(whole, label_lists(self._columns[labels]).is_not_null(), by, progress)
+            carried = self._join(whole, label_lists(self._columns[labels]).is_not_null(), of_corpus, progress)
         elif labels and _is_review_table(coded):
             # Its other rows were picked to learn from, and are no corpus.
             self._rows = self._rows.filter(label_lists(self._columns[labels]).is_not_null())
             self.texts = texts.gather(self._rows)
-            self.groups = None if self.groups is None else self.groups.gather(self._rows)
+            carried = {name: carried[name].gather(self._rows) for name in of_corpus}
+        self.groups, self.clusters = carried.get(by or ""), carried.get(cluster or "")
         if not self.texts.str.len_bytes().sum() and not (labels and len(texts)):
             raise InputError("The corpus is empty: it has no words. Check the file, and which column holds the texts.")
         self.codes = self.column(labels) if labels else None
 
-    def _join(self, whole: Texts, is_coded: pl.Series, by: str | None, progress: Progress) -> None:
-        """Give each coded text's row to a copy of it in the corpus. One that the corpus lacks is added."""
-        texts, columns = read_whole(whole, [by] if by else [], progress)
+    def _join(self, whole: Texts, is_coded: pl.Series, names: list[str], progress: Progress) -> dict[str, pl.Series]:
+        """Give each coded text's row to a copy of it in the corpus. One that the corpus lacks is added.
+
+        Returns the corpus's columns of these names.
+        """
+        texts, columns = read_whole(whole, names, progress)
         copy = pl.int_range(pl.len()).over("text").alias("copy")
-        corpus = pl.DataFrame({"text": texts, "group": columns.get(by or "")}).with_columns(copy)
+        corpus = pl.DataFrame({"text": texts}).with_columns(copy)
         coded = pl.DataFrame({"text": self.texts, "row": self._rows, "is_coded": is_coded}).drop_nulls("text")
         coded = coded.sort("is_coded", descending=True, maintain_order=True).with_columns(copy)
         added = coded.filter("is_coded").join(corpus, on=["text", "copy"], how="anti", maintain_order="left")
@@ -61,7 +74,8 @@ class CodedCorpus:
         rows = pl.concat(
             [corpus.join(coded, on=["text", "copy"], how="left", maintain_order="left"), added], how="diagonal"
         )
-        self.texts, self._rows, self.groups = rows["text"], rows["row"], rows["group"].alias(by) if by else None
+        self.texts, self._rows = rows["text"], rows["row"]
+        return {name: cells.extend_constant(None, len(added)) for name, cells in columns.items()}
 
     def column(self, name: str) -> pl.Series:
         """A column of the coded table, for each text. A missing text can be neither found nor missed."""

@@ -172,7 +172,9 @@ def methods_paragraph(setting: Setting, result: Validation) -> str:
             sentences += (
                 _category_results(name, rows) if setting.has_categories else _rating_results(name, rows, setting.by)
             )
-        sentences.append(f"Intervals come from a Bayesian bootstrap over texts, with {RESAMPLES:,} resamples.")
+        clusters = setting.corpus.clusters
+        units = "texts" if clusters is None else f"texts and over their clusters by {clusters.name}"
+        sentences.append(f"Intervals come from a Bayesian bootstrap over {units}, with {RESAMPLES:,} resamples.")
     if setting.has_uncoded_texts and setting.has_categories:
         sentences.append(
             "Each category's share of the corpus was corrected for the lexicon's errors by post-stratifying the coded "

@@ -61,7 +61,16 @@ class Validation:
             self.notes.append(note)
         for name, lexicon in setting.lexicons.items():
             trial = holdout.trial(name, setting.corpus.column, setting.relearning)
-            found = AgainstCodes(trial, setting.texts, codes, holdout, setting.measuring, setting.groups, setting.gap)
+            found = AgainstCodes(
+                trial,
+                setting.texts,
+                codes,
+                holdout,
+                setting.measuring,
+                setting.groups,
+                setting.gap,
+                setting.corpus.clusters,
+            )
             self._against_codes[name] = found
             for caution in _cautions(name, lexicon, codes, found):
                 warn(caution)
@@ -199,6 +208,7 @@ def evaluate_texts(
     against: Mapping[str, str | Sequence[str]] | None = None,
     by: str | None = None,
     groups: Sequence[object] | None = None,
+    cluster: str | None = None,
     rule: str = "chance",
     scale: str = "mean",
     folds: int | None = None,
@@ -219,6 +229,7 @@ def evaluate_texts(
         against: for a category, the codes that it stands for, where their names differ.
         by: a column of groups, such as the party or the year, to compare the groups' means too.
         groups: the two of its values whose gap should keep its sign under other seeds.
+        cluster: a column, such as the speaker, whose texts are not independent. It widens the intervals of agreement.
         rule: a text is in a category if `Matcher.classify` gives it an even `"chance"`, if it has a `"match"`, or
             if `"emotions"` finds that type in it.
         scale: of a dimension, as in `Matcher.score`.
@@ -231,6 +242,8 @@ def evaluate_texts(
     """
     if groups and not by:
         raise InputError(f"The groups are values of a column. Name it with {argument('by', 'COLUMN')}.")
+    if cluster and not labels:
+        raise InputError(f"Clusters go with coded texts. Name their column with {argument('labels', 'COLUMN')}.")
     if splits < 0:
         raise InputError(f"The number of splits is 0 or more, not {splits}.")
     measuring, loaded = Measuring(rule, scale, threshold, overlap, lemmas, language), named(lexicons, encoding=encoding)
@@ -241,7 +254,7 @@ def evaluate_texts(
         raise InputError(
             f"A second corpus goes with coded texts. Name their column with {argument('labels', 'COLUMN')}."
         )
-    source = CodedCorpus(texts, corpus, labels=labels, by=by, progress=progress)
+    source = CodedCorpus(texts, corpus, labels=labels, by=by, cluster=cluster, progress=progress)
     loaded = dict(zip(loaded, in_language(list(loaded.values()), source.texts, language), strict=True))
     sources = zip(loaded, as_sources(lexicons), strict=True)
     folders = {name: Path() if isinstance(own, Lexicon) else Path(own).parent for name, own in sources}

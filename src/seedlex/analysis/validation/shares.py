@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlex.analysis.agreement import RESAMPLES, UNSEEN, Estimate, resampler
+from seedlex.analysis.agreement import (
+    UNSEEN,
+    Clusters,
+    Estimate,
+    cluster_numbers,
+    outcomes_of,
+    resampled_counts,
+    resampler,
+)
 from seedlex.arrays import Flags
 
 _SUSPECT_GAP = 4.0  # standard errors; chance alone reaches this for about one category in 15,000
@@ -17,7 +25,9 @@ class Uncoded(NamedTuple):
     flagged: int
 
 
-def corrected_share(coded: Flags, flagged: Flags, uncoded: Uncoded, *, known: Flags) -> Estimate:
+def corrected_share(
+    coded: Flags, flagged: Flags, uncoded: Uncoded, *, known: Flags, clusters: Clusters = None
+) -> Estimate:
     """The share of all texts that coders would put in the category.
 
     The uncoded texts that the lexicon flags belong as often as the flagged ones in the sample do, and likewise the
@@ -26,14 +36,16 @@ def corrected_share(coded: Flags, flagged: Flags, uncoded: Uncoded, *, known: Fl
     Args:
         coded, flagged: the coders' and the lexicon's answers in the sample.
         known: the codes of further texts, which the lexicon was learned from and so say nothing of its errors.
+        clusters: those of the sample's texts.
     """
     random = resampler()
     expected = float(coded.sum() + known.sum())
-    resampled = np.full(RESAMPLES, expected)
-    for answers, texts in (coded[flagged], uncoded.flagged), (coded[~flagged], uncoded.texts - uncoded.flagged):
-        yes, no = answers.sum(), (~answers).sum()
+    weights = resampled_counts(outcomes_of(flagged, coded), np.full(4, UNSEEN), cluster_numbers(clusters))
+    resampled = np.full(weights.shape[1:], expected)
+    sides = (coded[~flagged], uncoded.texts - uncoded.flagged), (coded[flagged], uncoded.flagged)
+    for (answers, texts), (no, yes) in zip(sides, np.split(weights, 2), strict=True):
         expected += texts * (answers if len(answers) else coded).mean()
-        resampled += random.binomial(texts, random.beta(yes + UNSEEN, no + UNSEEN, RESAMPLES))
+        resampled += random.binomial(texts, yes / (yes + no))
     total = len(coded) + len(known) + uncoded.texts
     return Estimate.from_resamples(expected / total, resampled / total)
 
