@@ -71,6 +71,24 @@ def agreement_coverage(sentences: pl.DataFrame) -> list[dict]:
     return rows
 
 
+def clustered_coverage(sentences: pl.DataFrame) -> list[dict]:
+    """Each sample is all the sentences of some random speeches."""
+    random, rows, topics = np.random.default_rng(0), [], answers(sentences)
+    speeches = [np.flatnonzero(sentences["year"] == year) for year in sentences["year"].unique().sort()]
+    for size in 5, 20:
+        held = {"plain": [], "clustered": []}
+        for coded, ranks in topics:
+            truth = seedlex.agreement(coded, ranks)
+            for _ in range(DRAWS // 2):
+                picks = [speeches[pick] for pick in random.integers(len(speeches), size=size)]
+                drawn, speech = np.concatenate(picks), np.repeat(np.arange(size), [len(pick) for pick in picks])
+                for name, clusters in ("plain", None), ("clustered", speech):
+                    found = seedlex.agreement(coded[drawn], ranks[drawn], clusters=clusters)
+                    held[name].append(holds(found.f1, truth.f1.value))
+        rows.append({"speeches": size, **pl.DataFrame(held).mean().row(0, named=True)})
+    return rows
+
+
 def share_coverage(sentences: pl.DataFrame) -> list[dict]:
     """Hide all the codes but those of a random sample."""
     random, rows, topics = np.random.default_rng(0), [], answers(sentences)
@@ -174,6 +192,7 @@ def run(data: Path) -> None:
     """Simulate the intervals on State of the Union sentences, and test seeds there."""
     sentences = speeches(data)
     print_table("Agreement: how often the 95% interval holds the truth", agreement_coverage(sentences))
+    print_table("The same for F1, where whole speeches were coded", clustered_coverage(sentences))
     print_table("Corrected shares", share_coverage(sentences))
     print_table("Rates by group: how often the 95% interval holds the truth", group_coverage(sentences))
     print_table("Texts that were learned from", learned_from(sentences))

@@ -175,7 +175,7 @@ def agreement(
 
 
 def _numbers(values: Sequence[float | None] | Flags | Doubles | pl.Series) -> pl.Series:
-    return pl.Series(values, strict=False).cast(pl.Float64).fill_nan(None)
+    return pl.Series("value", values, strict=False).cast(pl.Float64).fill_nan(None)
 
 
 def cluster_numbers(clusters: Clusters) -> Integers | None:

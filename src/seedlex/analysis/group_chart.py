@@ -1,6 +1,7 @@
 """Scores by group, or over time, as a chart."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 import polars as pl
 
@@ -31,8 +32,17 @@ def _as_times(column: pl.Series) -> pl.Series | None:
     return next((reading for reading in readings if reading.count() == text.count()), None)
 
 
-def _chosen(table: pl.DataFrame, wanted: str | Sequence[str] | None) -> list[str]:
-    offered = [name for name in table.columns if f"{name}_low" in table.columns and f"{name}_high" in table.columns]
+def _measures(table: pl.DataFrame) -> dict[str, list[pl.Series]]:
+    """Each measure's value, low and high. They go by place, since a measure named like a group column is renamed."""
+    columns = table.get_columns()
+    return {
+        low.name.rstrip("_").removesuffix("_low"): [value, low, high]
+        for value, low, high in zip(columns, columns[1:], columns[2:], strict=False)
+        if low.name.rstrip("_").endswith("_low") and high.name.rstrip("_").endswith("_high")
+    }
+
+
+def _chosen(offered: list[str], wanted: str | Sequence[str] | None) -> list[str]:
     if wanted is not None:
         if unknown := [name for name in as_list(wanted) if name not in offered]:
             raise InputError(f"There is no measure {unknown[0]!r}. Choose from: {', '.join(first_few(offered))}.")
@@ -44,7 +54,9 @@ def _chosen(table: pl.DataFrame, wanted: str | Sequence[str] | None) -> list[str
 
 
 def _joined(columns: Sequence[str]) -> pl.Expr:
-    return pl.concat_str([pl.col(name).cast(pl.String).fill_null("(blank)") for name in columns], separator=", ")
+    return pl.concat_str(
+        [pl.selectors.by_name(name).as_expr().cast(pl.String).fill_null("(blank)") for name in columns], separator=", "
+    )
 
 
 def group_chart(
@@ -58,22 +70,23 @@ def group_chart(
     counts = [place for place, name in enumerate(table.columns) if name.rstrip("_") == "texts" and place > 0]
     if not counts:
         raise InputError("A chart shows groups. Give it the table that score makes with by=.")
-    by, names = table.columns[: counts[0]], _chosen(table, measures)
+    by, names = table.columns[: counts[0]], _chosen(list(_measures(table)), measures)
     table = table.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join("; "))
     timelines = [times for name in by if (times := _as_times(table[name])) is not None]
     if timelines:
         times = max(timelines, key=pl.Series.n_unique)
         axis, others = times.name, [name for name in by if name != times.name]
-        table = table.with_columns(times).drop_nulls(axis).sort(axis, maintain_order=True)
-        group = pl.col(axis)
+        group = pl.selectors.by_name(axis).as_expr()
+        table = table.with_columns(times).filter(group.is_not_null()).sort(group, maintain_order=True)
     else:
         axis, others = by[0], by[1:]
         group = _joined([axis])
         if table[axis].n_unique() > MOST_GROUPS:
             raise InputError(f"A chart names at most {MOST_GROUPS} groups, and {axis} has {table[axis].n_unique():,}.")
-    if others and (count := table.select(others).n_unique()) > MOST_SERIES:
+    if others and (count := table.select(_joined(others)).n_unique()) > MOST_SERIES:
         raise InputError(f"A chart tells at most {MOST_SERIES} series apart, and {', '.join(others)} has {count:,}.")
-    dimensions = table.columns[table.columns.index("coverage_high") + 1 :] if "coverage" in table.columns else []
+    figures = _measures(table)
+    dimensions = list(dropwhile(lambda name: name != "coverage", figures))[1:]
     units = dict.fromkeys(names, "Matches per 100 words" if rate else "Matches per text")
     units |= {"words": "Words per text", "coverage": "Share of words"} | dict.fromkeys(dimensions, _SCALE_TITLES[scale])
     keys = {"group": group} | ({"series": _joined(others)} if others else {})
@@ -81,9 +94,7 @@ def group_chart(
         table.select(
             measure=pl.lit(name),
             **keys,
-            value=table[name],
-            low=table[f"{name}_low"],
-            high=table[f"{name}_high"],
+            **{end: column.alias(end) for end, column in zip(("value", "low", "high"), figures[name], strict=True)},
             unit=pl.lit(units[name]),
         )
         for name in names

@@ -74,7 +74,7 @@ def _named_categories(cells: pl.Series) -> list[Category]:
             f"The column {cells.name!r} holds {len(names):,} names, and the limit is {MOST_CATEGORIES}. "
             f"Name the categories that you want with {argument('seeds')}."
         )
-    coded = memberships(cells, names).sum().row(0, named=True) if names else {}
+    coded = {members.name: members.sum() for members in memberships(cells, names)}
     if rare := [name for name in names if coded[name] < FEWEST_CODED]:
         warn("These categories have one coded text and no seeds, and were left out:", first_few(rare))
     names = [name for name in names if name not in rare]

@@ -67,7 +67,7 @@ def keep_edits(
     run = new.run
     if run is not None and old.run and SPOT_CHECKS in old.run:
         run = run | {SPOT_CHECKS: old.run[SPOT_CHECKS]}
-    lexicon = Lexicon(merged.select(name for name in kept if name in merged.columns), run=run)
+    lexicon = Lexicon(merged[[name for name in kept if name in merged.columns]], run=run)
     return lexicon.with_language(new.language or old.language)
 
 
@@ -96,7 +96,7 @@ def persons_work(lexicon: Lexicon, *, seeds_were_given: bool = False, as_notes: 
     edits["status"] |= is_typed | _status.is_in(verdicts.VERDICTS).fill_null(True)
     edits[LOG_ODDS] |= ~is_recorded & proposals.number(table, LOG_ODDS).is_not_null()
     notes = [proposals.is_note(table, name) for name in own_columns(lexicon)]
-    has_note = pl.any_horizontal(False, *notes, *(table[name].is_not_null() for name in as_notes))
+    has_note = pl.any_horizontal(False, *notes, *(table[name].alias("note").is_not_null() for name in as_notes))
     rows = _keyed(lexicon).with_columns(
         *(edits[name].fill_null(False).alias(f"#own {name}") for name in _EDITS),
         verdicts.proposed_status(table).alias("#proposed"),
@@ -173,9 +173,10 @@ def _with_edits(rows: pl.DataFrame, was: pl.DataFrame, own: list[str]) -> pl.Dat
             stays = flags[name] if name == LOG_ODDS else flags[name] | (flags["status"] & was[name].is_not_null())
             cells[name] = pl.when(pl.lit(stays)).then(was[name]).otherwise(proposals.number(rows, name))
     for name in own:
-        cells[name] = pl.lit(was[name])
+        old = was[name].alias("old")  # polars would take a name such as `*` for a pattern
+        cells[name] = pl.lit(old)
         if name in rows.columns:
-            cells[name] = pl.when(proposals.is_note(was, name)).then(was[name]).otherwise(rows[name])
+            cells[name] = pl.when(proposals.is_note(was, name)).then(old).otherwise(rows[name].alias("new"))
     proposed = pl.when(is_judged).then(was["#proposed"]).otherwise(_status)
     marks = [was[f"#own {name}"] for name in _EDITS]
     return rows.with_columns(*marks, proposed.alias("#proposed"), **cells)

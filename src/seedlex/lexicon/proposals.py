@@ -49,13 +49,13 @@ def recorded_again(table: pl.DataFrame, status: pl.Expr, edited: dict[str, pl.Ex
 def is_note(table: pl.DataFrame, name: str) -> pl.Series:
     """In a column that is no standard one: the cells that a person filled, changed or cleared."""
     if PROPOSED_AS not in table.columns:
-        return table[name].is_not_null()
+        return table[name].alias("cell").is_not_null()
     proposed = table[PROPOSED_AS].str.extract(f"^[^|]*;{pl.escape_regex(name)}=([^;|]*)")
     return _without_separators(table[name]).ne_missing(proposed)
 
 
 def _without_separators(cells: pl.Series) -> pl.Series:
-    return cells.cast(pl.String).str.replace_all("[;|]", " ")
+    return cells.alias("cell").cast(pl.String).str.replace_all("[;|]", " ")
 
 
 def is_recorded(table: pl.DataFrame) -> pl.Expr:

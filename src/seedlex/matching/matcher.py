@@ -232,7 +232,7 @@ class Matcher:
         for name in show:
             if name in self.lexicon.table.columns:
                 if name not in ENTRY_COLUMNS:
-                    value = self.lexicon.resolved()[name].gather(self._rows["row"].gather(rows))
+                    value = self.lexicon.resolved()[name].alias("value").gather(self._rows["row"].gather(rows))
                     columns[free_name(name, columns, "_lexicon")] = value
             elif name == "row":
                 columns[name] = self._rows["row"].gather(rows).cast(pl.Int64)

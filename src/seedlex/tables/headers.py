@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from seedlex.errors import InputError
+
 HEADER_ROWS = 50
 """How far down a header is looked for."""
 
@@ -15,6 +17,13 @@ def plain(name: str) -> str:
 def find_column(names: Iterable[str], wanted: str) -> str | None:
     alike = [name for name in names if plain(name) == plain(wanted)]
     return wanted if wanted in alike else next(iter(alike), None)
+
+
+def check_names(names: Iterable[str], owner: object) -> None:
+    """polars takes a name such as `^a$` for a pattern, even where it is a lone column's own name."""
+    for name in names:
+        if name.startswith("^") and name.endswith("$"):
+            raise InputError(f"A column's name cannot begin with ^ and end with $. Rename {name!r} in {owner}.")
 
 
 def filled(row: Sequence[str]) -> int:

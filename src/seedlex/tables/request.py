@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, get_args
 import polars as pl
 
 from seedlex.errors import InputError, argument, first_few, worded
-from seedlex.tables.headers import find_column, is_name
+from seedlex.tables.headers import check_names, find_column, is_name
 from seedlex.tables.values import as_text
 
 Reading = Literal["lines", "paragraphs", "whole", "table", "headless", "unquoted"]
@@ -78,6 +78,7 @@ class Request:
                 raise InputError(
                     f"{argument('keep', [name])} clashes with the texts, which are in {sources[name]!r}. Rename it."
                 )
+        check_names(sources.values(), table.owner)
         return sources
 
     def batches(self, table: Table) -> Iterator[pl.DataFrame]:

@@ -87,7 +87,7 @@ class Robustness:
         of_texts = self._measuring.scores(lexicon, self._sample)
         chances = pl.DataFrame()
         if self._measuring.rule == "chance" and len(poles(lexicon)) < len(lexicon.categories):
-            chances = self._measuring.chances(lexicon, self._sample).drop(poles(lexicon))
+            chances = self._measuring.chances(lexicon, self._sample).drop(pl.selectors.by_name(poles(lexicon)))
         if self._groups is None:
             return _Scores(of_texts, chances, pl.DataFrame())
         counts = self._groups.is_not_null() & self._texts.is_not_null()

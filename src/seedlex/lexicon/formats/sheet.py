@@ -16,7 +16,7 @@ from seedlex.lexicon.formats.totals import without_totals
 from seedlex.lexicon.poles import by_sign, with_sentiment
 from seedlex.progress import log
 from seedlex.tables import LINE, read_table
-from seedlex.tables.headers import find_column, plain
+from seedlex.tables.headers import check_names, find_column, plain
 from seedlex.tables.sheets import BINARY_TABLES
 from seedlex.tables.streams import kind
 from seedlex.tables.terms import TERM_NAMES, parted
@@ -40,6 +40,8 @@ def cells(source: Source, form: str = "table") -> pl.DataFrame:
         table = import_module(f"{__package__}.pattern").cells(source)
     else:
         table = without_totals(source, _table_cells(source, form))
+    if not find_column(table.columns, "status"):  # In our own layout, further columns are only carried along.
+        check_names(table.columns, source.path)
     if form == "columns":
         return table
     expect = dict.fromkeys([*TERM_NAMES, *COLUMNS])
