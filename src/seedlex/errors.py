@@ -86,12 +86,14 @@ def warn(summary: str, details: Sequence[str] = ()) -> None:
     warnings.warn("\n  ".join([summary, *details]), SeedlexWarning, stacklevel=3)
 
 
+def how_to_install(extra: str) -> str:
+    return f'In the seedlex folder, run: pip install ".[{extra}]"'
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the imports of an optional library, so that its absence names the install command."""
     try:
         yield
     except ModuleNotFoundError as error:
-        raise ResourceError(
-            f'This needs the {extra} extra ({error}). In the seedlex folder, run: pip install ".[{extra}]"'
-        ) from error
+        raise ResourceError(f"This needs the {extra} extra ({error}). {how_to_install(extra)}") from error

@@ -17,7 +17,7 @@ import numpy as np
 import polars as pl
 
 from seedlex.arrays import Doubles
-from seedlex.errors import InputError, warn
+from seedlex.errors import InputError, needs_extra, warn
 from seedlex.tables import atomic_write, write_table
 
 if TYPE_CHECKING:
@@ -109,9 +109,7 @@ class Chart:
 
     def pictures(self, *forms: str) -> list[bytes]:
         """The chart in each of these formats: `"svg"`, `"png"` or `"pdf"`."""
-        import matplotlib
-
-        pictures = []
+        matplotlib, pictures = _matplotlib(), []
         with matplotlib.rc_context(_style()), warnings.catch_warnings(record=True) as complaints:
             warnings.simplefilter("always")
             figure = _figure(self)
@@ -141,8 +139,17 @@ class Chart:
 
 def check_chart(path: str | Path | None) -> None:
     """Raise, before any work is done, if a picture can't be saved under this name."""
-    if path is not None and Path(path).suffix.lower().removeprefix(".") not in _METADATA:
+    if path is None:
+        return
+    if Path(path).suffix.lower().removeprefix(".") not in _METADATA:
         raise InputError(f"Cannot save a chart as {path}. End the name in .png, .svg or .pdf.")
+    _matplotlib()
+
+
+def _matplotlib() -> Any:
+    with needs_extra("charts"):
+        import matplotlib
+    return matplotlib
 
 
 @cache

@@ -74,7 +74,7 @@ def run(options: Namespace) -> None:
     from seedlex.analysis.aspects import aspects
     from seedlex.analysis.aspects.lexicons import Request
     from seedlex.analysis.aspects.mentions import mention_batches
-    from seedlex.analysis.pages import is_page, source_name
+    from seedlex.analysis.pages import check_page, is_page, source_name
     from seedlex.errors import InputError
     from seedlex.lexicon import Lexicon
     from seedlex.tables import write_table
@@ -84,6 +84,7 @@ def run(options: Namespace) -> None:
     if options.corpus is None:
         raise InputError("Name a file of reviews, as in: seedlex aspects reviews.csv -o report.html")
     _check_outputs(options)
+    check_page(options.output)
     paths = {"Aspects": options.lexicon, "Opinions": options.opinions}
     lexicon, opinions = (path and Lexicon.load(path, encoding=options.lexicon_encoding) for path in paths.values())
     shared_names = "rating", "per", "dimension", "lemmas", "language", "cues", "progress"

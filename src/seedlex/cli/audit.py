@@ -50,11 +50,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from seedlex.analysis.audit.report import audit, check_output
+    from seedlex.analysis.pages import check_page
     from seedlex.progress import log
 
     shared.protect_inputs(options)
     if options.output:
         check_output(options.output)
+    check_page(options.output)
     report = audit(
         options.lexicon,
         shared.corpus(options),

@@ -143,7 +143,7 @@ def _pairs(options: Namespace) -> dict[str, list[str]]:
 
 def _on_texts(options: Namespace) -> None:
     from seedlex.analysis.charts import check_chart
-    from seedlex.analysis.pages import is_page
+    from seedlex.analysis.pages import check_page, is_page
     from seedlex.analysis.validation import evaluate_texts
     from seedlex.analysis.validation.robustness import SPLITS
     from seedlex.tables import write_table
@@ -151,6 +151,7 @@ def _on_texts(options: Namespace) -> None:
     from seedlex.tables.writing import table_format
 
     check_chart(options.chart)
+    check_page(options.output)
     table_format(options.errors)
     if options.output and not is_page(options.output):
         table_format(options.output)
