@@ -87,6 +87,21 @@ def test_a_terminal_gets_a_table_without_control_characters(capsys, monkeypatch)
     assert "200 of 300 rows" in shown
 
 
+def test_a_narrow_terminal_cuts_no_number(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "60")
+    figures = {
+        f"{name}{end}": [value, None] for name in "abc" for end, value in {"": 2.0, "_low": 1.0, "_high": 3.0}.items()
+    }
+    write_table(pl.DataFrame({"party": ["D", "R"], "year": "1999", "texts": 123456, **figures}), None)
+    lines = capsys.readouterr().out.splitlines()
+    assert max(map(len, lines)) <= 60
+    assert [" ".join(line.split()) for line in lines if line.startswith("D")] == [
+        "D 1999 123456 2.000 (1.000, 3.000)",
+        "D 1999 2.000 (1.000, 3.000) 2.000 (1.000, 3.000)",
+    ]
+
+
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "xlsx"])
 @pytest.mark.parametrize(
     ("failure", "raised"), [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "No space"), OutputError)]

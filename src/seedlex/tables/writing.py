@@ -13,7 +13,7 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.tables.cells import guard, guard_results
-from seedlex.tables.display import first_rows, table_text
+from seedlex.tables.display import first_rows, result_text
 from seedlex.tables.output import atomic_write
 from seedlex.tables.streams import kind
 from seedlex.tables.workbooks import workbook_bytes
@@ -132,6 +132,6 @@ def _write_parquet(frames: Iterable[pl.DataFrame], file: io.BufferedIOBase) -> N
 
 def _show(frames: Iterable[pl.DataFrame]) -> None:
     shown, total = first_rows(frames, TERMINAL_ROWS)
-    print(table_text(shown))
+    print(result_text(shown))
     if total > TERMINAL_ROWS:
         print(f"{TERMINAL_ROWS} of {total:,} rows. For all of them, use -o FILE or a pipe.")

@@ -76,7 +76,7 @@ def dominant(study: Study) -> Finding:
         examples=quoted(study.texts, study.uses.places, leaders["row"]),
     )
     title = "Entries that carry a category"
-    flagged = table.filter("dominates").sort(concern, descending=True, maintain_order=True).head(_NAMED)
+    flagged = table.filter("dominates").sort(concern, descending=True, maintain_order=True)
     if flagged.is_empty():
         return Finding("dominant", title, "No entry dominates.", table)
     claims = [f"“{row['term']}” makes {row['share']:.0%} of {row['category']}" for row in flagged.to_dicts()]
@@ -85,7 +85,7 @@ def dominant(study: Study) -> Finding:
         f"{study.commands.review()}. If only one use is wrong, add that phrase and reject it, "
         "which hides the word there."
     )
-    return Finding("dominant", title, f"{'; '.join(claims)}.", table, advice)
+    return Finding("dominant", title, f"{'; '.join(first_few(claims, limit=_NAMED))}.", table, advice)
 
 
 def wildcards(study: Study) -> Finding:

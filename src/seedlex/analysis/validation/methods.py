@@ -138,8 +138,9 @@ def _rating_results(name: str, rows: pl.DataFrame, by: str | None) -> list[str]:
 def _robustness(name: str, rows: pl.DataFrame, setting: Setting) -> list[str]:
     sentences = []
     if (halved := rows.drop_nulls("r_halves")).height:
+        times = "once" if setting.splits == 1 else counted(setting.splits, "time")
         sentences.append(
-            f"The seeds of {name} were halved {counted(setting.splits, 'time')}, and a lexicon was learned from each "
+            f"The seeds of {name} were halved {times}, and a lexicon was learned from each "
             f"half. The two halves' scores of the texts correlated at a median r of {_span(halved['r_halves'])}."
         )
     if rows["chance_r_halves"].count():
