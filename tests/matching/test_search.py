@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -121,7 +122,7 @@ def test_colliding_words_do_not_match(monkeypatch):
     # With a table that is nearly full, and more distinct words than the memo has rows, collisions are certain.
     roomy = encoding.new_word_table
     monkeypatch.setattr(
-        encoding, "new_word_table", lambda words, points: roomy(words, points)._replace(slots=np.zeros(512, np.int32))
+        encoding, "new_word_table", lambda words, points: replace(roomy(words, points), slots=np.zeros(512, np.int32))
     )
     terms = [f"w{number}" for number in range(0, 100_000, 220)]
     assert found(terms, " ".join(f"w{number}" for number in range(100_000)), cues="none") == terms

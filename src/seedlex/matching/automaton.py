@@ -1,6 +1,7 @@
 """Compile entries and cues into the arrays that the search kernel reads."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -20,6 +21,7 @@ from seedlex.matching.cue_table import (
 )
 from seedlex.matching.forms import Forms, index_forms
 from seedlex.text.kernels import helper
+from seedlex.text.structs import Struct
 from seedlex.text.terms import Terms, encode_terms
 from seedlex.text.tokeniser import has_dotless_i
 from seedlex.text.trie import build_trie
@@ -44,7 +46,10 @@ LONE_MODIFIER = 64  # alone, as a cue that only changes factors
 LONE_INTENSIFIER = 128  # alone, as a cue that only changes the factor of a match that directly follows
 # A node's entries are entries[low:high], and `cue` is its place in `cues`.
 # Of two nodes that fit one span, the one with the higher rank is more specific.
-NODE = np.dtype([("low", "i4"), ("high", "i4"), ("rank", "i4"), ("cue", "i4"), ("goes_on", "?")], align=True)
+NODE = np.dtype([("low", "i4"), ("high", "i4"), ("rank", "i4"), ("cue", "i4"), ("goes_on", "i1")], align=True)
+# The edges by which a node `goes_on`.
+LOOSE = 1
+TIGHT = 2  # the next token must touch this one
 LITERAL = 1 << 28  # in the rank of an entry without wildcards
 _PER_CHARACTER = 1 << 12  # in a rank; below it is room to count an entry's stars
 # `row` counts the frame that was compiled. `sign` is 0 outside dimensions. A category of -1 means all.
@@ -53,7 +58,8 @@ ENTRY = np.dtype(
 )
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True)
+class Rules(Struct):
     overlap: int
     categories: int
     doubts: bool
@@ -68,7 +74,8 @@ class Rules(NamedTuple):
     after_contrast: float
 
 
-class Automaton(NamedTuple):
+@dataclass(frozen=True)
+class Automaton(Struct):
     words: WordTable
     wildcards: Wildcards
     forms: Forms
@@ -176,7 +183,8 @@ def compile_automaton(
     nodes["high"] = counts.cumsum()
     nodes["low"] = nodes["high"] - counts
     nodes["rank"][leaves] = _ranks(spelled, _specificity(terms, stars))
-    nodes["goes_on"][parents] = True
+    nodes["goes_on"][parents[labels % 2 == 0]] = LOOSE
+    nodes["goes_on"][parents[labels % 2 == 1]] |= TIGHT
     cue_nodes, cue_records = merged_cues(table, leaves[len(rows) :])
     nodes["cue"][cue_nodes] = np.arange(1, len(cue_records))
 
@@ -194,7 +202,7 @@ def compile_automaton(
         ALONE: from_root & ((counts[children] > 0) | (kinds & negation_kinds != 0)),
         LONE_MODIFIER: from_root & (kinds & ~INTENSIFIER != 0),
         LONE_INTENSIFIER: from_root & (kinds == INTENSIFIER),
-        FIRST: from_root & nodes["goes_on"][children],
+        FIRST: from_root & (nodes["goes_on"][children] != 0),
         SECOND: is_first[parents],
     }
     for place, chosen in places.items():

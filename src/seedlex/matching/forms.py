@@ -1,19 +1,21 @@
 """The inflected forms met so far that stand for words of the entries, as a table that the search kernel reads."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from seedlex.arrays import CodePoints, Int32s
 from seedlex.text.kernels import bare_kernel, helper
+from seedlex.text.structs import Struct
 from seedlex.text.wordtable import WordTable, find_slot, new_word_table, store
 
 MOST_LEMMAS = 3  # of one form; a token's traits count them in two bits
 _NO_SYMBOL = -1
 
 
-class Forms(NamedTuple):
+@dataclass(frozen=True)
+class Forms(Struct):
     words: WordTable
     symbols: Int32s  # a row per form: the symbols of its lemmas
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ class LemmaEngine(Engine):
     """Before a search, the words that are new to it are lemmatised, and those that fit an entry join its forms."""
 
     def __init__(self, automaton: Automaton, language: str) -> None:
-        super().__init__(automaton._replace(forms=index_forms({})))
+        super().__init__(replace(automaton, forms=index_forms({})))
         self._language = language
         words = spellings(automaton.words)
         in_entries = np.flatnonzero(automaton.symbols["roles"] & IN_ENTRY)
@@ -49,7 +50,7 @@ class LemmaEngine(Engine):
                 if symbols := [self._symbol_of[lemma] for lemma in lemmas if lemma in self._symbol_of]:
                     self._forms[form] = symbols
             if len(self._forms) > known:
-                self._automaton = self._automaton._replace(forms=index_forms(self._forms))
+                self._automaton = replace(self._automaton, forms=index_forms(self._forms))
             self._seen_words.update(new)
 
     def search_batch(

@@ -279,7 +279,7 @@ def apply_negators(automaton: Automaton, work: Workspace, hits: Records, cues: R
 @routine
 def apply_modifiers(automaton: Automaton, work: Workspace, hits: Records, cues: Records, tokens: int) -> None:
     """After negation, apply wishes, intensifiers and contrasts."""
-    contrast_end, last = 0, max(hits[-1]["token"], cues[-1]["token"])
+    contrast_end, last = 0, max(hits[len(hits) - 1]["token"], cues[len(cues) - 1]["token"])
     for place in range(len(cues)):
         cue = cues[place]
         if cue["kinds"] & _UNREAL:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from seedlex.arrays import Bytes, Int64s, Records
-from seedlex.matching.automaton import ALL, FIRST, LITERAL, PER_CATEGORY, SECOND, Automaton
+from seedlex.matching.automaton import ALL, FIRST, LITERAL, LOOSE, PER_CATEGORY, SECOND, TIGHT, Automaton
 from seedlex.matching.cue_table import IDIOM
 from seedlex.matching.doubt import may_be_foreign
 from seedlex.matching.modifiers import apply_modifiers, apply_negators, number_clauses
@@ -20,6 +20,7 @@ NO_ROOM = -1
 _FREE_AT = 0
 _TAKEN_BY = 1
 _REJECTED_AT = 2
+_EVERY_CATEGORY = 0  # the lane before those of the categories
 
 # Columns of `Workspace.paths`.
 _NODE = 0
@@ -68,9 +69,11 @@ def _candidates(automaton: Automaton, work: Workspace, first: int, tokens: int) 
             _set_path(work, place, node, end, inflected)
             found += 1
         if nodes[node]["goes_on"] and end < tokens:
-            lemmas_from = own_symbols(work, end).stop
+            lemmas_from, gaps = own_symbols(work, end).stop, nodes[node]["goes_on"]
+            if gaps & TIGHT and not is_tight(work.scanner, end):
+                gaps &= LOOSE
             for place in pooled(work, end):
-                for tight in range(1 + is_tight(work.scanner, end)):
+                for tight in range(0 if gaps & LOOSE else 1, 2 if gaps & TIGHT else 1):
                     following = child(automaton.edges, node, 2 * work.pool[place] + tight)
                     if following:
                         top -= 1
@@ -102,11 +105,11 @@ def _read_cue(automaton: Automaton, work: Workspace, candidates: int, tokens: in
 
 
 @helper
-def _wins(automaton: Automaton, work: Workspace, category: int, now: int, span: int, node: int) -> Any:
+def _wins(automaton: Automaton, work: Workspace, own_lane: int, now: int, span: int, node: int) -> Any:
     """The overlap rule: a candidate takes its lane if no earlier or better one holds it."""
     if automaton.rules.overlap == ALL:
         return True
-    lane = category if automaton.rules.overlap == PER_CATEGORY else 0
+    lane = own_lane if automaton.rules.overlap == PER_CATEGORY else _EVERY_CATEGORY
     if now >= work.lanes[lane, _FREE_AT]:
         work.lanes[lane, _FREE_AT], work.lanes[lane, _TAKEN_BY] = now + span, node
     return work.lanes[lane, _FREE_AT] == now + span and work.lanes[lane, _TAKEN_BY] == node
@@ -134,16 +137,17 @@ def _select(automaton: Automaton, work: Workspace, hits: Records, tokens: int, o
             has_cue |= automaton.nodes[node]["cue"] != 0
             for place in range(automaton.nodes[node]["low"], automaton.nodes[node]["high"]):
                 entry = automaton.entries[place]
+                lane = entry["category"] + 1
                 if entry["rejected"]:
                     # It hides whatever lies inside it, and vaguer entries of its category on the same span.
                     shield_end, shortest = max(shield_end, end), max(shortest, end)
-                    lanes[entry["category"], _REJECTED_AT] = now
+                    lanes[lane, _REJECTED_AT] = now
                     continue
                 if shielded or end < shortest:
                     continue
-                if shortest and (lanes[entry["category"], _REJECTED_AT] == now or lanes[-1, _REJECTED_AT] == now):
+                if shortest and (lanes[lane, _REJECTED_AT] == now or lanes[_EVERY_CATEGORY, _REJECTED_AT] == now):
                     continue
-                if not _wins(automaton, work, entry["category"], now, end - first, node):
+                if not _wins(automaton, work, lane, now, end - first, node):
                     continue
                 if count == len(hits):
                     return NO_ROOM

@@ -1,6 +1,7 @@
 """The memory that one thread searches in, and what it knows about each token of the text at hand."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from seedlex.matching.forms import MOST_LEMMAS, lemma_symbols
 from seedlex.text import breaks
 from seedlex.text.bits import count_bits, flagged
 from seedlex.text.kernels import helper, routine
+from seedlex.text.structs import Struct
 from seedlex.text.tokeniser import (
     Scanner,
     append_positions,
@@ -61,7 +63,8 @@ POOL_USED = 0
 CLOCK = 1  # never runs back, so that marks left by earlier texts need no clearing
 
 
-class Workspace(NamedTuple):
+@dataclass(frozen=True)
+class Workspace(Struct):
     scanner: Scanner
     traits: Int64s  # by token
     flags: Bytes  # the low byte of each token's traits

@@ -1,6 +1,7 @@
 """Turn a batch of texts into token numbers."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ import pyarrow as pa
 from seedlex.arrays import Flags, Int32s, Int64s
 from seedlex.text.batches import Buffers, buffers
 from seedlex.text.kernels import bare_kernel, helper
+from seedlex.text.structs import Struct
 from seedlex.text.tokeniser import (
     Scanner,
     end_of,
@@ -33,7 +35,8 @@ _WRITTEN_AS = ord("\t")  # in a corpus, it parts a folded token from its written
 Reading = Literal["texts", "entries", "corpus"]
 
 
-class Encoded(NamedTuple):
+@dataclass(frozen=True)
+class Encoded(Struct):
     """Texts as numbers into a table of their own words."""
 
     ids: Int32s
@@ -127,7 +130,7 @@ def encode(
 
     out, table, count, words = run(run(0, 0)[2], int(source.offsets[-1] - source.offsets[0]))
     flags, capitalised = out.is_word[:words].copy(), out.capitalised[:words].copy()
-    return out._replace(ids=out.ids[:count], is_word=flags, capitalised=capitalised), trimmed(table, words)
+    return replace(out, ids=out.ids[:count], is_word=flags, capitalised=capitalised), trimmed(table, words)
 
 
 def written_forms(table: WordTable, language: str | None) -> tuple[pl.Series, pl.Series]:

@@ -14,9 +14,11 @@ from seedlex.text.linking import InnerCompiler, KernelCompiler, widen_arguments
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
 
 def _cached(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(nogil=True, error_model="numpy", pipeline_class=KernelCompiler, **options)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS, **options)(function)
     compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
@@ -32,7 +34,7 @@ def bare_kernel(function: Function) -> Function:
 
 
 def _inner(function: Function, *, inline: bool) -> Function:
-    options = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options = _OPTIONS | {"_nrt": False, "no_cpython_wrapper": True}
     compiled = numba.njit(forceinline=inline, pipeline_class=InnerCompiler, **options)(function)
     widen_arguments(compiled)
     return cast(Function, compiled)

@@ -1,7 +1,7 @@
 """Compile a kernel and its inner functions as one program. This leans on numba's internals.
 
 Left alone, numba optimises each inner function with all that it calls, and turns it into machine code that nothing
-runs. It also keeps them public, so that each call must pass every field of every array in a workspace.
+runs. Here an inner function is only translated, and each kernel optimises once what it reaches.
 """
 
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 from llvmlite.binding import Linkage
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+
+from seedlex.text.passes import PlainCompiler
 
 
 class _NoEnvironment:
@@ -19,34 +20,57 @@ class _NoEnvironment:
         pass
 
 
-class _InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
-    codegen = _NoEnvironment()
-
-    def _optimize_final_module(self) -> None:
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
         pass
 
-    def _finalize_final_module(self) -> None:
+
+class _InnerLibrary(_Library):
+    codegen = _NoEnvironment()
+
+    def add_ir_module(self, module: Any) -> None:
+        """Only helpers are copied into their callers. Copies of the rest would double the time to compile."""
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+    def finalize(self) -> None:
         self._finalized = True
 
     def get_pointer_to_function(self, name: str) -> int:
         return 0
 
 
-class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _KernelLibrary(_Library):
+    def finalize(self) -> None:
+        reached: dict[Any, None] = {}
+
+        def visit(libraries: list[Any]) -> None:
+            for library in libraries:
+                if library not in reached:
+                    visit(library._linking_libraries if isinstance(library, _InnerLibrary) else [])
+                    reached[library] = None
+
+        visit(self._linking_libraries)
+        self._linking_libraries = list(reversed(reached))  # the linker takes only what is called by then
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
-        super()._optimize_final_module()
+        manager, builder = self._codegen._module_pass_manager()
+        manager.run(self._final_module, builder)
 
 
-class InnerCompiler(Compiler):  # type: ignore[misc]
+class InnerCompiler(PlainCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _InnerLibrary(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
 
 
-class KernelCompiler(Compiler):  # type: ignore[misc]
+class KernelCompiler(PlainCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()

@@ -1,6 +1,7 @@
 """The one tokeniser. It gives each byte of a text a role, then reads token bounds off the roles, 64 bytes at a time."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,13 @@ from seedlex.text.bits import count_bits, eight_bytes, equal_to, flagged, lowest
 from seedlex.text.kernels import helper, routine
 from seedlex.text.markup import read_markup
 from seedlex.text.roles import ADDRESS, HEAD, INSIDE, PIECE, WORD, ascii_role, settle, settle_common_scripts
+from seedlex.text.structs import Struct
 from seedlex.text.unicode import decode, kind_of
 from seedlex.text.web import mark_web_text, web_marks
 
 _DOTLESS_LANGUAGES = ("tr", "az")  # their I is the capital of ı
 _PADDING = 128  # bytes; lets loops read whole blocks and look ahead without testing for the end
+_SCHEME_MARK_BYTES = len("://")
 _MEMO_BITS = 17  # of a token's hash; few of the common tokens then share a slot
 _MEMO_ROWS = 1 << 16  # as many as a slot can number
 _KEY_BYTES = 16  # of a token in the memo; longer ones are rare
@@ -23,7 +26,8 @@ _KEY_BYTES = 16  # of a token in the memo; longer ones are rare
 _KEY_MASKS = np.tril(np.full((_KEY_BYTES + 1, _KEY_BYTES), 255, np.uint8), -1).view(np.int64)
 
 
-class Scanner(NamedTuple):
+@dataclass(frozen=True)
+class Scanner(Struct):
     """One thread's working memory, holding one text at a time."""
 
     longest_text: int
@@ -159,7 +163,7 @@ def names_address(scanner: Scanner, first: int, end: int) -> bool:
             return False
     for token in range(first, end - 1):
         point = first_point(scanner, token)
-        is_scheme = point == ord(":") and end_of(scanner, token) - start_of(scanner, token) >= len("://")
+        is_scheme = point == ord(":") and end_of(scanner, token) - start_of(scanner, token) >= _SCHEME_MARK_BYTES
         if in_address(scanner, token) and (point == ord(".") or point == ord("@") or is_scheme):
             return True
     return False

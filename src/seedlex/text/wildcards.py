@@ -4,13 +4,14 @@
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from seedlex.arrays import CodePoints, Int32s, Int64s
 from seedlex.text.kernels import bare_kernel, helper, routine
+from seedlex.text.structs import Struct
 from seedlex.text.terms import Terms, encode_terms, literal
 from seedlex.text.tokeniser import is_word
 from seedlex.text.trie import build_trie, child
@@ -20,7 +21,8 @@ from seedlex.text.wordtable import WordTable, find_slot
 _LONGEST_ANCHOR = 12  # characters; more would hardly narrow the candidates
 
 
-class Wildcards(NamedTuple):
+@dataclass(frozen=True)
+class Wildcards(Struct):
     """A trie of anchors: a wildcard word's beginning or, behind a WILDCARD edge, its longest literal piece."""
 
     edges: Int32s

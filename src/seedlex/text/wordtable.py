@@ -1,14 +1,17 @@
 """A hash table from folded tokens to their numbers. Keys are compared in full, so a collision is harmless."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from seedlex.arrays import CodePoints, Int32s, Int64s
 from seedlex.text.kernels import helper
+from seedlex.text.structs import Struct
 
 
-class WordTable(NamedTuple):
+@dataclass(frozen=True)
+class WordTable(Struct):
     slots: Int32s  # a word's number plus 1, or 0; its length is a power of two
     offsets: Int64s  # word n is points[offsets[n] : offsets[n + 1] - 1]
     points: CodePoints  # code points, with a line feed after each word
