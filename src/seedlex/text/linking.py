@@ -43,6 +43,8 @@ class _InnerLibrary(_Library):
 
 
 class _KernelLibrary(_Library):
+    _linking_libraries: list[Any]
+
     def finalize(self) -> None:
         reached: dict[Any, None] = {}
 

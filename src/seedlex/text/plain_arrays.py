@@ -59,14 +59,14 @@ def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.gep(builder.extract_value(array, _place(context, kind, "data")), [offset], inbounds=True)
 
 
-@extending.lower_builtin(operator.getitem, PlainArray, types.Integer)
-@extending.lower_builtin(operator.getitem, PlainArray, types.BaseTuple)
+@extending.lower_builtin(operator.getitem, PlainArray, types.Integer)  # type: ignore[untyped-decorator]
+@extending.lower_builtin(operator.getitem, PlainArray, types.BaseTuple)  # type: ignore[untyped-decorator]
 def _get(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.unpack_value(builder, signature.args[0].dtype, _pointer(context, builder, signature, arguments))
 
 
-@extending.lower_builtin(operator.setitem, PlainArray, types.Integer, types.Any)
-@extending.lower_builtin(operator.setitem, PlainArray, types.BaseTuple, types.Any)
+@extending.lower_builtin(operator.setitem, PlainArray, types.Integer, types.Any)  # type: ignore[untyped-decorator]
+@extending.lower_builtin(operator.setitem, PlainArray, types.BaseTuple, types.Any)  # type: ignore[untyped-decorator]
 def _set(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, _, given = signature.args
     value = context.cast(builder, arguments[2], given, kind.dtype)

@@ -86,7 +86,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         return kind.members[name][0] if name in kind.members else None
 
 
-@extending.unbox(_StructType)
+@extending.unbox(_StructType)  # type: ignore[untyped-decorator]
 def _unbox(_: _StructType, python_object: Any, call: Any) -> Any:
     address = call.pyapi.object_getattr_string(python_object, "_address")
     words = call.builder.bitcast(call.pyapi.long_as_voidptr(address), _WORD.as_pointer())
@@ -100,7 +100,7 @@ def _load(builder: Any, words: Any, place: int, loaded: Any) -> Any:
     return value
 
 
-@extending.lower_getattr_generic(_StructType)
+@extending.lower_getattr_generic(_StructType)  # type: ignore[untyped-decorator]
 def _field(context: Any, builder: Any, owner: _StructType, words: Any, name: str) -> Any:
     kind, place = owner.members[name]
     if isinstance(kind, _StructType):
