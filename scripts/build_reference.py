@@ -51,6 +51,10 @@ def command_section(name: str, summary: str) -> str:
 def commands_page() -> str:
     introduction = (
         "# Commands\n\n"
+        "This page lists every command with its options. `seedlex COMMAND --help` shows the same in a terminal.\n\n"
+        "```sh\nseedlex frequencies examples/reviews.csv --size 10 -o words.csv\n```\n\n"
+        f"{', '.join(f'[{name}](#{name})' for name in COMMANDS)}\n\n"
+        "The [glossary](glossary.md) explains words such as dimension and τ.\n"
         "Tables go to `-o FILE` or to standard output, and messages to standard error.\n"
         "A mistake in the input exits with 2 and one message.\n"
         "`SEEDLEX_THREADS` limits the cores that are used, and `SEEDLEX_CACHE` moves the vector cache."
@@ -92,6 +96,11 @@ def api_section(name: str) -> str:
 def api_page() -> str:
     introduction = (
         "# Python API\n\n"
+        "Whatever a command does, you can do from Python. This page lists each function and class.\n\n"
+        "```python\nimport seedlex\n\n"
+        'matcher = seedlex.Matcher(seedlex.Lexicon.from_terms({"food": ["soup", "bread"]}))\n'
+        'print(matcher.score(["Soup and bread", "A quiet room"]))\n```\n\n'
+        "The [glossary](glossary.md) explains words such as dimension and τ.\n"
         "`texts` is strings, a column, a table, a dict or a `Path`: see [Corpora](corpora.md#in-python).\n"
         "Tables come back as polars frames. Notes go to the logger `seedlex`.\n"
         "Long calls also take `progress`, a function of a step's name, the work done and the total.\n"
