@@ -27,6 +27,15 @@ def _has_letter_beyond_ascii(work: Workspace, tokens: int) -> bool:
 
 
 @helper
+def _begins_unspaced(work: Workspace, tokens: int) -> bool:
+    """Whether the first word, which may follow a quotation mark or a bracket, is of a script without spaces."""
+    for token in range(tokens):
+        if work.traits[token] & IS_WORD:
+            return bool(kind_of(first_point(work.scanner, token)) == UNSPACED)
+    return False
+
+
+@helper
 def may_be_foreign(automaton: Automaton, work: Workspace, tokens: int, words: int, is_ascii: bool) -> bool:
     """Whether a text lacks the telltale words of the language that it was read in, and shows a sign of another."""
     tasted, wanted, seen = min(tokens, _TOKENS_TASTED), 2 if words >= _LONG_TEXT else 1, 0
@@ -40,6 +49,6 @@ def may_be_foreign(automaton: Automaton, work: Workspace, tokens: int, words: in
     if seen & FOREIGN_TELLTALE:
         return True
     # Only Chinese and Japanese share their characters, and each has telltales against the other.
-    if automaton.rules.unspaced and kind_of(first_point(work.scanner, 0)) == UNSPACED:
+    if automaton.rules.unspaced and _begins_unspaced(work, tasted):
         return False
     return words >= _MANY_WORDS or (not is_ascii and _has_letter_beyond_ascii(work, tasted))

@@ -1,7 +1,8 @@
 """Run the search kernel: lend it a workspace, and a larger one if that fills up."""
 
+import struct
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,11 +20,23 @@ from seedlex.text.kernels import specialised
 
 Result = TypeVar("Result")
 Found = tuple[int, int, int, bool, bool, bool]
-_FOUND = HIT[["start", "end", "row", "negated", "variant", "doubted"]]
 
 _USUAL_TEXT = 1 << 16  # bytes
 _USUAL_ROOM = 1 << 18  # hits
 _UNREAD_TALLIES = np.empty((1, 2), np.int64)
+_BYTE = np.dtype(np.uint8)
+
+
+def _layout(*names: str) -> struct.Struct:
+    """Of some fields of a hit. It unpacks a few hits in half the time that numpy takes."""
+    layout = "="
+    for name in names:
+        kind, offset = HIT.fields[name][:2]  # type: ignore[index]
+        layout += f"{offset - struct.calcsize(layout)}x{kind.char}"
+    return struct.Struct(f"{layout}{HIT.itemsize - struct.calcsize(layout)}x")
+
+
+_FOUND = _layout("start", "end", "row", "negated", "variant", "doubted")
 
 
 def _copied(hits: Records) -> Records:
@@ -32,8 +45,13 @@ def _copied(hits: Records) -> Records:
 
 
 def as_found(hits: Records) -> list[Found]:
-    found: list[Found] = hits.getfield(_FOUND).tolist() if len(hits) else []
-    return found
+    return [*_FOUND.iter_unpack(hits)]  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=1024)
+def _offsets_of_one(size: int) -> Int64s:
+    check_size(size)
+    return read_only(np.array((0, size), np.int64))
 
 
 class Engine:
@@ -97,6 +115,7 @@ class Engine:
             data = text.encode()
         except UnicodeEncodeError:
             data = without_surrogates(text).encode()
-        check_size(len(data))
-        offsets = np.array((0, len(data)), np.int64)
-        return self._search(np.frombuffer(data, np.uint8), offsets, len(data), _UNREAD_TALLIES, False, False, take)
+        size = len(data)
+        return self._search(
+            np.frombuffer(data, _BYTE), _offsets_of_one(size), size, _UNREAD_TALLIES, False, False, take
+        )

@@ -146,11 +146,9 @@ class Engines:
 
 def _foreign_texts(texts: pa.LargeStringArray, hits: Records, expected: str) -> dict[str, list[int]]:
     """By language, the places of the doubted texts that are not in the expected one."""
-    doubted = np.unique(hits["doc"][hits["doubted"]])
-    foreign = defaultdict(list)
-    if len(doubted):
-        for doc, text in zip(doubted.tolist(), texts.take(doubted).cast(pa.large_binary()).to_pylist(), strict=True):
-            language = identify_text(text.decode(errors="replace"), expected)
-            if language not in (expected, UNDETERMINED):
-                foreign[language].append(doc)
+    foreign, as_bytes = defaultdict(list), texts.view(pa.large_binary())
+    for doc in np.unique(hits["doc"][hits["doubted"]]).tolist():
+        language = identify_text(as_bytes[doc].as_py().decode(errors="replace"), expected)
+        if language not in (expected, UNDETERMINED):
+            foreign[language].append(doc)
     return foreign

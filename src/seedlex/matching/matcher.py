@@ -26,14 +26,15 @@ from seedlex.language import (
 )
 from seedlex.lexicon import Lexicon, as_lexicon, verdicts
 from seedlex.matching.chances import Classifier
+from seedlex.matching.hit_columns import hit_columns
 from seedlex.matching.languages import Engines
 from seedlex.matching.results import Match, Matches
 from seedlex.matching.scores import Scorer, free_name
 from seedlex.matching.scoring import Scoring, scored_batches, scored_groups, scored_rows
 from seedlex.matching.targets import WINDOW
 from seedlex.progress import Progress, silent
-from seedlex.text.batches import Batch, Texts, as_list, buffers, text_batches
-from seedlex.text.excerpts import cut_bytes, surroundings
+from seedlex.text.batches import Batch, Texts, as_list, text_batches
+from seedlex.text.excerpts import surroundings
 from seedlex.text.threads import claim_polars, ordered_map
 
 ENTRY_COLUMNS = ("term", "category", "weight", "confidence")
@@ -41,6 +42,7 @@ DETAILS = ("row", "value", "factor", "token", "clause", "sentence", "wished", "u
 _FROM_FACTORS = frozenset({"value", "factor", "wished", "unreal"})
 _TERMS_SAMPLED = 100
 _DOUBTED = -1  # in a `Found`
+_new_tuple = tuple.__new__  # twice as quick as calling a named tuple
 
 
 def check_threshold(threshold: float | None) -> None:
@@ -160,6 +162,7 @@ class Matcher:
         if self.given_cues is None or self.lemmas:
             state_language(identified)
         self._engines.warn_of_gaps(settled._expected)
+        self._engines.engine(settled._expected)  # once, and not on each thread
         return settled, chain([first], batches)
 
     def _language_of_text(self, text: str) -> str:
@@ -186,7 +189,8 @@ class Matcher:
             if row not in described:
                 described[row] = tuple(self._rows[name][row] for name in ENTRY_COLUMNS)
             term, category, weight, confidence = described[row]
-            matches.append(Match(start, end, text[start:end], term, category, weight, confidence, negated, variant))
+            fields = start, end, text[start:end], term, category, weight, confidence, negated, variant
+            matches.append(_new_tuple(Match, fields))
         return matches
 
     @property
@@ -221,12 +225,9 @@ class Matcher:
 
     def describe(self, texts: pa.LargeStringArray, hits: Records, show: Sequence[str] = ()) -> pl.DataFrame:
         """The columns of `match` for hits from `search`."""
-        doc, start, end = (hits[name].astype(np.int64) for name in ("doc", "start", "end"))
-        (data, offsets), _ = buffers(texts)
-        text = cut_bytes(data, offsets[doc] + hits["first_byte"], offsets[doc] + hits["last_byte"])
-        rows = pl.Series(hits["row"].astype(np.uint32))
+        doc, start, end, text, rows, negated = hit_columns(texts, hits)
         columns: dict[str, Any] = {"doc": doc, "start": start, "end": end, "text": text}
-        columns |= {name: self._rows[name][rows] for name in ENTRY_COLUMNS} | {"negated": hits["negated"]}
+        columns |= {name: self._rows[name][rows] for name in ENTRY_COLUMNS} | {"negated": negated}
         if self.variants:
             columns["variant"] = hits["variant"]
         for name in show:

@@ -17,7 +17,7 @@ from seedlex.matching.groups import Observed, group_rows
 from seedlex.matching.scores import MOST_CELLS, Figure, Range, free_name, text_rows
 from seedlex.matching.targets import WINDOW, Targets
 from seedlex.progress import Progress, log
-from seedlex.text.batches import Batch, Texts, as_list, to_arrow
+from seedlex.text.batches import Batch, Texts, as_list, missing_texts, to_arrow
 from seedlex.text.excerpts import excerpts
 from seedlex.text.threads import ordered_map
 
@@ -92,11 +92,10 @@ def scored_batches(
     weigher = matcher if scoring.scale == "logit" else matcher.with_hints()
 
     def run(passages: Passages) -> Scored:
-        hits, tallies = matcher.search(passages.texts)
+        hits, tallies = matcher.search(passages.texts, factors=weigher is matcher)
         weighed = hits if weigher is matcher else weigher.search(passages.texts)[0]
         if targets is None:
-            missing = pl.Series(passages.texts).is_null().to_numpy()
-            return Scored(passages, scorer.figures(hits, tallies, weighed), missing)
+            return Scored(passages, scorer.figures(hits, tallies, weighed), missing_texts(passages.texts))
         hits, tallies, found = targets.nearby(passages.texts, hits)
         weighed = hits if weigher is matcher else targets.nearby(passages.texts, weighed)[0]
         figures = scorer.figures(hits, tallies, weighed)

@@ -10,7 +10,7 @@ from seedlex.matching.automaton import ALONE, FIRST, LONE_INTENSIFIER, LONE_MODI
 from seedlex.matching.cue_table import CLAUSE_END, SENTENCE_END
 from seedlex.matching.forms import MOST_LEMMAS, lemma_symbols
 from seedlex.text import breaks
-from seedlex.text.bits import count_bits, flagged
+from seedlex.text.bits import count_bits, equal_to, flagged, lowest_bit
 from seedlex.text.kernels import helper, routine
 from seedlex.text.structs import Struct
 from seedlex.text.tokeniser import (
@@ -57,6 +57,7 @@ _ENDS_SHIFT = 4  # two bits for the break that it makes
 _ENDS_MASK = 0b11 << _ENDS_SHIFT
 _LEMMAS_SHIFT = 8  # two bits for how many of its symbols, the last ones, are its lemmas
 POOL_SHIFT = 10  # where its symbols start in the pool
+_UNKNOWN = 0xFF  # the low byte of -1
 
 # Places in `counters`.
 POOL_USED = 0
@@ -155,6 +156,22 @@ def _traits(automaton: Automaton, work: Workspace, token: int) -> Any:
     return traits if traits >= 0 else _look_up(automaton, work, token)
 
 
+@helper
+def _fill_traits(automaton: Automaton, work: Workspace, tokens: int) -> bool:
+    """First all that the memo knows, so that its reads overlap. Returns whether the pool had room for the rest."""
+    for token in range(tokens):
+        work.traits[token] = work.flags[token] = recall(work.scanner, token)
+    for block in range(0, tokens, 64):
+        pending = equal_to(work.flags, block, _UNKNOWN)
+        while pending and block + lowest_bit(pending) < tokens:
+            token = block + lowest_bit(pending)
+            pending &= pending - 1
+            work.traits[token] = work.flags[token] = _traits(automaton, work, token)
+            if work.traits[token] < 0:
+                return False
+    return True
+
+
 @routine
 def _fits_only_whole(work: Workspace, whole: int, first: int, end: int) -> bool:
     """Whether the traits of a whole hashtag have a symbol that none of its words has."""
@@ -204,11 +221,8 @@ def classify(
     if work.counters[POOL_USED] > len(work.pool) // 2:
         work.counters[POOL_USED] = 1
         forget(work.scanner)
-    for token in range(tokens):
-        traits = _traits(automaton, work, token)
-        if traits < 0:
-            return 0, 0, -1
-        work.traits[token] = work.flags[token] = traits
+    if not _fill_traits(automaton, work, tokens):
+        return 0, 0, -1
     words = openers = 0
     if is_web:
         parted, tokens = tokens, _read_web_text(automaton, work, tokens)

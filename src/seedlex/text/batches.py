@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain, islice, pairwise
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from seedlex.arrays import Bytes, Int64s
+from seedlex.arrays import Bytes, Flags, Int64s
 from seedlex.errors import InputError, LimitError
 from seedlex.progress import Progress, silent
 from seedlex.tables.corpus import read_corpus
@@ -83,8 +84,8 @@ def buffers(texts: pa.LargeStringArray) -> tuple[Buffers, int]:
     _, offset_buffer, data = texts.buffers()
     offsets = np.frombuffer(offset_buffer or bytes(8), np.int64)[texts.offset : texts.offset + len(texts) + 1]
     sizes = np.diff(offsets)
-    if texts.null_count and sizes[~pl.Series(texts).is_not_null().to_numpy()].any():
-        return buffers(to_arrow(pl.Series(texts).fill_null("")))  # Arrow lets a null keep stale bytes
+    if texts.null_count and sizes[missing_texts(texts)].any():
+        return buffers(to_arrow(to_polars(texts).fill_null("")))  # Arrow lets a null keep stale bytes
     longest = int(sizes.max(initial=0))
     check_size(longest)
     return Buffers(read_only(np.frombuffer(data or b"", np.uint8)), read_only(offsets)), longest
@@ -98,6 +99,15 @@ def check_size(size: int) -> None:
 def to_arrow(texts: Sequence[object] | pl.Series) -> pa.LargeStringArray:
     column = texts if isinstance(texts, pl.Series) else text_cells(texts)
     return column.to_arrow(compat_level=pl.CompatLevel.oldest())
+
+
+def to_polars(texts: pa.LargeStringArray) -> pl.Series:
+    """Through Arrow's C interface. Given the array itself, polars would import pyarrow.compute, which is slow."""
+    return pl.Series(SimpleNamespace(__arrow_c_array__=texts.__arrow_c_array__))
+
+
+def missing_texts(texts: pa.LargeStringArray) -> Flags:
+    return to_polars(texts).is_null().to_numpy() if texts.null_count else np.zeros(len(texts), bool)
 
 
 def _list_batches(texts: Iterable[object]) -> Iterator[pa.LargeStringArray]:

@@ -10,13 +10,17 @@ from numba.extending import intrinsic
 _as_intrinsic = cast(Callable[[Callable[..., Any]], Callable[..., Any]], intrinsic)
 
 
-def _load(context: Any, builder: Any, signature: Any, arguments: Any, loaded: Any, size: int) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+def _pointer(context: Any, builder: Any, kind: Any, arguments: Any, pointee: Any, size: int) -> Any:
+    """To so many bytes of an array, at an offset."""
+    array = context.make_array(kind)(context, builder, arguments[0])
     if context.enable_boundscheck:
         for edge in (0, size - 1):
             cgutils.do_boundscheck(context, builder, builder.add(arguments[1], arguments[1].type(edge)), array.nitems)
-    pointer = builder.bitcast(builder.gep(array.data, [arguments[1]]), loaded.as_pointer())
-    return builder.load(pointer, align=1, typ=loaded)
+    return builder.bitcast(builder.gep(array.data, [arguments[1]]), pointee.as_pointer())
+
+
+def _load(context: Any, builder: Any, signature: Any, arguments: Any, loaded: Any, size: int) -> Any:
+    return builder.load(_pointer(context, builder, signature.args[0], arguments, loaded, size), align=1, typ=loaded)
 
 
 @_as_intrinsic
@@ -27,6 +31,17 @@ def eight_bytes(_: Any, array: Any, at: Any) -> Any:
         return _load(context, builder, signature, arguments, ir.IntType(64), 8)
 
     return types.int64(array, types.int64), generate
+
+
+@_as_intrinsic
+def copy_sixteen(_: Any, source: Any, at: Any, target: Any, to: Any) -> Any:
+    """`target[to:to + 16] = source[at:at + 16]`"""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        block = _load(context, builder, signature, arguments, ir.VectorType(ir.IntType(8), 16), 16)
+        builder.store(block, _pointer(context, builder, target, arguments[2:], block.type, 16), align=1)
+
+    return types.void(source, types.int64, target, types.int64), generate
 
 
 def _block_and_byte(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:

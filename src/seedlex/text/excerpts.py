@@ -5,7 +5,8 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.arrays import Bytes, Int64s, Integers
-from seedlex.text.batches import buffers
+from seedlex.text.batches import buffers, to_polars
+from seedlex.text.bits import copy_sixteen
 from seedlex.text.encoding import encode, word_flags
 from seedlex.text.kernels import bare_kernel
 
@@ -15,9 +16,14 @@ DOC_SHIFT = 32  # bits; an offset that is led by its text's number sorts across 
 @bare_kernel
 def _copy_pieces(data: Bytes, starts: Integers, offsets: Int64s, out: Bytes) -> None:
     for piece in range(len(starts)):
-        source, target = data[starts[piece] :], out[offsets[piece] : offsets[piece + 1]]
-        for at in range(len(target)):
-            target[at] = source[at]
+        start, to, size = starts[piece], offsets[piece], offsets[piece + 1] - offsets[piece]
+        # Most pieces are short, and a copy that stopped at the right place would be mispredicted.
+        if size <= 16 and start + 16 <= len(data) and to + 16 <= len(out):
+            copy_sixteen(data, start, out, to)
+        else:
+            source, target = data[start:], out[to : to + size]
+            for at in range(len(target)):
+                target[at] = source[at]
 
 
 def cut_bytes(data: Bytes, starts: Integers, ends: Integers) -> pl.Series:
@@ -26,7 +32,7 @@ def cut_bytes(data: Bytes, starts: Integers, ends: Integers) -> pl.Series:
     np.cumsum(ends - starts, out=offsets[1:])
     out = np.empty(offsets[-1], np.uint8)
     _copy_pieces(data, starts, offsets, out)
-    return pl.Series(pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(out)))
+    return to_polars(pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(out)))
 
 
 def excerpts(texts: pa.LargeStringArray, docs: Integers, starts: Integers, ends: Integers) -> pl.Series:
@@ -48,7 +54,7 @@ def surroundings(
     word_starts = np.concatenate([[-1], word_docs + encoded.spans[is_word, 0]])
     word_ends = np.concatenate([word_docs + encoded.spans[is_word, 1], [len(texts) << DOC_SHIFT]])
     base, words = docs.astype(np.int64) << DOC_SHIFT, min(words, len(word_starts))
-    lengths = pl.Series(texts).str.len_chars().fill_null(0).to_numpy()[docs]
+    lengths = to_polars(texts).str.len_chars().fill_null(0).to_numpy()[docs]
     left = word_starts.take(np.searchsorted(word_starts, base + starts) - words, mode="clip") - base
     right = word_ends.take(np.searchsorted(word_ends, base + ends, "right") + words - 1, mode="clip") - base
     before, after = excerpts(texts, docs, left.clip(0), starts), excerpts(texts, docs, ends, np.minimum(right, lengths))

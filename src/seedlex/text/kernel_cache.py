@@ -23,7 +23,8 @@ def _shared_code_hash() -> str:
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], *, allocates: bool) -> None:
+        self._allocates = allocates
         try:
             super().__init__(function)
         except RuntimeError:  # numba writes beside the source or in the user's home, and a container may offer neither
@@ -34,6 +35,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba would first import all that its compiler can use, which takes a quarter of a short command's time."""
-        rtsys.initialize(context)
+        if self._allocates:
+            rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)

@@ -17,20 +17,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def _cached(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS, **options)(function)
-    compiled._cache = KernelCache(function)
+def _cached(function: Function, *, allocates: bool) -> Function:
+    compiled = numba.njit(nogil=True, _nrt=allocates, pipeline_class=KernelCompiler, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function, allocates=allocates)
     return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, once per install. Kernels release the GIL, so threads run them side by side."""
-    return _cached(function)
+    return _cached(function, allocates=True)
 
 
 def bare_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing, and so skips the reference counting that would dwarf a call per token."""
-    return _cached(function, _nrt=False)
+    """A kernel that allocates nothing and that only Python calls. It loads sooner, and counts no references."""
+    return _cached(function, allocates=False)
 
 
 def _inner(function: Function, *, inline: bool) -> Function:

@@ -6,7 +6,7 @@ runs. Here an inner function is only translated, and each kernel optimises once 
 
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, parse_assembly
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 
@@ -33,6 +33,9 @@ class _InnerLibrary(_Library):
         for function in module.functions:
             if not function.is_declaration and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
+        for value in module.global_values:
+            if value.linkage == "common":
+                value.linkage = "linkonce_odr"  # its environment, which the linker then leaves out
         super().add_ir_module(module)
 
     def finalize(self) -> None:
@@ -66,6 +69,14 @@ class _KernelLibrary(_Library):
         manager.run(self._final_module, builder)
 
 
+class _BareLibrary(_KernelLibrary):
+    def serialize_using_object_code(self) -> Any:
+        """numba would also cache the LLVM code for other kernels to link, and parse it on each start. Names will do."""
+        public = (function for function in self.get_defined_functions() if function.linkage == Linkage.external)
+        names = "".join(f'define void @"{function.name}"() {{ unreachable }}' for function in public)
+        return self.name, "object", (self._get_compiled_object(), parse_assembly(names).as_bitcode())
+
+
 class InnerCompiler(PlainCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _InnerLibrary(self.state.targetctx.codegen(), function.__qualname__)
@@ -74,7 +85,8 @@ class InnerCompiler(PlainCompiler):
 
 class KernelCompiler(PlainCompiler):
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        library = _KernelLibrary if self.state.flags.nrt else _BareLibrary
+        self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 

@@ -8,7 +8,8 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.arrays import Flags, Int32s, Int64s
-from seedlex.text.batches import to_arrow
+from seedlex.tables.values import text_cells
+from seedlex.text.batches import to_arrow, to_polars
 from seedlex.text.encoding import Encoded, encode
 from seedlex.text.excerpts import excerpts
 from seedlex.text.unicode import WILDCARD
@@ -80,7 +81,7 @@ def _hyphenated(terms: pa.LargeStringArray, encoded: Encoded, opens: Flags) -> F
     hyphenated = np.zeros(len(opens), bool)
     tokens = np.flatnonzero(~opens)
     docs = np.searchsorted(encoded.bounds, tokens, "right") - 1
-    suspects = pl.Series(terms).str.contains(r"\p{Pd}").fill_null(False).to_numpy()[docs]
+    suspects = to_polars(terms).str.contains(r"\p{Pd}").fill_null(False).to_numpy()[docs]
     if suspects.any():
         tokens, docs = tokens[suspects], docs[suspects]
         gaps = excerpts(terms, docs, encoded.spans[tokens - 1, 1], encoded.spans[tokens, 0])
@@ -89,7 +90,7 @@ def _hyphenated(terms: pa.LargeStringArray, encoded: Encoded, opens: Flags) -> F
 
 
 def encode_terms(terms: Sequence[str] | pl.Series, *, language: str | None = None) -> Terms:
-    series = terms if isinstance(terms, pl.Series) else pl.Series(to_arrow(list(terms)))
+    series = terms if isinstance(terms, pl.Series) else text_cells(list(terms))
     marked = to_arrow(_mark_wildcards(series))
     encoded, table = encode(marked, "entries", language=language)
     opens = _opens(encoded.bounds)

@@ -198,7 +198,8 @@ def recall(scanner: Scanner, token: int) -> Any:
     """What `remember` stored for these very bytes, or -1. Most tokens are thus never folded or looked up."""
     slot, low, high, fits = _memo_key(scanner, token)
     memo, row = scanner.memo, scanner.memo_slots[slot]
-    return memo[row, 2] if fits & (memo[row, 0] == low) & (memo[row, 1] == high) else -1
+    is_known = fits & (memo[row, 0] == low) & (memo[row, 1] == high)
+    return memo[row, 2] | np.int64(is_known) - 1  # without a branch, so that the next token need not wait for memory
 
 
 @routine

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seedlex.arrays import Bytes, CodePoints, Int64s
+from seedlex.text.bits import count_bits, flagged
 from seedlex.text.kernels import helper, routine
 
 # Kinds of character.
@@ -115,9 +116,11 @@ def write_entity(text: Bytes, start: int, end: int, point: int) -> None:
 
 @helper
 def count_characters(text: Bytes, start: int, end: int) -> int:
-    count = 0
-    for at in range(np.uint32(start), np.uint32(end)):
-        count += text[at] & 0xC0 != 0x80
+    """Those in `text[start:end]`, after which it reads up to 63 bytes."""
+    count = end - start
+    for block in range(start, end, 64):
+        later_bytes = flagged(text, block, 0x80) & ~flagged(text, block, 0x40)
+        count -= count_bits(later_bytes << max(block + 64 - end, 0))
     return count
 
 
