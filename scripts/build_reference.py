@@ -29,6 +29,7 @@ INTERNAL = {
         "search",
         "with_entries",
         "with_hints",
+        "hints_interfere",
     },
     "Seeds": {"record", "rejected_in"},
 }

@@ -8,6 +8,8 @@ import warnings
 import pytest
 
 from seedlex import Lexicon, Matcher, SeedlexError, SeedlexWarning
+from seedlex.matching import languages
+from seedlex.text.batches import text_batches
 
 WEIGHTS = {"good": 1, "gut": 1, "dobrze": 1, "bueno": 1, "melhor": 1, "bra": 1, "super": 1, "sıcak": 1}
 LEXICON = Lexicon({"term": term, "dimension": "mood", "weight": weight} for term, weight in WEIGHTS.items())
@@ -124,3 +126,10 @@ def test_the_terms_of_a_lexicon_confirm_the_language_of_a_short_text():
 def test_chinese_and_japanese_are_told_apart_in_one_corpus():
     texts = ["这里的交通不是很便利", "交通不便利", "駅が遠くて便利ではありません"]
     assert Matcher(Lexicon.from_terms(["便利"]).with_language("zh")).match(texts)["negated"].to_list() == [True] * 3
+
+
+@pytest.mark.parametrize("opening", ["", "“", "【"])
+def test_a_chinese_text_is_not_doubted_for_its_opening_mark(opening, monkeypatch):
+    matcher = Matcher(Lexicon.from_terms(["干净"])).for_corpus(text_batches(["我们的房间很干净。"]))[0]
+    monkeypatch.setattr(languages, "identify_text", lambda *_: pytest.fail("The text was identified on its own."))
+    assert matcher.match([f"{opening}房间干净"])["text"].to_list() == ["干净"]

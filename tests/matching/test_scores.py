@@ -211,3 +211,48 @@ def test_clashing_names_are_kept_apart():
     assert scores.row(0, named=True) == {
         "doc": 0, "doc_corpus": "x", "words": 2, "words_count": 1, "v_count": 1, "coverage": 1, "v": 2
     }  # fmt: skip
+
+
+_WORDS = st.sampled_from(["good", "bad", "café", "room", "very", "not", "but"])
+_ROWS = st.fixed_dictionaries(
+    {
+        "term": st.lists(_WORDS | st.just("ro*"), min_size=1, max_size=3).map(" ".join),
+        "category": st.sampled_from(["mood.up", "mood.down"]),
+        "status": st.sampled_from(["seed", "hint", "hint", "rejected"]),
+    }
+)
+
+
+@settings(max_examples=100)
+@given(
+    st.lists(_ROWS, min_size=2, max_size=10, unique_by=lambda row: (row["term"], row["category"])),
+    st.lists(st.lists(_WORDS, max_size=12).map(" ".join), min_size=1, max_size=4),
+    st.sampled_from(["longest", "per-category", "all"]),
+    st.sampled_from([{}, {"level": 1}, {"near": "room", "window": 2}]),
+)
+def test_hints_weigh_like_entries_and_change_no_count(rows, texts, overlap, options):
+    def scores(hints_as):
+        own = [row | {"status": hints_as} if row["status"] == "hint" else row for row in rows]
+        own += [{"term": pole, "category": f"mood.{pole}", "status": "seed"} for pole in ("up", "down")]
+        lexicon = Lexicon(row | {"dimension": "tone", "weight": 1 if "up" in row["category"] else -2} for row in own)
+        return Matcher(lexicon, overlap=overlap, language="en").score(texts, **options)
+
+    hinted = scores("hint")
+    assert hinted.drop("tone").equals(scores("dropped").drop("tone"))
+    assert hinted["tone"].equals(scores("seed")["tone"])
+
+
+@pytest.mark.parametrize(("text", "variants"), [("#GoodBye", False), ("goood", True)])
+def test_a_hint_takes_no_word_away_from_an_entry(text, variants):
+    statuses = {"good": "seed", "goodbye": "hint", "god": "hint", "goood": "hint"}
+    lexicon = Lexicon(
+        {"term": term, "category": "up", "dimension": "tone", "weight": 1, "status": status}
+        for term, status in statuses.items()
+    )
+    assert Matcher(lexicon, variants=variants).score([text])["up"].to_list() == [1]
+
+
+def test_a_match_that_a_hint_displaces_is_not_among_the_weighed():
+    rows = [{"term": "good", "status": "seed"}, {"term": "good grief", "status": "hint"}]
+    matcher = Matcher(Lexicon(row | {"category": "up", "dimension": "tone", "weight": 1} for row in rows))
+    assert matcher.with_hints().match(["Good grief, é good"])["text"].to_list() == ["Good grief", "good"]

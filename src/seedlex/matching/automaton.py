@@ -14,6 +14,7 @@ from seedlex.matching.cue_table import (
     CONTRAST,
     IN_ENTRY,
     INTENSIFIER,
+    ONLY_IN_HINTS,
     TELLTALE,
     CueTable,
     cue_table,
@@ -54,7 +55,12 @@ LITERAL = 1 << 28  # in the rank of an entry without wildcards
 _PER_CHARACTER = 1 << 12  # in a rank; below it is room to count an entry's stars
 # `row` counts the frame that was compiled. `sign` is 0 outside dimensions. A category of -1 means all.
 ENTRY = np.dtype(
-    [("row", "i4"), ("category", "i4"), ("sign", "i1"), ("rejected", "?"), ("emoticon", "?"), ("negative_form", "?")]
+    [
+        ("row", "i4"),
+        ("category", "i4"),
+        ("sign", "i1"),
+        *[(name, "?") for name in ("rejected", "hint", "emoticon", "negative_form")],
+    ]
 )
 
 
@@ -123,7 +129,7 @@ def _entries(rows: pl.DataFrame, leaves: Int64s, cues: Cues) -> tuple[Records, I
     order = order[(np.diff(key[order], prepend=-1) != 0) & (leaves[order] != 0)]
     entries = np.zeros(len(order), ENTRY)
     entries["row"], entries["category"], entries["rejected"] = order, category[order], rejected[order]
-    entries["sign"] = rows["sign"].to_numpy()[order]
+    entries["sign"], entries["hint"] = rows["sign"].to_numpy()[order], rows["hint"].to_numpy()[order]
     entries["emoticon"] = ~rows["term"].str.contains(r"\p{L}[\p{L}\p{M}]|\p{Lo}|^\p{L}+\*?$").to_numpy()[order]
     if endings := [phrase.text.strip("*") for phrase in cues.phrases("negated_forms")]:
         entries["negative_form"] = rows["term"].str.to_lowercase().str.contains_any(endings).to_numpy()[order]
@@ -159,7 +165,11 @@ def _rules(overlap: str, categories: int, cues: Cues, language: str | None, *, d
 def compile_automaton(
     rows: pl.DataFrame, categories: int, overlap: str, cues: Cues, language: str | None = None, *, doubts: bool = False
 ) -> Automaton:
-    """From a frame of `term, category_id, sign, rejected`. With `doubts`, texts that may be foreign are flagged."""
+    """From a frame of `term, category_id, sign, rejected` and perhaps `hint`, in which hints come last.
+
+    With `doubts`, texts that may be foreign are flagged.
+    """
+    rows = rows if "hint" in rows.columns else rows.with_columns(hint=False)
     if overlap not in OVERLAPS:
         raise InputError(f"The overlap rule {overlap!r} is unknown. Choose from: {', '.join(OVERLAPS)}.")
     table = cue_table(cues, language if doubts else None)
@@ -213,6 +223,9 @@ def compile_automaton(
     roles = symbols["roles"]
     np.bitwise_or.at(roles, word_symbols[is_single], table.roles[is_single])
     roles[terms.ids[: terms.bounds[len(rows)]]] |= IN_ENTRY
+    hints = slice(terms.bounds[len(rows) - int(rows["hint"].sum())], terms.bounds[len(rows)])
+    roles[terms.ids[hints]] |= ONLY_IN_HINTS
+    roles[np.delete(terms.ids, hints)] &= ~ONLY_IN_HINTS
 
     return Automaton(
         words=words,

@@ -1,5 +1,6 @@
 """What a match adds to the count of its category."""
 
+import numpy as np
 import polars as pl
 
 from seedlex.arrays import Doubles
@@ -9,16 +10,16 @@ from seedlex.text.words import token_table
 COUNTS = ("matches", "words", "weights", "weighted-words")
 
 
-def amounts(entries: pl.DataFrame, count: str) -> Doubles | None:
-    """The amount for each entry, or None where each match counts once."""
+def amounts(entries: pl.DataFrame, count: str) -> Doubles:
+    """The amount for each entry."""
     if count not in COUNTS:
         raise InputError(f"{argument('count', count)} is not one of {', '.join(COUNTS)}.")
     if count == "matches":
-        return None
+        return np.ones(len(entries))
     if count == "weights":
-        return entries["weight"].to_numpy()
+        return entries["weight"].to_numpy(writable=True)
     words = _words_in(entries["term"])
-    return (words if count == "words" else words * entries["weight"]).to_numpy()
+    return (words if count == "words" else words * entries["weight"]).to_numpy(writable=True)
 
 
 def _words_in(terms: pl.Series) -> pl.Series:

@@ -51,6 +51,7 @@ ALTERNATIVE = 128
 COMMA = 256
 FOREIGN_TELLTALE = 512
 IN_ENTRY = 1024
+ONLY_IN_HINTS = 2048
 _ROLES = {
     "function": FUNCTION_WORD,
     "fillers": FILLER,
@@ -61,7 +62,7 @@ _ROLES = {
     "alternatives": ALTERNATIVE,
 }
 _COMMAS = ",，、،"
-_FIRST_CLOSER = 2048  # each set of words that can close a gap is a further role
+_FIRST_CLOSER = 4096  # each set of words that can close a gap is a further role
 _MOST_CLOSER_SETS = 50  # roles are the bits of one integer
 
 # A phrase is of its `gapped_kinds` where a word with a role among its `closers` follows, and else of its `kinds`.

@@ -125,16 +125,25 @@ class Matcher:
         return other
 
     def with_hints(self) -> Self:
-        """The matcher whose hits give a dimension its score. Its `entries` are these, and then the weighted hints."""
+        """The matcher whose hits give a dimension its score. Its `entries` are these, and then the weighted hints.
+
+        Its `search` also tells which hits are this matcher's own, unless `hints_interfere`.
+        """
         if "hinted" not in self._derived:
             hints = self._entries_where(verdicts.weighs_without_matching())
-            entries, categories = pl.concat([self._rows, hints], rechunk=True), len(self.lexicon.categories)
+            entries = pl.concat([self._rows.with_columns(hint=False), hints.with_columns(hint=True)], rechunk=True)
+            categories = len(self.lexicon.categories)
             self._derived["hinted"] = self.with_entries(entries, categories, self.overlap) if len(hints) else None
         if self._derived["hinted"] is None:
             return self
         hinted: Self = copy.copy(self._derived["hinted"])
         hinted._expected = self._expected
         return hinted
+
+    @property
+    def hints_interfere(self) -> bool:
+        """Whether hints change more than who wins an overlap, as when a disguised word is read as one."""
+        return self.variants
 
     def _language_of_terms(self) -> str | None:
         """The language other than English that the polar terms seem to be in. Names and jargon would mislead."""
@@ -221,6 +230,8 @@ class Matcher:
         hits, _ = self.search(
             texts, clauses="clause" in show or "sentence" in show, factors=not _FROM_FACTORS.isdisjoint(show)
         )
+        if "hint" in self._rows.columns:
+            hits = hits[~hits["displaced"]]
         return self.describe(texts, hits, show)
 
     def describe(self, texts: pa.LargeStringArray, hits: Records, show: Sequence[str] = ()) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,7 @@ from seedlex.arrays import Doubles, Flags, Int64s, Integers, Records
 from seedlex.errors import InputError, argument
 from seedlex.lexicon.formats.source import PATH_SEPARATOR
 from seedlex.matching.counting import amounts
+from seedlex.text.kernels import bare_kernel, helper
 
 SCALES = ("mean", "per-word", "logit")
 RATE_WORDS = 100  # a rate is per so many words
@@ -62,10 +63,26 @@ def logit_error(positive: Doubles | Int64s, negative: Doubles | Int64s) -> Doubl
     return np.sqrt(1 / (positive + LOGIT_OFFSET) + 1 / (negative + LOGIT_OFFSET))
 
 
-def _sums(column: Integers, width: int, doc: Integers, texts: int, values: Doubles | None = None) -> Doubles:
-    """A row for each of `width` columns, with the number of each text's hits or the sum of their values."""
-    cells = np.bincount(column.astype(np.int64) * texts + doc, values, width * texts)
-    return cells.reshape(width, texts)  # type: ignore[return-value]  # numpy's stubs know only the counting use
+@bare_kernel
+def _count(hits: Records, categories: Int64s, amounts: Doubles, counts: Doubles) -> None:
+    """Add to `counts`, categories × texts, from the category and amount of each entry."""
+    for hit in hits:
+        counts[categories[hit["row"]], hit["doc"]] += amounts[hit["row"]] if hit["counted"] else 0.0
+
+
+@helper
+def _weighs(hit: Any) -> Any:
+    return hit["polar"] & (hit["factor"] != 0)
+
+
+@bare_kernel
+def _weigh(hits: Records, dimensions: Int64s, weights: Doubles, sums: Doubles) -> None:
+    """Add to `sums`, dimensions × texts × 5: the hits, their values, their squares, and those above and below 0."""
+    for hit in hits:
+        if _weighs(hit):
+            value, own = weights[hit["row"]] * hit["factor"], sums[dimensions[hit["row"]], hit["doc"]]
+            for place, added in enumerate((1.0, value, value * value, 1.0 * (value > 0), 1.0 * (value < 0))):
+                own[place] += added
 
 
 def _outermost(hits: Records, category: Integers, *, nested_count: bool) -> Int64s:
@@ -109,9 +126,11 @@ class Scorer:
         self._merges = len(place_of) < len(categories)
         # The last place serves a rejection that has no category, whose id is -1.
         self._category = np.array([*map(place_of.get, parents), -1])[entries["category_id"].to_numpy()]
-        self._dimension = entries["dimension"].cast(pl.Enum(dimensions)).to_physical().fill_null(0).to_numpy()
-        self._weight = entries["weight"].to_numpy()
-        self._amounts = amounts(entries, count)
+        self._dimension = (
+            entries["dimension"].cast(pl.Enum(dimensions)).to_physical().fill_null(0).to_numpy().astype(np.int64)
+        )
+        self._weight = entries["weight"].to_numpy().astype(float)
+        self._counts_matches, self._amounts = count == "matches", amounts(entries, count)
         taken = set(_OWN_COLUMNS)
         self.dimensions = column_names(dimensions, taken, "_score")
         self.categories = column_names(place_of, taken, "_count")
@@ -119,7 +138,7 @@ class Scorer:
     def figures(self, hits: Records, tallies: Int64s, weighed: Records) -> list[Figure]:
         """From a batch's hits, and each text's words: all, and those that the hits cover.
 
-        `weighed` are the hits for the dimensions, among which there may be hints.
+        `weighed` are the hits for the dimensions. Either may include hints, which are not `counted`.
         """
         words, covered = tallies.T.copy()
         return [
@@ -131,11 +150,12 @@ class Scorer:
 
     def _counts(self, hits: Records, words: Int64s) -> list[Figure]:
         if self._merges:
+            hits = hits[hits["counted"]]
             hits = hits[_outermost(hits, self._category[hits["row"]], nested_count=self._overlap == "all")]
-        row = hits["row"]
-        added = None if self._amounts is None else self._amounts[row]
-        counts = _sums(self._category[row], len(self.categories), hits["doc"], len(words), added)
-        negative = set() if self._amounts is None else set(self._category[self._amounts < 0].tolist())
+        sums = np.zeros((len(self.categories), len(words)))
+        _count(hits, self._category, self._amounts, sums)
+        counts: Any = sums.astype(np.int64) if self._counts_matches else sums
+        negative = set(self._category[self._amounts < 0].tolist())
         figures = []
         for place, (name, count) in enumerate(zip(self.categories, counts, strict=True)):
             extent = Range.SIGNED if place in negative else Range.FROM_ZERO
@@ -146,27 +166,28 @@ class Scorer:
 
     def signed(self, hits: Records) -> tuple[Int64s, Integers, Doubles]:
         """The places of the hits that count in a dimension, their dimensions, and their weights after cues."""
-        places = np.flatnonzero(hits["polar"] & (hits["factor"] != 0))
+        places = np.flatnonzero(_weighs.py_func(hits))  # type: ignore[attr-defined]
         row = hits["row"][places]
         return places, self._dimension[row], self._weight[row] * hits["factor"][places]
 
     def _scores(self, hits: Records, words: Int64s) -> list[Figure]:
-        places, dimension, value = self.signed(hits)
-        doc = hits["doc"][places]
-
-        def sums(values: Doubles | None = None) -> Doubles:
-            return _sums(dimension, len(self.dimensions), doc, len(words), values)
-
-        if self._scale == "logit":
-            poles = zip(self.dimensions, sums((value > 0).astype(float)), sums((value < 0).astype(float)), strict=True)
-            return [Figure(name, Range.LOG_RATIO, up, down, logit_error(up, down)) for name, up, down in poles]
-        if self._scale == "per-word":
-            totals, size = sums(value), words.clip(1)
-            errors = np.sqrt((sums(value**2) - totals**2 / size).clip(0)) / size
-            rows = zip(self.dimensions, totals, errors, strict=True)
-            return [Figure(name, Range.SIGNED, total, words, error) for name, total, error in rows]
-        rows = zip(self.dimensions, sums(value), sums(), strict=True)
-        return [Figure(name, Range.SIGNED, total, matches) for name, total, matches in rows]
+        if not self.dimensions:
+            return []
+        sums = np.zeros((len(self.dimensions), len(words), 5))
+        _weigh(hits, self._dimension, self._weight, sums)
+        figures = []
+        for name, own in zip(self.dimensions, sums, strict=True):
+            matches, total, squares, up, down = own.T
+            if self._scale == "logit":
+                figures.append(Figure(name, Range.LOG_RATIO, up, down, logit_error(up, down)))
+            elif self._scale == "per-word":
+                size = words.clip(1)
+                figures.append(
+                    Figure(name, Range.SIGNED, total, words, np.sqrt((squares - total**2 / size).clip(0)) / size)
+                )
+            else:
+                figures.append(Figure(name, Range.SIGNED, total, matches))
+        return figures
 
 
 def column_names(names: Iterable[str], taken: set[str], suffix: str) -> list[str]:

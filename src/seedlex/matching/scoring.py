@@ -92,13 +92,16 @@ def scored_batches(
     weigher = matcher if scoring.scale == "logit" else matcher.with_hints()
 
     def run(passages: Passages) -> Scored:
-        hits, tallies = matcher.search(passages.texts, factors=weigher is matcher)
-        weighed = hits if weigher is matcher else weigher.search(passages.texts)[0]
+        texts = passages.texts
+        weighed, tallies = weigher.search(texts)
+        hits = weighed
+        if weigher is not matcher and matcher.hints_interfere:
+            hits, tallies = matcher.search(texts, factors=False)
         if targets is None:
-            return Scored(passages, scorer.figures(hits, tallies, weighed), missing_texts(passages.texts))
-        hits, tallies, found = targets.nearby(passages.texts, hits)
-        weighed = hits if weigher is matcher else targets.nearby(passages.texts, weighed)[0]
-        figures = scorer.figures(hits, tallies, weighed)
+            return Scored(passages, scorer.figures(hits, tallies, weighed), missing_texts(texts))
+        nearby, tallies, found = targets.nearby(texts, hits)
+        weighed = nearby if weighed is hits else targets.nearby(texts, weighed).hits
+        figures = scorer.figures(nearby, tallies, weighed)
         name = free_name("targets", (figure.name for figure in figures), "_")
         return Scored(passages, [Figure(name, Range.FROM_ZERO, found), *figures], found == 0)
 

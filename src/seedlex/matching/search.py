@@ -17,9 +17,9 @@ from seedlex.text.unicode import count_characters
 NO_ROOM = -1
 
 # Columns of `Workspace.lanes`.
-_FREE_AT = 0
-_TAKEN_BY = 1
-_REJECTED_AT = 2
+_WITHOUT_HINTS = 0  # the clock at which the lane is free, and then the node that took it
+_WITH_HINTS = 2
+_REJECTED_AT = 4
 _EVERY_CATEGORY = 0  # the lane before those of the categories
 
 # Columns of `Workspace.paths`.
@@ -105,30 +105,33 @@ def _read_cue(automaton: Automaton, work: Workspace, candidates: int, tokens: in
 
 
 @helper
-def _wins(automaton: Automaton, work: Workspace, own_lane: int, now: int, span: int, node: int) -> Any:
+def _wins(automaton: Automaton, work: Workspace, own_lane: int, column: int, now: int, span: int, node: int) -> Any:
     """The overlap rule: a candidate takes its lane if no earlier or better one holds it."""
     if automaton.rules.overlap == ALL:
         return True
     lane = own_lane if automaton.rules.overlap == PER_CATEGORY else _EVERY_CATEGORY
-    if now >= work.lanes[lane, _FREE_AT]:
-        work.lanes[lane, _FREE_AT], work.lanes[lane, _TAKEN_BY] = now + span, node
-    return work.lanes[lane, _FREE_AT] == now + span and work.lanes[lane, _TAKEN_BY] == node
+    if now >= work.lanes[lane, column]:
+        work.lanes[lane, column], work.lanes[lane, column + 1] = now + span, node
+    return work.lanes[lane, column] == now + span and work.lanes[lane, column + 1] == node
 
 
 @helper
-def _start_hit(hit: Any, entry: Any, first: int, end: int) -> None:
+def _start_hit(hit: Any, entry: Any, first: int, end: int, counted: bool, displaced: bool) -> None:
     """Fill in a hit as it is before cues apply."""
     hit["token"], hit["end_token"], hit["row"], hit["factor"] = first, end, entry["row"], 1.0
-    hit["sign"], hit["polar"] = entry["sign"], entry["sign"] != 0
+    hit["counted"], hit["displaced"] = counted, displaced
+    hit["sign"], hit["polar"] = entry["sign"], (entry["sign"] != 0) & (not displaced)
     hit["emoticon"], hit["negative_form"] = entry["emoticon"], entry["negative_form"]
     hit["negated"] = hit["wished"] = hit["unreal"] = hit["doubted"] = False
 
 
 @routine
-def _select(automaton: Automaton, work: Workspace, hits: Records, tokens: int, openers: int, with_factors: bool) -> int:
-    """Write the hits of the scanned text and return their number."""
+def _select(
+    automaton: Automaton, work: Workspace, hits: Records, tokens: int, openers: int, with_factors: bool
+) -> tuple[int, int]:
+    """Write the hits of the scanned text. Returns their number or NO_ROOM, and the words that counted ones cover."""
     lanes, clock = work.lanes, tick(work, tokens)
-    count = cues = shield_end = cue_end = phrase_end = 0
+    count = displaced = cues = shield_end = cue_end = phrase_end = covered = covered_to = 0
     for first in work.openers[:openers]:
         now, shielded, shortest, has_cue = clock + first, first < shield_end, 0, False
         candidates = _candidates(automaton, work, first, tokens)
@@ -147,17 +150,25 @@ def _select(automaton: Automaton, work: Workspace, hits: Records, tokens: int, o
                     continue
                 if shortest and (lanes[lane, _REJECTED_AT] == now or lanes[_EVERY_CATEGORY, _REJECTED_AT] == now):
                     continue
-                if not _wins(automaton, work, lane, now, end - first, node):
-                    continue
-                if count == len(hits):
-                    return NO_ROOM
-                _start_hit(hits[count], entry, first, end)
-                if entry["sign"]:
-                    phrase_end = max(phrase_end, end)
-                count += 1
+                counts = not entry["hint"] and _wins(automaton, work, lane, _WITHOUT_HINTS, now, end - first, node)
+                weighs = _wins(automaton, work, lane, _WITH_HINTS, now, end - first, node)
+                if count + displaced == len(hits):
+                    return NO_ROOM, 0
+                if weighs:
+                    _start_hit(hits[count], entry, first, end, counts, False)
+                    count += 1
+                    if entry["sign"]:
+                        phrase_end = max(phrase_end, end)
+                elif counts:
+                    _start_hit(work.displaced[displaced], entry, first, end, True, True)
+                    displaced += 1
+                if counts:
+                    for token in range(max(covered_to, first), end):
+                        covered += work.traits[token] & IS_WORD
+                    covered_to = max(covered_to, end)
         if has_cue and first >= cue_end:
             if cues == len(work.cues):
-                return NO_ROOM
+                return NO_ROOM, 0
             cue = work.cues[cues]
             _read_cue(automaton, work, candidates, tokens, cue)
             # A polar phrase that goes on past a cue, such as "not worth it", has taken that cue into account.
@@ -168,26 +179,26 @@ def _select(automaton: Automaton, work: Workspace, hits: Records, tokens: int, o
         apply_negators(automaton, work, hits[:count], work.cues[:cues], tokens)
         if with_factors:
             apply_modifiers(automaton, work, hits[:count], work.cues[:cues], tokens)
-    return count
+    for place in range(displaced):
+        hits[count + place] = work.displaced[place]
+    return count + displaced, covered
 
 
 @routine
-def _place(work: Workspace, hits: Records, doc: int, is_ascii: bool) -> int:
-    """Give hits their offsets, and return how many words they cover."""
+def _place(work: Workspace, hits: Records, doc: int, is_ascii: bool) -> None:
+    """Give hits their offsets."""
     scanner = work.scanner
-    byte = character = covered = covered_to = 0
+    byte = character = 0
     for hit in hits:
         start, end = scanner.starts[hit["token"]], scanner.ends[hit["end_token"] - 1]
         hit["doc"], hit["first_byte"], hit["last_byte"], hit["variant"] = doc, start, end, False
         if is_ascii:
             hit["start"], hit["end"] = start, end
         else:
+            if start < byte:  # the displaced hits begin
+                byte = character = 0
             character, byte = character + count_characters(scanner.text, byte, start), start
             hit["start"], hit["end"] = character, character + count_characters(scanner.text, start, end)
-        for token in range(max(covered_to, hit["token"]), hit["end_token"]):
-            covered += work.traits[token] & IS_WORD
-        covered_to = max(covered_to, hit["end_token"])
-    return covered
 
 
 @bare_kernel
@@ -205,11 +216,14 @@ def search(
     for doc in range(len(offsets) - 1):
         tokens, is_ascii, is_web = scan(work.scanner, data, offsets[doc], offsets[doc + 1])
         tokens, words, openers = classify(automaton, work, tokens, is_web, with_factors)
-        found = _select(automaton, work, work.hits[count:], tokens, openers, with_factors) if openers >= 0 else NO_ROOM
+        if openers < 0:
+            return NO_ROOM
+        found, covered = _select(automaton, work, work.hits[count:], tokens, openers, with_factors)
         if found == NO_ROOM:
             return NO_ROOM
         hits = work.hits[count : count + found]
-        tallies[doc, 0], tallies[doc, 1] = words, _place(work, hits, doc, is_ascii)
+        tallies[doc, 0], tallies[doc, 1] = words, covered
+        _place(work, hits, doc, is_ascii)
         if found and automaton.rules.doubts and may_be_foreign(automaton, work, tokens, words, is_ascii):
             for hit in hits:
                 hit["doubted"] = True

@@ -66,6 +66,7 @@ class Targets:
 
         (first, last), near_before = tokens_of(hits), _running(near)
         kept = near_before[last] > near_before[first]
-        covered = _within(first[kept], last[kept], len(is_word))
+        covering = kept & hits["counted"]
+        covered = _within(first[covering], last[covering], len(is_word))
         tallies = [np.diff(_running(is_word & counted)[bounds]) for counted in (near, near & covered)]
         return Nearby(hits[kept], np.column_stack(tallies), np.bincount(doc, minlength=len(texts)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from seedlex.arrays import Bytes, Int32s, Int64s, Records
 from seedlex.matching.automaton import ALONE, FIRST, LONE_INTENSIFIER, LONE_MODIFIER, SECOND, Automaton, pair_slot
-from seedlex.matching.cue_table import CLAUSE_END, SENTENCE_END
+from seedlex.matching.cue_table import CLAUSE_END, ONLY_IN_HINTS, SENTENCE_END
 from seedlex.matching.forms import MOST_LEMMAS, lemma_symbols
 from seedlex.text import breaks
 from seedlex.text.bits import count_bits, equal_to, flagged, lowest_bit
@@ -34,6 +34,7 @@ HIT = np.dtype(
         *[(name, "i4") for name in ("start", "end", "row")],
         *[(name, "?") for name in ("negated", "variant", "polar", "wished", "unreal", "doubted")],
         *[("sign", "i1"), ("emoticon", "?"), ("negative_form", "?")],  # of the entry, for the cues
+        *[("counted", "?"), ("displaced", "?")],
         *[(name, "i4") for name in ("doc", "first_byte", "last_byte", "token", "end_token")],
         *[(name, "i4") for name in ("segment", "clause", "sentence")],  # how many breaks of each strength precede it
         ("factor", "f8"),
@@ -44,6 +45,8 @@ HIT = np.dtype(
 
 It is `wished` in a wish or shortfall, and `unreal` there or in a supposition. Neither makes it `negated`.
 It is `doubted` if its text may be in another language than the cues.
+Where entries include hints, it is `counted` if it is a match without them, and `displaced` if it is one only then.
+A displaced hit follows the others of its text, and neither cues nor dimensions take it into account.
 """
 
 # A cue in a text. `hits_before` counts the hits that begin no later, and `closer` is the token that closes its gap.
@@ -73,9 +76,10 @@ class Workspace(Struct):
     pool: Int32s  # lists of the symbols that fit a token, each led by its length
     visited: Int64s  # by node of the wildcard trie
     paths: Int32s  # rows of a node, the token after it and whether a lemma led there; open ones stand at the top
-    lanes: Int64s  # by category: the clock at which it is free, at which it was taken, and at which it was rejected
+    lanes: Int64s  # by category: when it is free and who took it, without hints and with them, and when it was rejected
     counters: Int64s
     hits: Records
+    displaced: Records  # of the text at hand
     cues: Records
 
 
@@ -90,8 +94,9 @@ def new_workspace(automaton: Automaton, longest_text: int, room: int) -> Workspa
         np.zeros(room + 2 * len(automaton.wildcards.symbols), np.int32),
         np.zeros(len(automaton.wildcards.bounds), np.int64),
         np.empty((len(automaton.nodes) + 1, 3), np.int32),
-        np.zeros((automaton.rules.categories + 1, 3), np.int64),
+        np.zeros((automaton.rules.categories + 1, 5), np.int64),
         np.ones(2, np.int64),
+        np.empty(room, HIT),
         np.empty(room, HIT),
         np.empty(room, FOUND_CUE),
     )
@@ -173,15 +178,15 @@ def _fill_traits(automaton: Automaton, work: Workspace, tokens: int) -> bool:
 
 
 @routine
-def _fits_only_whole(work: Workspace, whole: int, first: int, end: int) -> bool:
-    """Whether the traits of a whole hashtag have a symbol that none of its words has."""
+def _fits_only_whole(automaton: Automaton, work: Workspace, whole: int, first: int, end: int) -> bool:
+    """Whether the traits of a whole hashtag have a symbol that none of its words has. A hint's is none."""
     start = whole >> POOL_SHIFT
     for symbol in work.pool[start + 1 : start + 1 + work.pool[start]]:
         is_shared = False
         for piece in range(first, end):
             for place in pooled(work, piece):
                 is_shared |= work.pool[place] == symbol
-        if not is_shared:
+        if not is_shared and not automaton.symbols[symbol]["roles"] & ONLY_IN_HINTS:
             return True
     return False
 
@@ -205,7 +210,7 @@ def _read_web_text(automaton: Automaton, work: Workspace, tokens: int) -> int:
             whole = _traits(automaton, work, token)
             if whole < 0:
                 return -1
-            if _fits_only_whole(work, whole, token, end):
+            if _fits_only_whole(automaton, work, whole, token, end):
                 traits, own_end, following = whole, scanner.ends[token], end
         scanner.starts[kept], scanner.ends[kept] = scanner.starts[token], own_end
         work.traits[kept] = work.flags[kept] = traits

@@ -89,6 +89,10 @@ class ContextMatcher(Matcher):
         matches[:] = (Match(*row) for row in self.match_batch(to_arrow([text])).drop("doc").iter_rows())
         return matches
 
+    @property
+    def hints_interfere(self) -> bool:
+        return True  # every hit is evidence to the model
+
     def batches(self, texts: Texts, keep: Sequence[str], progress: Progress) -> Iterator[Batch]:
         for first, whole, columns in super().batches(texts, keep, progress):
             offsets = buffers(whole)[0].offsets
