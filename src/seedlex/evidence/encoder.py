@@ -5,17 +5,17 @@ import threading
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from seedlex.arrays import Floats, Int64s
 from seedlex.errors import SeedlexError
-from seedlex.evidence.corpus_vectors import unit_rows
 from seedlex.evidence.hub import ModelFiles
-from seedlex.evidence.pooling import Pooling, load_pooling
 from seedlex.text.threads import ordered_map
+
+if TYPE_CHECKING:
+    from seedlex.evidence.pooling import Pooling
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -51,8 +51,10 @@ class Encoder:
         self._lock = threading.Lock()
 
     @cached_property
-    def pooling(self) -> Pooling | None:
+    def pooling(self) -> "Pooling | None":
         """How piece vectors become a text's vector, or None if only sentence-transformers can do that."""
+        from seedlex.evidence.pooling import load_pooling
+
         return load_pooling(self.files)
 
     @cached_property
@@ -155,6 +157,10 @@ class Encoder:
 
     def look_up(self, terms: Sequence[str]) -> Floats:
         """The direction of each term's rows in the model's input table, which takes no pass through the model."""
+        from scipy.sparse import csr_array
+
+        from seedlex.evidence.corpus_vectors import unit_rows
+
         pieces = self.pieces(terms, special=False)
         ids = np.array([piece for term in pieces for piece in term], np.int64)
         bounds = np.cumsum([0, *map(len, pieces)])

@@ -4,8 +4,10 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from itertools import chain, islice
+from threading import Lock
 from typing import TypeVar
 
 from seedlex.errors import InputError, SeedlexError
@@ -35,6 +37,31 @@ def claim_polars() -> None:
             "Polars tables do not work in a forked process. Such a worker can call find on a Matcher that its parent "
             'built. For anything else, start workers with multiprocessing.get_context("spawn").'
         )
+
+
+class _BlasLimit:
+    """The limit holds for the whole process, so the first thread to enter sets it and the last to leave lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limit = Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        from threadpoolctl import threadpool_limits
+
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+one_blas_thread = _BlasLimit()
+"""For matrix products in work that is already spread over the cores, where more threads would only wait in turn."""
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -110,7 +110,9 @@ class ContextModel:
         for start in range(0, len(every), _WINDOWS_AT_ONCE):
             windows = every[start : start + _WINDOWS_AT_ONCE]
             words, shapes = windows.read(tokens)
-            vectors = (self.token_encoder.encode(words, windows.bounds) - self.arrays["mean"]) / self.arrays["spread"]
+            vectors = self.token_encoder.encode(words, windows.bounds).astype(np.float32)
+            vectors -= self.arrays["mean"]
+            vectors /= self.arrays["spread"]
             flags = np.hstack([shapes, lexicon_flags(terms, windows.tokens, len(self.categories))])
             found.append(candidates(self._networks, Inputs(vectors, flags, windows.bounds), windows))
         return pl.concat(found)

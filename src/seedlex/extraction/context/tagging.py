@@ -9,6 +9,9 @@ from seedlex.arrays import Floats, Int64s
 from seedlex.extraction.context import crf
 from seedlex.extraction.context.network import Inputs, Pass, Weights
 from seedlex.extraction.context.windows import Windows
+from seedlex.text.threads import one_blas_thread
+
+_TOKENS_AT_ONCE = 256  # so that a pass stays in the processor's cache
 
 
 def numbered(spans: pl.DataFrame, categories: Sequence[str]) -> pl.DataFrame:
@@ -35,7 +38,10 @@ def lexicon_flags(terms: pl.DataFrame, tokens: Int64s, categories: int) -> Float
 
 def candidates(networks: Sequence[Weights], inputs: Inputs, windows: Windows) -> pl.DataFrame:
     """The spans that the networks together find likely: `first` and `last` token, `category_id`, `confidence`."""
-    scores = np.mean([Pass(weights, inputs).scores for weights in networks], axis=0)
+    portions = np.array_split(np.arange(len(windows)), min(len(inputs.flags) // _TOKENS_AT_ONCE + 1, len(windows)) or 1)
+    parts = (inputs.take(*inputs.rows(portion)) for portion in portions)
+    with one_blas_thread:
+        scores = np.vstack([np.mean([Pass(weights, part).scores for weights in networks], axis=0) for part in parts])
     transitions = np.mean([weights["transitions"] for weights in networks], axis=0)
     spans = crf.likely_spans(scores, transitions, inputs.bounds)
     window = np.searchsorted(inputs.bounds, spans["first"], "right") - 1
