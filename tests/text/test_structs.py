@@ -65,4 +65,4 @@ def test_an_index_outside_an_array_is_caught(row):
 
 def test_an_array_with_gaps_is_refused():
     with pytest.raises(TypeError, match="contiguous"):
-        numba.typeof(replace(new_sheet(), flags=np.zeros(6, bool)[::2]))
+        replace(new_sheet(), flags=np.zeros(6, bool)[::2])._address  # noqa: B018

@@ -20,7 +20,8 @@ class _FoldOrd(FunctionPass):  # type: ignore[misc]
         for block in state.func_ir.blocks.values():
             steps = list(block.find_insts(ir.Assign))
             for function, argument, call in zip(steps, steps[1:], steps[2:], strict=False):
-                if isinstance(function.value, ir.Global) and function.value.value is ord:
+                is_ord = isinstance(function.value, ir.Global) and function.value.value is ord
+                if is_ord and isinstance(argument.value, ir.Const) and getattr(call.value, "op", None) == "call":
                     call.value = ir.Const(ord(argument.value.value), call.loc)
                     block.remove(function)
                     block.remove(argument)

@@ -8,6 +8,7 @@ from typing import Any
 
 from numba import extending, types
 from numba.core import cgutils
+from numba.np.numpy_support import as_dtype
 
 
 class PlainArray(types.Array):  # type: ignore[misc]
@@ -30,7 +31,7 @@ def _place(context: Any, kind: PlainArray, name: str) -> int:
 
 def make_plain_array(context: Any, builder: Any, kind: PlainArray, data: Any, shape: list[Any]) -> Any:
     """An array over memory that somebody else keeps alive."""
-    size, stride = shape[-1], shape[-1].type(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+    size, stride = shape[-1], shape[-1].type(as_dtype(kind.dtype).itemsize)
     array = builder.insert_value(context.get_constant_null(kind), data, _place(context, kind, "data"))
     array = builder.insert_value(array, stride, _place(context, kind, "itemsize"))
     for axis in reversed(range(kind.ndim)):

@@ -20,6 +20,7 @@ from seedlex.text.plain_arrays import PlainArray, make_plain_array
 
 _WORD = ir.IntType(64)
 _WORD_BYTES = 8
+_TYPES: dict[object, "_StructType"] = {}  # by layout, since numba takes longer to tell a type than a short call does
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,23 @@ class Struct:
 
     @cached_property
     def _numba_type_(self) -> "_StructType":
-        members, place = [], 0
-        for name, value in self._values().items():
-            kind = numba.typeof(value)
-            members.append((name, PlainArray.like(kind) if isinstance(kind, types.Array) else kind, place))
-            place += len(_packed(value)) // _WORD_BYTES
-        return _StructType(type(self).__name__, tuple(members))
+        values = self._values()
+        layout = type(self), *map(_layout, values.values())
+        if layout not in _TYPES:
+            members, place = [], 0
+            for name, value in values.items():
+                kind = numba.typeof(value)
+                members.append((name, PlainArray.like(kind) if isinstance(kind, types.Array) else kind, place))
+                place += len(_packed(value)) // _WORD_BYTES
+            _TYPES[layout] = _StructType(type(self).__name__, tuple(members))
+        return _TYPES[layout]
+
+
+def _layout(value: Any) -> object:
+    """All that a field's numba type depends on."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.writeable
+    return value._numba_type_ if isinstance(value, Struct) else type(value)
 
 
 def _packed(value: Any) -> bytes:
