@@ -46,7 +46,7 @@ def helper(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """Like a helper, but left as a call: for large or rare steps, which would crowd a hot loop."""
+    """Like a helper, but always left as a call: for large or rare steps, whose copies would be slow to compile."""
     return _inner(function, inline=False)
 
 
