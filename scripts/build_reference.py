@@ -13,7 +13,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 # Methods that other parts of seedlex call, and that users have no need of.
 INTERNAL = {
     "Chart": {"panels"},
-    "ContextMatcher": {"batches", "match_batch", "search"},
+    "ContextMatcher": {"hints_interfere", "batches", "match_batch", "search"},
     "ContextModel": {"candidates"},
     "Cues": {"intensities", "phrases", "word_list"},
     "Lexicon": {"resolved"},

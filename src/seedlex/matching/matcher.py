@@ -429,7 +429,7 @@ class Matcher:
         matcher, batches = classifier.matcher.for_corpus(self.batches(texts, keep, progress))
 
         def run(batch: Batch) -> pl.DataFrame:
-            hits, tallies = matcher.search(batch.texts)
+            hits, tallies = matcher.search(batch.texts, factors=False)
             rows = classifier.chances(batch.texts, hits, tallies[:, 0])
             if explain:
                 evidence = classifier.evidence(hits, tallies[:, 0])
@@ -455,7 +455,7 @@ class Matcher:
         matcher, batches = classifier.matcher.for_corpus(self.batches(texts, (), progress))
 
         def run(batch: Batch) -> pl.DataFrame:
-            hits, tallies = matcher.search(batch.texts)
+            hits, tallies = matcher.search(batch.texts, factors=False)
             return classifier.evidence(hits, tallies[:, 0]).with_columns(pl.col("doc") + batch.first)
 
         return pl.concat(ordered_map(run, batches))
