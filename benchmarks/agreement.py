@@ -1,7 +1,6 @@
 """How well learned lexicons agree with people's codes, beside the seeds alone and a model-written dictionary."""
 
 import warnings
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ import polars as pl
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score, f1_score
 
-from benchmarks.agreement_tasks import HELD_OUT, SPEECHES, Task, learner, table
+from benchmarks.agreement_tasks import HELD_OUT, SPEECHES, UNREAD, Task, learner, table
 from benchmarks.common import best_time, main, print_table, reviews
 from seedlex import Learner, Lexicon, Matcher, SeedlexWarning
 
@@ -43,18 +42,12 @@ def some_codes(data: Path, task: Task) -> pl.DataFrame:
     return coded.gather_every(2, offset=1).sample(CODED, seed=0)
 
 
-def without_reading(data: Path, task: Task) -> Learner:
-    """A learner that takes a passage for the mean of its terms, as it does in a large corpus."""
-    materials = learner(data, task.corpus).materials
-    return Learner(materials.corpus, vectors=replace(materials.vectors, reader=None))
-
-
 def against_codes(data: Path) -> None:
     ways = {
         "The seeds alone": lambda task: Lexicon.from_terms(task.seeds),
         "A model-written dictionary": lambda task: Lexicon.from_terms(task.drafted.seeds),
         "Learned from the seeds": lambda task: learner(data, task.corpus).learn(task.seeds),
-        "The same, without encoding texts": lambda task: without_reading(data, task).learn(task.seeds),
+        "The same, without encoding texts": lambda task: learner(data, task.corpus, UNREAD).learn(task.seeds),
         "The same, without phrases": lambda task: learner(data, task.corpus).learn(task.seeds, max_words=1),
         "Learned from the dictionary": lambda task: learner(data, task.corpus).learn(task.drafted.seeds),
         f"Seeds and {CODED} codes": lambda task: learner(data, task.corpus).learn(

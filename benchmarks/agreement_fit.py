@@ -19,7 +19,7 @@ from seedlex.learning.grounding.view import corpus_view
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.text.sample import text_hashes
 
-MOST_OF_A_KIND = 1500  # passages that belong, and that do not, for each category
+MOST_OF_A_KIND = 600  # passages that belong, and that do not, for each category
 LEVELS = np.linspace(-8, 6, 141)
 LEVEL_SMOOTHING = 6  # steps of LEVELS
 LEVEL_RIDGE = 0.005
@@ -42,7 +42,7 @@ class Trial:
 
 
 def grounded(data: Path, task: Task | Scale) -> Ground:
-    materials = learner(data, task.corpus).materials
+    materials = learner(data, task.corpus, task.way).materials
     view = materials.keep(corpus_view, 3)
     categories = corpus_categories(Seeds.load(task.seeds), materials.corpus, materials.language.code)
     return Ground(view, categories)
@@ -75,11 +75,10 @@ def fit_ranks(trials: list[Trial], names: tuple[str, ...]) -> dict[str, float]:
 
 def f1_by_level(each: Trial) -> np.ndarray:
     """Categories × LEVELS: the F1 of a yes at that level, smoothed so that it has a slope."""
-    curves, has_seed = [], each.ground.seed_uses > 0
-    for column, (scores, truth) in enumerate(zip(each.log_odds.T, each.truth.T, strict=True)):
-        highest = reading.highest_level(scores, each.signals["like guesses"][:, column], has_seed[:, column])
+    curves = []
+    for scores, truth in zip(each.log_odds.T, each.truth.T, strict=True):
         order = np.argsort(-scores)
-        flagged = np.searchsorted(-scores[order], np.minimum(LEVELS, highest) - reading.BEST_CUT)
+        flagged = np.searchsorted(-scores[order], LEVELS - reading.BEST_CUT)
         curves.append(2 * np.append(0, truth[order].cumsum())[flagged] / (flagged + truth.sum()))
     return gaussian_filter1d(np.array(curves), LEVEL_SMOOTHING, axis=1, mode="nearest")
 
@@ -126,14 +125,15 @@ def fit_confidence(trials: list[Trial], names: tuple[str, ...]) -> dict[str, flo
     return logistic(parts, names, own_intercepts=False)
 
 
-def fit_poles(data: Path) -> dict[str, float]:
+def fit_poles(data: Path, tables: dict[str, dict[str, float]]) -> dict[str, float]:
     """On the share of the passages that affirm a term, and that people rated on its pole's side of the mean."""
     parts = []
     for scale in SCALES.values():
         ground, texts = grounded(data, scale), table(data, scale.corpus)
         values = by_passage(ground, texts["text"], texts.select(scale.value.cast(float)))[:, 0]
         sides = np.nan_to_num(np.sign(values - np.nanmean(values)))
-        leanings = scales.term_leanings(ground, scales.leanings(ground, reading.read_passages(ground), 0), 0)
+        read = reading.read_passages(ground, lambda name, declared: Coefficients(tables[name], declared))
+        leanings = scales.term_leanings(ground, scales.leanings(ground, read, 0), 0)
         signals = confidence.pole_signals(ground, np.stack([leanings, -leanings], axis=1))
         affirmed = ground.uses.affirmed.sign()
         passages = abs(sides) @ affirmed
@@ -159,9 +159,8 @@ def fit_all(trials: list[Trial]) -> dict[str, dict[str, float]]:
         each.log_odds = Coefficients(tables["second"], reading.SECOND).weigh(each.signals)
     signals = [reading.level_signals(each.ground, each.signals, each.log_odds) for each in trials]
     tables["level"] = fit_levels(trials, signals, reading.LEVEL)
-    for each in trials:
-        level = Coefficients(tables["level"], reading.LEVEL)
-        each.log_odds = reading.levelled(each.ground, each.signals, each.log_odds, level)
+    for each, found in zip(trials, signals, strict=True):
+        each.log_odds = each.log_odds + Coefficients(tables["level"], reading.LEVEL).weigh(found)
     tables["confidence"] = fit_confidence(trials, confidence.SIGNALS)
     return tables
 
@@ -169,9 +168,9 @@ def fit_all(trials: list[Trial]) -> dict[str, dict[str, float]]:
 def run(data: Path) -> None:
     """Print the tables of src/seedlex/learning/grounding/coefficients.toml."""
     warnings.simplefilter("ignore", SeedlexWarning)
-    for name, factors in fit_all([trial(data, task) for task in FITTED.values()]).items():
+    tables = fit_all([trial(data, task) for task in FITTED.values()])
+    for name, factors in (tables | {"poles": fit_poles(data, tables)}).items():
         print(as_toml(f"[{name}]", factors))
-    print(as_toml("[poles]", fit_poles(data)))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,16 @@
 """Concepts with people's codes, on which `learn` is fitted and judged. All seeds and drafts are model-written."""
 
 import gzip
+import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 import polars as pl
 
 from seedlex import Learner
+from seedlex.evidence.encoder import MULTILINGUAL_MODEL
 
 SPEECHES, REDDIT, EVENTS = "coded/state_of_the_union", "coded/goemotions", "coded/envent"
 MANIFESTOS, ABUSE, PRODUCTS = "coded/uk_manifestos", "corpora/abusive_tweets", "corpora/amazon_products"
@@ -18,6 +20,13 @@ PARAGRAPHS, YELP = "paragraphs", "corpora/yelp"
 MOST_TEXTS = {ABUSE: 8000, PRODUCTS: 3000, YELP: 8000}
 PARAGRAPH_SENTENCES = 6
 SAMPLE = ", sample of "  # after a corpus's name, and before a number of texts
+CODED_AS = ", coded as "  # and before the names of categories
+THINNED = ", thinned"  # after a task's name: its corpus, in which its categories are made rare
+THINNING = 12  # one in so many of their texts stays
+# Ways to read a corpus, beside the default:
+UNREAD = "unread"  # a passage is the mean of its terms, as in a large corpus
+MULTILINGUAL = "multilingual"
+DRAWN_FROM = 8  # a draft's first terms, which are its most typical
 TOPICS = {
     "foreign": ["International Affairs"],
     "government": ["Government Operations"],
@@ -41,6 +50,13 @@ def table(data: Path, corpus: str) -> pl.DataFrame:
     whole, _, size = corpus.partition(SAMPLE)
     if size:
         return table(data, whole).sample(int(size), seed=0)
+    if corpus.endswith(THINNED):
+        task = FITTED[corpus.removesuffix(THINNED)]
+        belongs = pl.any_horizontal(map(task.truth, task.seeds))
+        return table(data, task.corpus).filter(~belongs | (pl.int_range(pl.len()).shuffle(0) % THINNING == 0))
+    whole, _, names = corpus.partition(CODED_AS)
+    if names:
+        return table(data, whole).filter(pl.any_horizontal(map(topic if whole == SPEECHES else labelled, names.split())))
     if corpus == PARAGRAPHS:  # Longer texts: runs of the speeches' sentences.
         runs = table(data, SPEECHES).group_by(pl.int_range(pl.len()) // PARAGRAPH_SENTENCES, maintain_order=True)
         return runs.agg(pl.col("text").str.join(" "), "topic").select("text", "topic")
@@ -49,8 +65,11 @@ def table(data: Path, corpus: str) -> pl.DataFrame:
 
 
 @cache
-def learner(data: Path, corpus: str) -> Learner:
-    return Learner(table(data, corpus)["text"])
+def learner(data: Path, corpus: str, way: str = "") -> Learner:
+    if way == UNREAD:
+        materials = learner(data, corpus).materials
+        return Learner(materials.corpus, vectors=replace(materials.vectors, reader=None))
+    return Learner(table(data, corpus)["text"], vectors=MULTILINGUAL_MODEL if way == MULTILINGUAL else None)
 
 
 def _terms(listed: str) -> dict[str, list[str]]:
@@ -67,6 +86,7 @@ class Task:
     """From a category's name: whether a text was coded as it."""
     draft: str = ""
     """A whole dictionary for the same categories, written without seeing a text."""
+    way: str = ""
 
     @property
     def seeds(self) -> dict[str, list[str]]:
@@ -83,6 +103,19 @@ class Task:
     def sampled(self, texts: int) -> "Task":
         return Task(f"{self.corpus}{SAMPLE}{texts}", self.listed, self.truth)
 
+    def exhaustive(self, *names: str) -> "Task":
+        """Some categories, on only the texts that belong to one of them."""
+        return replace(self.only(*names), corpus=f"{self.corpus}{CODED_AS}{' '.join(names)}")
+
+    def drawn(self, categories: int, seed: int) -> "Task":
+        """Some of the categories, each with a few terms of its draft."""
+        chance, drafts = random.Random(seed), self.drafted.seeds
+        parts = []
+        for name in chance.sample(list(drafts), categories):
+            terms = chance.sample(drafts[name][:DRAWN_FROM], chance.randint(3, 5))
+            parts.append(f"{name}: {' '.join(term.replace(' ', '_') for term in terms)}")
+        return Task(self.corpus, ";".join(parts), self.truth)
+
     def codes(self, data: Path) -> pl.DataFrame:
         return table(data, self.corpus).select(self.truth(name).alias(name) for name in self.seeds)
 
@@ -92,6 +125,7 @@ class Scale:
     corpus: str
     listed: str
     value: pl.Expr
+    way: str = ""
 
     @property
     def seeds(self) -> dict[str, dict[str, list[str]]]:
@@ -282,6 +316,35 @@ SMALL = {
     "Bad visits": 150,
 }
 FITTED |= {f"{name}, small": FITTED[name].sampled(texts) for name, texts in SMALL.items()}
+FITTED |= {
+    "Policy, exhaustive": POLICY.exhaustive("foreign", "government", "welfare", "business"),
+    "Policy, exhaustive draft": POLICY.drafted.exhaustive("government", "welfare", "business", "lands"),
+    "Comments, exhaustive": COMMENTS.exhaustive("love", "annoyance", "curiosity", "disappointment", "caring"),
+    "Comments, exhaustive draft": COMMENTS.drafted.exhaustive("approval", "optimism", "realization"),
+    "Memories, exhaustive": MEMORIES.exhaustive("pride", "guilt", "fear", "disgust"),
+    "Memories, three": MEMORIES.exhaustive("relief", "boredom", "trust"),
+}
+MADE_RARE = (
+    "Foreign affairs; Foreign affairs, draft; Coarse topics; Economy; Boredom; Fear, disgust; Violation; "
+    "Spanish, negative; German, negative; Restaurants, negative; Offence; Offence, rare seeds; Electronics; Bad visits"
+)
+FITTED |= {name + THINNED: replace(FITTED[name], corpus=name + THINNED) for name in MADE_RARE.split("; ")}
+DRAWN = {
+    f"{name}, draw {seed}": FITTED[name].drawn(categories, seed)
+    for name in ("Policy", "Comments", "Memories")
+    for seed, categories in enumerate((1, 1, 1, 2, 2, 3, 5))
+}
+# Without these, the kind of vector would stand in for how common the categories of its few corpora happen to be.
+OTHER_WAYS = {
+    UNREAD: "Policy; Policy, draft; Foreign affairs; Welfare; Coarse topics; Paragraphs; Economy; Comments; Love; "
+    "Optimism; Comments, coarse; Memories; Memories, draft; Pleasantness; German; Spanish, negative; Restaurants; "
+    "Hate; Offence; Electronics",
+    MULTILINGUAL: "Policy; Policy, draft; Foreign affairs; Welfare; Public lands; Coarse topics; Memories; Boredom; "
+    "Guilt, pride; Violation; Pleasantness",
+}
+FITTED |= DRAWN | {
+    f"{name}, {way}": replace(FITTED[name], way=way) for way, names in OTHER_WAYS.items() for name in names.split("; ")
+}
 """The coefficients are fitted on these."""
 
 SCALES = {

@@ -66,6 +66,9 @@ class _Graph:
         """`x`, which has the components of the model's output, times each layer's matrix."""
         if self._outliers is None:
             return [self.product(x, layer) for layer in layers]
+        if not len(self._outliers):
+            rounded = self._rounded(x)
+            return [self._byte_product(rounded, self.weights(f"{layer}.weight")) for layer in layers]
         is_usual = np.ones(self.width, np.float32)
         is_usual[self._outliers] = 0
         outliers = self.add("Gather", x, self.constant(self._outliers), axis=-1)
@@ -129,7 +132,8 @@ def bert_graph(weights: Path, config: dict[str, Any], sizes: Floats | None = Non
     """A model from `PIECE_VECTORS` and `attention_mask` to the last layer's vectors.
 
     The table of pieces, which is most of a model's size, stays outside. Given the typical `sizes` of the output's
-    components, the factors of the large products are rounded to a byte each, which is over twice as fast.
+    components, the factors of the large products are rounded to a byte each, which is over twice as fast. Empty
+    `sizes` say that no component stands out.
     """
     epsilon, width = config.get("layer_norm_eps", _USUAL_EPSILON), config["hidden_size"]
     with safe_open(weights, "numpy") as stored:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+READING_MODEL = "intfloat/e5-small-v2"  # reads texts beside the default, which is the better judge of single terms
 BATCH_PIECES = 256  # in one pass through the model; larger batches fall out of the processor's cache
 LONGEST_TERM_PIECES = 64  # far more than a term of a few words has
 PIECE_VECTORS = "piece_vectors"  # the input of our own graphs: each piece's row of the model's table

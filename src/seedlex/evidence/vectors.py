@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +13,8 @@ import numpy as np
 from seedlex.arrays import Floats
 from seedlex.errors import InputError, argument, needs_extra
 from seedlex.evidence.corpus_vectors import corpus_vectors, unit_rows
-from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, Encoder
-from seedlex.evidence.hub import ModelFiles
+from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, READING_MODEL, Encoder
+from seedlex.evidence.hub import PINNED, ModelFiles
 from seedlex.evidence.pooling import MEAN
 from seedlex.evidence.vector_cache import VectorCache
 from seedlex.evidence.vector_files import read_vectors
@@ -24,11 +25,14 @@ Embed = Callable[[Sequence[str]], Floats]
 
 # A sentence encoder brings out more of a word's meaning after another word than on its own.
 ENGLISH_FRAME = "very {}"
-READING_EFFORT = 2_400_000 * 6 * 384**2  # bytes of text, times the effort of the default encoder
+READING_FRAME = "query: {}"  # the reading model was trained with this opening
+READING_BYTES = 2_400_000  # of text, in about half a minute on two cores
+READING_EFFORT = READING_BYTES * 6 * 384**2  # times the effort of the default encoder, which is as fast
 FILE_ENDINGS = (".bin", ".gz", ".txt", ".vec")
 
 
 class Reader(NamedTuple):
+    name: str
     embed: Embed
     """A unit row for each of some short texts."""
     most_bytes: int
@@ -85,12 +89,12 @@ def _sentence_transformer(files: ModelFiles) -> Embed:
     return lambda texts: np.asarray(loaded.encode(list(texts), batch_size=1, show_progress_bar=False), np.float32)
 
 
-def _reader(encode: Embed, encoder: Encoder, way: str, progress: Progress) -> Reader:
+def _reader(encode: Embed, name: str, most_bytes: int, progress: Progress) -> Reader:
     """The cache holds a hash of each text, and never the text."""
     waiting: dict[str, str] = {}
     cached = VectorCache(
         lambda hashes: encode([waiting[digest] for digest in hashes]),
-        f"{encoder.identity}{way} texts",
+        f"{name} texts",
         progress=lambda _, done, total: progress("Reading texts", done, total),
     )
 
@@ -99,7 +103,17 @@ def _reader(encode: Embed, encoder: Encoder, way: str, progress: Progress) -> Re
         waiting.update(zip(hashes, texts, strict=True))
         return unit_rows(cached(hashes))
 
-    return Reader(embed, READING_EFFORT // encoder.effort)
+    return Reader(name, embed, most_bytes)
+
+
+def _english_reader(progress: Progress) -> Reader:
+    """Its model is fetched only when a text is read, and runs with products rounded to bytes."""
+    encoder = cache(lambda: Encoder(READING_MODEL, sizes=np.zeros(0, np.float32)))
+
+    def encode(texts: Sequence[str]) -> Floats:
+        return encoder().encode([READING_FRAME.format(text) for text in texts])
+
+    return _reader(encode, f"{READING_MODEL}@{PINNED[READING_MODEL]}", READING_BYTES, progress)
 
 
 def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
@@ -109,11 +123,12 @@ def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
     # A cache under the bare identity holds means.
     way = "" if pooling is MEAN else f" {pooling.name if pooling else 'sentence-transformers'}"
     cached = VectorCache(encode, encoder.identity + way, progress=progress)
+    reader = _reader(encode, encoder.identity + way, READING_EFFORT // encoder.effort, progress) if pooling else None
     return Vectors(
         encoder.identity,
         lambda terms: unit_rows(cached([frame.format(term) for term in terms])),
         encoder.look_up if encoder.has_piece_table else None,
-        reader=_reader(encode, encoder, way, progress) if pooling else None,
+        reader=_english_reader(progress) if encoder.files.name == DEFAULT_MODEL else reader,
     )
 
 

@@ -3,15 +3,15 @@
 Two rounds rank the passages. A third sum guesses how common the category is, which turns ranks into log odds.
 """
 
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
 
-from seedlex.arrays import Flags, Floats
-from seedlex.evidence.corpus_vectors import unit_rows
+from seedlex.arrays import Floats
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
 from seedlex.learning.grounding.ground import Ground
 
@@ -22,8 +22,9 @@ FIRST = (
 )
 SECOND = (*FIRST, "like guesses", "like guesses behind", "lift")
 LEVEL = (
-    *("categories", "seeds", "words", "beyond seeds", "axis", "few passages"),
-    *("draft", "reach of a draft", "categories of a draft"),
+    *("seed texts stand out", "seeds among guesses", "score at seeds' reach"),
+    *("tightness", "skew of lift", "agreement"),
+    *("encoded", "draft", "reach of a draft"),
 )
 
 SOFT_MAXIMUM = 4  # the power of the mean that stands for a passage's best term
@@ -33,18 +34,20 @@ GUESS_FROM = 2  # standard deviations; a passage that scores so high counts half
 GUESS_SLOPE = 2
 LIFT_DOUBT = 3  # passages at the usual rate, added to those of every term
 LENGTH_OFFSET = 3  # words
-MOST_RIVALS = 12  # with more categories than were fitted, each is taken to be no rarer
 USUAL_REACH = 0.05  # of the passages, by a draft's category
-COMMON_SEEDS = 0.02  # of the passages; from this share on, the seeds' passages bound a category's size
+USUAL_STANDING_OUT = 2  # standard deviations, by which a passage with a seed is like the others that have one
+STANDING_OUT_DOUBT = 2  # passages that stand out so far, added to those with a seed
+LEAST_TIGHTNESS = 0.001
 BEST_CUT = -1.2  # log odds; a yes from a chance of about a quarter on agrees best with coders
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class Reading:
     log_odds: Floats
     """Passages × categories."""
     signals: Signals
 
-    @property
+    @cached_property
     def chances(self) -> Floats:
         return np.asarray(expit(self.log_odds))
 
@@ -117,53 +120,33 @@ def second_signals(ground: Ground, scores: Floats) -> Signals:
     }
 
 
-def _share_beyond_seeds(likeness: Floats, has_seed: Flags) -> float:
-    """The share of passages that are more like the seeds than the median one with a seed."""
-    usual = np.median(likeness[has_seed]) if has_seed.any() else likeness.max()
-    return float(((likeness > usual).sum() + 1) / (len(likeness) + 2))
-
-
 def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
-    """By category: signs of how common it is."""
-    view, guesses, count = ground.view, _guesses(scores), scores.shape[1]
-    shares = map(_share_beyond_seeds, signals["likeness"].T, ground.seed_uses.T > 0)
-    # A common category is one of the main ways in which the passages differ.
-    axes = unit_rows((guesses - guesses.mean(axis=0)).T @ view.vectors)
-    spread = (axes**2 @ view.variances + 1e-6) / (np.linalg.norm(view.variances) + 1e-6)
-    categories, is_draft = np.full(count, np.log(min(count, MOST_RIVALS)), np.float32), ground.is_draft.astype("f4")
-    # A draft's author has said how far the category reaches, so the other signs count for less.
-    reach = logit(((ground.seed_uses > 0).sum(axis=0) + 1) / (len(scores) + 2)) - logit(USUAL_REACH)
+    """By category: signs of how many of the best passages belong."""
+    has_seed, guesses = ground.seed_uses > 0, _guesses(scores)
+    reach, columns = has_seed.sum(axis=0), np.arange(scores.shape[1])
+    # Where passages with a seed are a kind of their own, the seeds have found most of the category.
+    standing_out = (signals["like seed texts"] * has_seed).sum(axis=0) + STANDING_OUT_DOUBT * USUAL_STANDING_OUT
+    ranks = np.argsort(-signals["like guesses"], axis=0, kind="stable")
+    is_first = np.arange(len(scores))[:, None] < reach
+    among_guesses = (np.take_along_axis(has_seed, ranks, axis=0) & is_first).sum(axis=0)
+    # The best guesses of a common category resemble each other. Those of a rare one are mostly chance.
+    centres = guesses.T @ ground.view.vectors / guesses.sum(axis=0)[:, None]
     return {
-        "categories": categories,
-        "seeds": np.log(ground.seeds.sum(axis=0), dtype=np.float32),
-        "words": np.full(count, np.log(view.passages.words.mean() + 1), np.float32),
-        "beyond seeds": logit(np.fromiter(shares, np.float32)),
-        "axis": np.log(spread),
-        "few passages": np.full(count, view.smallness, np.float32),
-        "draft": is_draft,
-        "reach of a draft": is_draft * reach,
-        "categories of a draft": is_draft * categories,
+        "seed texts stand out": standing_out / (reach + STANDING_OUT_DOUBT),
+        "seeds among guesses": logit((among_guesses + 0.5) / (reach + 2)),
+        "score at seeds' reach": np.sort(scores, axis=0)[::-1][np.minimum(reach, len(scores) - 1), columns],
+        "tightness": np.log((centres**2).sum(axis=1) + LEAST_TIGHTNESS),
+        "skew of lift": (signals["lift"] ** 3).mean(axis=0),
+        "agreement": (signals["likeness"] * signals["terms"]).mean(axis=0),
+        "encoded": np.full(len(columns), ground.view.is_encoded, np.float32),
+        # A draft's author has said how far the category reaches.
+        "draft": ground.is_draft.astype(np.float32),
+        "reach of a draft": ground.is_draft * (logit((reach + 1) / (len(scores) + 2)) - logit(USUAL_REACH)),
     }
 
 
-def highest_level(scores: Floats, like_guesses: Floats, has_seed: Flags) -> float:
-    """If common seeds fill the passages that are most like the guesses, few passages without a seed belong."""
-    if has_seed.mean() < COMMON_SEEDS:
-        return np.inf
-    filled = has_seed[np.argsort(-like_guesses, kind="stable")[: has_seed.sum()]].mean()
-    share = has_seed.mean() / max(filled**2, 1e-6)
-    return BEST_CUT - float(np.quantile(scores, 1 - share)) if share < 1 else np.inf
-
-
-def levelled(ground: Ground, signals: Signals, scores: Floats, coefficients: Coefficients) -> Floats:
-    """The scores as log odds."""
-    levels = coefficients.weigh(level_signals(ground, signals, scores))
-    highest = map(highest_level, scores.T, signals["like guesses"].T, ground.seed_uses.T > 0)
-    return np.asarray(scores + np.minimum(levels, np.fromiter(highest, np.float32)))
-
-
-def read_passages(ground: Ground) -> Reading:
+def read_passages(ground: Ground, coefficients: Callable[[str, tuple[str, ...]], Coefficients] = shipped) -> Reading:
     signals = first_signals(ground)
-    signals |= second_signals(ground, shipped("first", FIRST).weigh(signals))
-    scores = shipped("second", SECOND).weigh(signals)
-    return Reading(levelled(ground, signals, scores, shipped("level", LEVEL)), signals)
+    signals |= second_signals(ground, coefficients("first", FIRST).weigh(signals))
+    scores = coefficients("second", SECOND).weigh(signals)
+    return Reading(scores + coefficients("level", LEVEL).weigh(level_signals(ground, signals, scores)), signals)
