@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.ndimage import gaussian_filter1d
 
-from benchmarks.agreement_tasks import FITTED, SCALES, Scale, Task, learner, table
+from benchmarks.agreement_tasks import FITTED, SCALES, SIDE_TOPICS, Scale, Task, learner, table
 from benchmarks.common import main
 from benchmarks.regression import as_toml, logistic
 from seedlex import SeedlexWarning, Seeds
@@ -20,10 +20,13 @@ from seedlex.learning.seed_terms import corpus_categories
 from seedlex.text.sample import text_hashes
 
 MOST_OF_A_KIND = 600  # passages that belong, and that do not, for each category
+UNCODED_WEIGHT = 0.6
 LEVELS = np.linspace(-8, 6, 141)
 LEVEL_SMOOTHING = 6  # steps of LEVELS
 LEVEL_RIDGE = 0.005
 LEVEL_STEPS = 150
+TOLERATED_ERROR = 1  # in the log of the number of yeses
+ERROR_COST = 0.04  # of F1 for each unit beyond that, as an F1 that is low already hardly notices
 TERMS_FITTED = 300  # the best of each category
 
 
@@ -32,13 +35,15 @@ class Trial:
     ground: Ground
     truth: np.ndarray
     """Passages × categories."""
+    is_coded: bool = True
+    """By people, and not by a dictionary."""
     signals: dict = field(default_factory=dict)
     log_odds: np.ndarray | None = None
 
     @property
     def weight(self) -> float:
         """Of each category. A task with many counts for more, but not in proportion."""
-        return self.truth.shape[1] ** -0.5
+        return self.truth.shape[1] ** -0.5 if self.is_coded else UNCODED_WEIGHT
 
 
 def grounded(data: Path, task: Task | Scale) -> Ground:
@@ -54,9 +59,9 @@ def by_passage(ground: Ground, texts: pl.Series, values: pl.DataFrame) -> np.nda
     return passages.join(values, on="source", how="left", maintain_order="left").drop("source").to_numpy()
 
 
-def trial(data: Path, task: Task) -> Trial:
+def trial(data: Path, task: Task, *, is_coded: bool = True) -> Trial:
     ground = grounded(data, task)
-    return Trial(ground, by_passage(ground, table(data, task.corpus)["text"], task.codes(data)).astype(bool))
+    return Trial(ground, by_passage(ground, table(data, task.corpus)["text"], task.codes(data)).astype(bool), is_coded)
 
 
 def fit_ranks(trials: list[Trial], names: tuple[str, ...]) -> dict[str, float]:
@@ -74,12 +79,14 @@ def fit_ranks(trials: list[Trial], names: tuple[str, ...]) -> dict[str, float]:
 
 
 def f1_by_level(each: Trial) -> np.ndarray:
-    """Categories × LEVELS: the F1 of a yes at that level, smoothed so that it has a slope."""
+    """Categories × LEVELS: the F1 of a yes at that level, smoothed so that it has a slope. A wild count costs extra."""
     curves = []
     for scores, truth in zip(each.log_odds.T, each.truth.T, strict=True):
         order = np.argsort(-scores)
         flagged = np.searchsorted(-scores[order], LEVELS - reading.BEST_CUT)
-        curves.append(2 * np.append(0, truth[order].cumsum())[flagged] / (flagged + truth.sum()))
+        f1 = 2 * np.append(0, truth[order].cumsum())[flagged] / (flagged + truth.sum())
+        error = abs(np.log((flagged + 1) / (truth.sum() + 1)))
+        curves.append(f1 - ERROR_COST * np.maximum(error - TOLERATED_ERROR, 0))
     return gaussian_filter1d(np.array(curves), LEVEL_SMOOTHING, axis=1, mode="nearest")
 
 
@@ -147,28 +154,29 @@ def fit_poles(data: Path, tables: dict[str, dict[str, float]]) -> dict[str, floa
 
 
 def fit_all(trials: list[Trial]) -> dict[str, dict[str, float]]:
-    tables = {}
+    tables, coded = {}, [each for each in trials if each.is_coded]
     for each in trials:
         each.signals = reading.first_signals(each.ground)
-    tables["first"] = fit_ranks(trials, reading.FIRST)
+    tables["first"] = fit_ranks(coded, reading.FIRST)
     for each in trials:
         scores = Coefficients(tables["first"], reading.FIRST).weigh(each.signals)
         each.signals |= reading.second_signals(each.ground, scores)
-    tables["second"] = fit_ranks(trials, reading.SECOND)
+    tables["second"] = fit_ranks(coded, reading.SECOND)
     for each in trials:
         each.log_odds = Coefficients(tables["second"], reading.SECOND).weigh(each.signals)
     signals = [reading.level_signals(each.ground, each.signals, each.log_odds) for each in trials]
     tables["level"] = fit_levels(trials, signals, reading.LEVEL)
     for each, found in zip(trials, signals, strict=True):
         each.log_odds = each.log_odds + Coefficients(tables["level"], reading.LEVEL).weigh(found)
-    tables["confidence"] = fit_confidence(trials, confidence.SIGNALS)
+    tables["confidence"] = fit_confidence(coded, confidence.SIGNALS)
     return tables
 
 
 def run(data: Path) -> None:
     """Print the tables of src/seedlex/learning/grounding/coefficients.toml."""
     warnings.simplefilter("ignore", SeedlexWarning)
-    tables = fit_all([trial(data, task) for task in FITTED.values()])
+    trials = [trial(data, task) for task in FITTED.values()]
+    tables = fit_all(trials + [trial(data, task, is_coded=False) for task in SIDE_TOPICS.values()])
     for name, factors in (tables | {"poles": fit_poles(data, tables)}).items():
         print(as_toml(f"[{name}]", factors))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from seedlex import Learner
+from seedlex import Learner, Lexicon, Matcher
 from seedlex.evidence.encoder import MULTILINGUAL_MODEL
 
 SPEECHES, REDDIT, EVENTS = "coded/state_of_the_union", "coded/goemotions", "coded/envent"
@@ -346,6 +346,68 @@ FITTED |= DRAWN | {
     f"{name}, {way}": replace(FITTED[name], way=way) for way, names in OTHER_WAYS.items() for name in names.split("; ")
 }
 """The coefficients are fitted on these."""
+
+SIDE_SEEDS = 4
+
+
+def side_topics(corpus: str, dictionary: str) -> dict[str, Task]:
+    """A task for each category. Its first terms are the seeds, and a text belongs if it uses any of its terms."""
+    terms = _terms(dictionary)
+
+    def mentions(name: str) -> pl.Expr:
+        matcher = Matcher(Lexicon.from_terms({name: terms[name]}))
+        return pl.col("text").map_batches(lambda texts: matcher.score(texts)[name] > 0, pl.Boolean)
+
+    parts = [part.split()[: SIDE_SEEDS + 1] for part in dictionary.split(";")]
+    return {f"{corpus}, {part[0][:-1]}": Task(corpus, " ".join(part), mentions) for part in parts}
+
+
+SIDE_TOPICS = (
+    side_topics(
+        YELP,
+        """law: lawyer attorney lawsuit jury lawyers attorneys legal sue sued courthouse illegal police cops;
+        pets: dog puppy vet pets dogs pet cat cats puppies kitten veterinarian groomer leash pup pooch;
+        beer: beer brewery ale lager beers brew brews ipa stout pint pints microbrew* hefeweizen porter on_tap;
+        cars: mechanic tires dealership brakes oil_change tire engine vehicle car_wash dealer mechanics transmission;
+        medicine: doctor hospital dentist nurse doctors dr patients clinic dental surgery medical physician pharmacy;
+        weather: rain sunny weather storm rainy raining windy monsoon snow humid breeze""",
+    )
+    | side_topics(
+        PRODUCTS,
+        """family: daughter son kids grandchildren children child grandson granddaughter baby toddler kid;
+        shipping: shipping delivery arrived package shipped delivered shipment ups fedex packaging""",
+    )
+    | side_topics(
+        REDDIT,
+        """religion: church religion bible jesus religious christian* muslim* islam* atheis* catholic* mormon* priest;
+        food: pizza cheese dinner recipe food eat eating cook* meat burger* chicken delicious lunch breakfast;
+        money: money tax salary dollars taxes pay paid paying cash income wage* debt rent price afford expensive""",
+    )
+    | side_topics(
+        EVENTS,
+        """school: exam teacher university school exams college lecture* student* grade* dissertation class degree;
+        religion: church god prayer priest pray* religio* bible mosque""",
+    )
+    | side_topics(SPEECHES, "sport: football baseball coach athletes sports olympic* athlete basketball")
+    | side_topics(
+        GERMAN,
+        """medizin: arzt krankenhaus krank schmerzen ärzt* *arzt *schmerz* gesund* medizin* grippe fieber erkält*;
+        fußball: fußball bundesliga tor spieler fussball bvb bayern schalke trainer stadion fc dfb elfmeter wm;
+        wetter: wetter regen sonne schnee regnet kalt sturm gewitter hitze sonnig* *wetter""",
+    )
+    | side_topics(
+        SPANISH,
+        """fútbol: fútbol gol partido liga futbol goles barça atleti jugador* equipo champions estadio fifa*;
+        estudios: examen clase estudiar universidad exámenes examenes clases estudi* profesor* colegio uni insti;
+        salud: médico hospital dolor enfermo medico enferm* fiebre gripe duele resfri* salud dentista""",
+    )
+)
+SIDE_TOPICS |= {
+    f"{name}, {UNREAD}": replace(task, way=UNREAD)
+    for name, task in SIDE_TOPICS.items()
+    if task.corpus in (REDDIT, PRODUCTS, SPANISH)
+}
+"""Topics that their corpus is not about. Nobody coded these, so they only help to fit how common a category is."""
 
 SCALES = {
     "Restaurants": Scale(

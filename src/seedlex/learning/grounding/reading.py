@@ -14,6 +14,7 @@ from scipy.special import expit, logit
 from seedlex.arrays import Floats
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
 from seedlex.learning.grounding.ground import Ground
+from seedlex.learning.grounding.view import FEW_PASSAGES
 
 FIRST = (
     *("likeness", "likeness of others", "likeness behind"),
@@ -22,9 +23,8 @@ FIRST = (
 )
 SECOND = (*FIRST, "like guesses", "like guesses behind", "lift")
 LEVEL = (
-    *("seed texts stand out", "seeds among guesses", "score at seeds' reach"),
-    *("tightness", "skew of lift", "agreement"),
-    *("encoded", "draft", "reach of a draft"),
+    *("score of seed texts", "seed texts like guesses", "top terms", "agreement"),
+    *("draft", "reach of a draft", "words", "passages", "encoded", "WordNet"),
 )
 
 SOFT_MAXIMUM = 4  # the power of the mean that stands for a passage's best term
@@ -35,9 +35,10 @@ GUESS_SLOPE = 2
 LIFT_DOUBT = 3  # passages at the usual rate, added to those of every term
 LENGTH_OFFSET = 3  # words
 USUAL_REACH = 0.05  # of the passages, by a draft's category
-USUAL_STANDING_OUT = 2  # standard deviations, by which a passage with a seed is like the others that have one
-STANDING_OUT_DOUBT = 2  # passages that stand out so far, added to those with a seed
-LEAST_TIGHTNESS = 0.001
+USUAL_SEED_SCORE = 3  # standard deviations, of a passage with a seed
+USUAL_SEED_LIKENESS = 2  # the same, in its likeness to the guesses
+SEED_DOUBT = 2  # usual passages, added to those with a seed
+TOP_TERMS = 100
 BEST_CUT = -1.2  # log odds; a yes from a chance of about a quarter on agrees best with coders
 
 
@@ -122,26 +123,30 @@ def second_signals(ground: Ground, scores: Floats) -> Signals:
 
 def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
     """By category: signs of how many of the best passages belong."""
-    has_seed, guesses = ground.seed_uses > 0, _guesses(scores)
-    reach, columns = has_seed.sum(axis=0), np.arange(scores.shape[1])
-    # Where passages with a seed are a kind of their own, the seeds have found most of the category.
-    standing_out = (signals["like seed texts"] * has_seed).sum(axis=0) + STANDING_OUT_DOUBT * USUAL_STANDING_OUT
-    ranks = np.argsort(-signals["like guesses"], axis=0, kind="stable")
-    is_first = np.arange(len(scores))[:, None] < reach
-    among_guesses = (np.take_along_axis(has_seed, ranks, axis=0) & is_first).sum(axis=0)
-    # The best guesses of a common category resemble each other. Those of a rare one are mostly chance.
-    centres = guesses.T @ ground.view.vectors / guesses.sum(axis=0)[:, None]
+    has_seed, passages = ground.seed_uses > 0, ground.view.passages
+    reach = has_seed.sum(axis=0)
+
+    def of_seed_texts(values: Floats, usual: float) -> Floats:
+        return np.asarray(((values * has_seed).sum(axis=0) + SEED_DOUBT * usual) / (reach + SEED_DOUBT), np.float32)
+
+    def for_all(value: float) -> Floats:
+        return np.full(len(reach), value, np.float32)
+
     return {
-        "seed texts stand out": standing_out / (reach + STANDING_OUT_DOUBT),
-        "seeds among guesses": logit((among_guesses + 0.5) / (reach + 2)),
-        "score at seeds' reach": np.sort(scores, axis=0)[::-1][np.minimum(reach, len(scores) - 1), columns],
-        "tightness": np.log((centres**2).sum(axis=1) + LEAST_TIGHTNESS),
-        "skew of lift": (signals["lift"] ** 3).mean(axis=0),
+        # The rarer a category is, the further its passages and its terms stand out from the rest.
+        "score of seed texts": of_seed_texts(standardised(scores), USUAL_SEED_SCORE),
+        "seed texts like guesses": np.log1p(of_seed_texts(signals["like guesses"], USUAL_SEED_LIKENESS).clip(0)),
+        "top terms": np.sort(ground.standing[: len(ground.space.terms)], axis=0)[-TOP_TERMS:].mean(axis=0),
+        # Two ways to read a passage agree more if there is much to find.
         "agreement": (signals["likeness"] * signals["terms"]).mean(axis=0),
-        "encoded": np.full(len(columns), ground.view.is_encoded, np.float32),
         # A draft's author has said how far the category reaches.
         "draft": ground.is_draft.astype(np.float32),
-        "reach of a draft": ground.is_draft * (logit((reach + 1) / (len(scores) + 2)) - logit(USUAL_REACH)),
+        "reach of a draft": ground.is_draft * (logit((reach + 1) / (len(passages) + 2)) - logit(USUAL_REACH)),
+        # The signs above run on other scales in other kinds of corpus.
+        "words": for_all(np.log(passages.words.mean() + 1)),
+        "passages": for_all(np.log(max(len(passages), FEW_PASSAGES))),
+        "encoded": for_all(ground.view.is_encoded),
+        "WordNet": for_all(bool(ground.space.wordnet)),
     }
 
 

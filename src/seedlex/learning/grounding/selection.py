@@ -14,16 +14,16 @@ from seedlex.text.terms import without_wildcards
 
 MOST_MATCHES = 400  # so that some rows are left for hints
 # In a plain category:
-LEAST_CONFIDENCE = 0.25  # a term that is right less often lowers the F1 of a usual category
-SCORE_PER_LIFT = 2.0  # what a term's texts make up for, for each unit of log odds above the category's usual rate
-LEAST_SUPPORT = 4.0  # its score and that together
-LEAST_SUPPORT_WITHOUT_WORDNET = 2.5  # right terms score lower there
+LEAST_CONFIDENCE = 0.23  # a term raises F1 if it is right more often than half of that F1
+CONFIDENCE_PER_RECALL = 0.3  # so it needs more, the more of the category the seeds find
+SCORE_PER_LIFT = 5.0  # what a term's texts make up for, for each unit of log odds above the category's usual rate
+LEAST_SUPPORT = 3.3  # its score and that together
+LEAST_SUPPORT_WITHOUT_WORDNET = 2.0  # right terms score lower there
 VAGUE_COHESION = 0.45  # with less, seeds hardly agree on a concept
-SUPPORT_PER_VAGUENESS = 16.0  # more support, for each unit of cohesion that is lacking
-RELATIVE_SCORE = 6.0  # a term so like the seeds counts as a form of one
+SUPPORT_PER_VAGUENESS = 28.0  # more support, for each unit of cohesion that is lacking
+RELATIVE_SCORE = 7.0  # a term so like the seeds counts as a form of one
 RELATIVE_CONFIDENCE = 0.1  # which is all that a form needs
 RELATIVE_LIFT = 1.0  # or this, in a rare category
-DRAFT_CONFIDENCE = 0.5
 # In a pole:
 POLAR_SCORE = 2.2
 LEAST_SCORE = 1.0  # of a term with many passages
@@ -99,11 +99,12 @@ class Selection:
         return np.asarray(np.maximum(VAGUE_COHESION - ground.cohesion, 0) * is_judged)
 
     def _suits_a_plain_category(self) -> Flags:
-        ground, confidence = self._ground, self._judgement.confidence
-        lift = logit(confidence) - logit(self._judgement.reading.chances.mean(axis=0))
+        ground, confidence, chances = self._ground, self._judgement.confidence, self._judgement.reading.chances
+        lift = logit(confidence) - logit(chances.mean(axis=0))
         needed = LEAST_SUPPORT if ground.space.wordnet else LEAST_SUPPORT_WITHOUT_WORDNET
         is_supported = ground.scores + SCORE_PER_LIFT * lift >= needed + SUPPORT_PER_VAGUENESS * self.vagueness
-        is_likely = is_supported & (confidence >= np.where(ground.is_draft, DRAFT_CONFIDENCE, LEAST_CONFIDENCE))
+        recall = (chances * (ground.seed_uses > 0)).sum(axis=0) / chances.sum(axis=0)
+        is_likely = is_supported & (confidence >= LEAST_CONFIDENCE + CONFIDENCE_PER_RECALL * recall)
         is_close_word = (ground.scores >= RELATIVE_SCORE) & ~ground.is_phrase[:, None]
         is_relative = (self._admission.inflections | is_close_word) & ~ground.is_draft
         return np.asarray(is_likely | (is_relative & ((confidence >= RELATIVE_CONFIDENCE) | (lift >= RELATIVE_LIFT))))
