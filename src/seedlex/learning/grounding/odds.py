@@ -17,6 +17,8 @@ RIDGE = 0.05
 LASSO = 0.05  # only while hints are chosen
 SEED_CONFIDENCE = 0.5  # the least that a seed is taken to have
 HIGHEST_BASE = -2.0  # however common a category is in its corpus, a text without any sign of it is a clear no
+SHARPNESS = 1.7  # the fit sees log odds so much larger, which spends the rows on the texts near a yes
+MOST_STRETCH = 2  # of the terms' log odds, to reach the number of yeses that the reading has
 SWEEPS = 12
 LEAST_OF_A_MATCH = 0.5  # log odds in a passage of usual length
 
@@ -73,13 +75,13 @@ class OddsFitter:
         self._sizes = self._squares.sum(axis=0) + 1
 
     def _targets(self, column: int) -> Doubles:
-        return np.asarray(expit(self._log_odds[:, column].astype(float) - BEST_CUT).clip(1e-6, 1 - 1e-6))
+        return np.asarray(expit(SHARPNESS * (self._log_odds[:, column].astype(float) - BEST_CUT)).clip(1e-6, 1 - 1e-6))
 
     def _fit(self, column: int, matches: Int64s, hints: Int64s, lasso: float) -> tuple[Odds, Doubles]:
         """The odds, and how much each hint is worth. Without other evidence, a match gives its confidence."""
         rows, own = np.concatenate([matches, hints]), slice(len(matches))
         prior, lowest, lassos = np.zeros(len(rows)), np.full(len(rows), -np.inf), np.full(len(rows), lasso)
-        prior[own] = logit(self._confidence[matches, column]) - np.median(self._log_odds[:, column])
+        prior[own] = SHARPNESS * (logit(self._confidence[matches, column]) - np.median(self._log_odds[:, column]))
         lowest[own], lassos[own] = LEAST_OF_A_MATCH, 0
         uses = self._uses[:, rows]
         bounds, places = uses.indptr.astype(np.int32), uses.indices.astype(np.int32)
@@ -99,5 +101,10 @@ class OddsFitter:
         return np.asarray(tried[np.argsort(-worth, kind="stable")[: min(count, np.count_nonzero(worth))]])
 
     def odds(self, column: int, matches: Int64s, hints: Int64s) -> Odds:
-        """For the matches, and then the hints."""
-        return self._fit(column, matches, hints, 0)[0]
+        """For the matches, and then the hints. They give as many yeses as the reading, where a fit gives too few."""
+        fitted = self._fit(column, matches, hints, 0)[0]
+        sums = self._uses[:, np.append(matches, hints)] @ fitted.terms * self._usual
+        needed = np.quantile(sums, (self._log_odds[:, column] < BEST_CUT).mean())
+        needed = np.clip(needed, -fitted.base / MOST_STRETCH, -fitted.base)
+        base = min(fitted.base / SHARPNESS, HIGHEST_BASE)
+        return Odds(base, fitted.terms * -base / needed)
