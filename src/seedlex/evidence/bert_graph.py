@@ -105,9 +105,10 @@ class _Graph:
         return self.add("Mul", self.add("MatMulIntegerToFloat", *inputs, domain=_FUSED), x.step)
 
     def add_and_norm(self, x: str, skip: str, layer: str, epsilon: float, *, after_gelu: bool = False) -> str:
-        parameters = [self.stored(f"{layer}.{name}") for name in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")]
+        parameters = [self.stored(f"{layer}.LayerNorm.{name}") for name in ("weight", "bias")]
         product = self.product(x, f"{layer}.dense", after_gelu=after_gelu)
-        return self.add("SkipLayerNormalization", product, skip, *parameters, domain=_FUSED, epsilon=epsilon)
+        total = self.add("Add", self.add("Add", product, self.stored(f"{layer}.dense.bias")), skip)
+        return self.add("LayerNormalization", total, *parameters, epsilon=epsilon)
 
 
 def _in_steps(matrix: Floats) -> tuple[Floats, NDArray[np.int8]]:
