@@ -11,6 +11,7 @@ import numpy as np
 
 from seedlex.arrays import Floats, Int64s
 from seedlex.errors import SeedlexError
+from seedlex.evidence.graph_cache import cached_graph
 from seedlex.evidence.hub import ModelFiles
 from seedlex.text.threads import ordered_map
 
@@ -78,12 +79,7 @@ class Encoder:
         if not (self._weights or self._graph):
             raise self.files.unavailable(f"it has neither BERT weights nor {_GRAPH}")
         try:
-            if self._weights:
-                from seedlex.evidence.bert_graph import bert_graph
-
-                model = bert_graph(self._weights, self._config, self._sizes)
-            else:
-                model = self._stored_graph(options)
+            model = self._own_graph(self._weights) if self._weights else self._stored_graph(options)
             # The fused sum and normalisation takes five times as long as its parts.
             return onnxruntime.InferenceSession(
                 model, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
@@ -94,6 +90,16 @@ class Encoder:
             raise self.files.unavailable(f"its weights or its config.json lack {error}") from error
         except Exception as error:  # safetensors, protobuf and onnxruntime share no base class
             raise self.files.unavailable(f"its weights cannot be read ({str(error)[:200]})") from error
+
+    def _own_graph(self, weights: Path) -> bytes:
+        def build() -> bytes:
+            from seedlex.evidence.bert_graph import bert_graph
+
+            return bert_graph(weights, self._config, self._sizes)
+
+        if self._sizes is None:
+            return build()
+        return cached_graph(json.dumps([self.identity, self._config]).encode() + self._sizes.tobytes(), build)
 
     def _stored_graph(self, options: Any) -> bytes:
         """The model's own graph. Weights that it keeps in other files go into `options`."""
