@@ -56,7 +56,9 @@ def table(data: Path, corpus: str) -> pl.DataFrame:
         return table(data, task.corpus).filter(~belongs | (pl.int_range(pl.len()).shuffle(0) % THINNING == 0))
     whole, _, names = corpus.partition(CODED_AS)
     if names:
-        return table(data, whole).filter(pl.any_horizontal(map(topic if whole == SPEECHES else labelled, names.split())))
+        return table(data, whole).filter(
+            pl.any_horizontal(map(topic if whole == SPEECHES else labelled, names.split()))
+        )
     if corpus == PARAGRAPHS:  # Longer texts: runs of the speeches' sentences.
         runs = table(data, SPEECHES).group_by(pl.int_range(pl.len()) // PARAGRAPH_SENTENCES, maintain_order=True)
         return runs.agg(pl.col("text").str.join(" "), "topic").select("text", "topic")

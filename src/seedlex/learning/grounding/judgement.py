@@ -18,6 +18,8 @@ from seedlex.learning.seeds import Category
 
 CODE_SHARE = 0.5  # of a coded passage's chance; the rest is what its words show, as coders disagree too
 LEANING_LOG_ODDS = 0.5  # of a high rating, for each standard deviation that the seeds give a passage
+REWEIGHED = ("likeness", "best term", "seeds", "like seed texts", "like guesses", "lift", "negated", "length")
+"""The signals whose weights the codes may change, as some categories lie in words and others in whole texts."""
 LEAST_CHANCE = 0.001
 LEAST_COHESION = 0.15  # of a dimension's seeds; below it, the poles differ in topic as much as in stance
 
@@ -86,15 +88,22 @@ def _by_codes(supervision: Supervision, categories: list[Category]) -> tuple[Gro
     for up, leaning in leanings.items():
         supervision.orient(categories[up], leaning)
     members = supervision.members(categories)
-    log_odds = np.stack(list(map(supervision.corrected, reading.log_odds.T, members.T)), axis=1)
+    signals = np.broadcast_arrays(*(reading.signals[name] for name in REWEIGHED))
+
+    def corrected(column: int, start: Floats, answers: Floats, term_scores: Floats) -> Floats:
+        own = np.stack([signal[:, column] for signal in signals], axis=1)
+        return supervision.corrected(start, answers, own, term_scores)
+
+    log_odds = np.stack(
+        list(map(corrected, range(len(categories)), reading.log_odds.T, members.T, ground.standing.T)), 1
+    )
     chances = np.where(np.isnan(members), expit(log_odds), CODE_SHARE * members + (1 - CODE_SHARE) * expit(log_odds))
     log_odds = logit(chances.clip(1e-5, 1 - 1e-5))
     for up, leaning in leanings.items():
         if (places := supervision.codes.ratings.get(str(categories[up].dimension))) is not None:
-            corrected = supervision.corrected(
-                (LEANING_LOG_ODDS * leaning).astype(np.float32), supervision.answers(places)
-            )
-            leanings[up] = standardised(expit(corrected))
+            start, poles = (LEANING_LOG_ODDS * leaning).astype(np.float32), [up, ground.opposite[up]]
+            rated = corrected(up, start, supervision.answers(places), ground.standing[:, poles].max(axis=1))
+            leanings[up] = standardised(expit(rated))
     return ground, Reading(log_odds, reading.signals | second_signals(ground, log_odds)), leanings
 
 

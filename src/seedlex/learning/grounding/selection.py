@@ -17,8 +17,9 @@ MOST_MATCHES = 400  # so that some rows are left for hints
 LEAST_CONFIDENCE = 0.23  # a term raises F1 if it is right more often than half of that F1
 CONFIDENCE_PER_RECALL = 0.3  # so it needs more, the more of the category the seeds find
 SCORE_PER_LIFT = 5.0  # what a term's texts make up for, for each unit of log odds above the category's usual rate
-LEAST_SUPPORT = 3.3  # its score and that together
-LEAST_SUPPORT_WITHOUT_WORDNET = 2.0  # right terms score lower there
+LEAST_SUPPORT = 2.5  # its score and that together
+LEAST_SUPPORT_WITHOUT_WORDNET = 1.2  # right terms score lower there
+RARITY_SUPPORT = 3.0  # more for a term with one passage, and less with the root of their number
 VAGUE_COHESION = 0.45  # with less, seeds hardly agree on a concept
 SUPPORT_PER_VAGUENESS = 28.0  # more support, for each unit of cohesion that is lacking
 RELATIVE_SCORE = 7.0  # a term so like the seeds counts as a form of one
@@ -102,7 +103,8 @@ class Selection:
         ground, confidence, chances = self._ground, self._judgement.confidence, self._judgement.reading.chances
         lift = logit(confidence) - logit(chances.mean(axis=0))
         needed = LEAST_SUPPORT if ground.space.wordnet else LEAST_SUPPORT_WITHOUT_WORDNET
-        is_supported = ground.scores + SCORE_PER_LIFT * lift >= needed + SUPPORT_PER_VAGUENESS * self.vagueness
+        doubt = RARITY_SUPPORT / np.sqrt(self._passages.clip(1)) + SUPPORT_PER_VAGUENESS * self.vagueness
+        is_supported = ground.scores + SCORE_PER_LIFT * lift >= needed + doubt
         recall = (chances * (ground.seed_uses > 0)).sum(axis=0) / chances.sum(axis=0)
         is_likely = is_supported & (confidence >= LEAST_CONFIDENCE + CONFIDENCE_PER_RECALL * recall)
         is_close_word = (ground.scores >= RELATIVE_SCORE) & ~ground.is_phrase[:, None]

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 from scipy.optimize import minimize
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, hstack
 from scipy.special import expit
 
 from seedlex.arrays import Doubles, Floats
 from seedlex.errors import InputError
 from seedlex.evidence.keyness import weighted_log_odds
 from seedlex.learning.codes import Codes
+from seedlex.learning.grounding.reading import standardised
 from seedlex.learning.grounding.view import View
 from seedlex.learning.seeds import Category
 from seedlex.progress import log
@@ -22,8 +23,11 @@ STARTERS = 8  # the terms that stand in for the seeds of a category that has non
 # How far the codes may move the log odds, as standard deviations of a normal prior.
 LEVEL_SPREAD = 1.0  # of all passages alike
 SLOPE_SPREAD = 0.3  # for each unit of the seeds' log odds
-VECTOR_SPREAD = 1.4  # of a passage, through its vector
-TERM_SPREAD = 1.7  # of a passage, through its terms
+SIGNAL_SPREAD = 0.15  # for each standard deviation of a signal that went into those
+VECTOR_SPREAD = 1.5  # of a passage, through its vector
+TERM_SPREAD = 1.3  # of a passage, through its terms
+LIKELY_TERM_SPREAD = 1.1  # and for each term that is like the seeds, as those decide most
+LIKELY_SCORE = 3  # a term that scores so high has half of that variance
 MOST_STEPS = 60
 
 
@@ -80,14 +84,20 @@ class Supervision:
         weighted = uses.stances @ diags_array(np.sqrt(np.log((len(self.view.passages) + 2) / (uses.passages + 1))))
         return csr_array(diags_array(1 / np.sqrt((weighted * weighted).sum(axis=1) + 1e-6)) @ weighted)
 
-    def corrected(self, log_odds: Floats, answers: Floats) -> Floats:
-        """Each passage's log odds after a logistic regression on the answers, which starts from `log_odds`."""
+    def corrected(self, log_odds: Floats, answers: Floats, signals: Floats, term_scores: Floats) -> Floats:
+        """Each passage's log odds after a logistic regression on the answers, which starts from `log_odds`.
+
+        `signals` are passages × what `log_odds` was made of. `term_scores` begin with those of the space's terms.
+        """
         coded = np.flatnonzero(~np.isnan(answers))
         if not len(coded):
             return log_odds
         overall = np.stack([np.full_like(log_odds, LEVEL_SPREAD), SLOPE_SPREAD * (log_odds - log_odds.mean())], axis=1)
-        dense = np.hstack([overall, VECTOR_SPREAD * self.view.vectors])
-        terms = TERM_SPREAD * self._terms[:, np.unique(self._terms[coded].indices)]
+        dense = np.hstack([overall, SIGNAL_SPREAD * standardised(signals), VECTOR_SPREAD * self.view.vectors])
+        used = np.unique(self._terms[coded].indices)
+        spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(term_scores[used] - LIKELY_SCORE))
+        likely = self.view.passages.uses.present[:, used] @ diags_array(spreads)
+        terms = hstack([TERM_SPREAD * self._terms[:, used], likely], "csr")
         coded_dense, coded_terms, width = dense[coded], terms[coded], dense.shape[1]
         # The passages of one text share its code.
         _, text, parts = np.unique(self.view.passages.sources[coded], return_inverse=True, return_counts=True)
