@@ -126,7 +126,7 @@ def fit_confidence(trials: list[Trial], names: tuple[str, ...]) -> dict[str, flo
             )
             rows = np.argsort(-merit, kind="stable")[: min(TERMS_FITTED, np.isfinite(merit).sum())]
             values = [np.broadcast_to(signals[name], brought.passages.shape)[rows, column] for name in names]
-            weights = passages[rows] ** 0.5 / np.sqrt(np.arange(len(rows)) + 10)
+            weights = passages[rows] ** 0.7 / np.sqrt(np.arange(len(rows)) + 10)
             shares = (each.truth[:, column] @ confidence.own_passages(each.ground, column))[rows] / passages[rows]
             parts.append((np.stack(values, 1), shares, each.weight * weights / weights.sum()))
     return logistic(parts, names, own_intercepts=False)

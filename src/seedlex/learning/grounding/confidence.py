@@ -9,11 +9,11 @@ from scipy.special import expit, logit
 from seedlex.arrays import Flags, Floats
 from seedlex.learning.coefficients import Signals
 from seedlex.learning.grounding.ground import Ground
-from seedlex.learning.grounding.reading import Reading, shipped
+from seedlex.learning.grounding.reading import Reading, behind, shipped
 
 SIGNALS = (
-    *("usual", "seeds", "score", "score by cohesion", "score in few passages"),
-    *("own texts", "texts like guesses", "texts like seed texts"),
+    *("usual", "seeds", "score", "score by cohesion", "score by synonyms"),
+    *("own texts", "texts behind", "texts like seeds", "texts like guesses", "texts like seed texts"),
 )
 POLE_SIGNALS = ("score", "leaning")
 SCORE_CAP = 8  # standard deviations; higher scores say no more about membership
@@ -53,15 +53,22 @@ def confidence_signals(ground: Ground, reading: Reading, brought: Brought) -> Si
     usual = reading.chances.mean(axis=0).clip(1e-4, 1 - 1e-4)
     score, passages = np.minimum(ground.scores, SCORE_CAP), ground.uses.passages[:, None] + DOUBT
     own = (brought.chances + DOUBT * usual) / (brought.passages + DOUBT)
+
+    def of_its_texts(values: Floats) -> Floats:
+        return np.asarray(ground.uses.present.T @ values / passages)
+
     return {
         "usual": logit(usual),
         "seeds": np.log(ground.seeds.sum(axis=0), dtype=np.float32),
         "score": score,
         "score by cohesion": score * ground.cohesion.clip(*COHESION_RANGE),
-        "score in few passages": score * ground.view.smallness,
+        # A word with many synonyms has many senses, so its score says less.
+        "score by synonyms": ground.padded(ground.ranking.signals.get("synonym self", 0 * ground.ranking.scores)),
         "own texts": logit(own.clip(1e-4, 1 - 1e-4)) - logit(usual),
-        "texts like guesses": ground.uses.present.T @ reading.signals["like guesses"] / passages,
-        "texts like seed texts": ground.uses.present.T @ reading.signals["like seed texts"] / passages,
+        "texts behind": of_its_texts(behind(reading.log_odds)),
+        "texts like seeds": of_its_texts(reading.signals["likeness"]),
+        "texts like guesses": of_its_texts(reading.signals["like guesses"]),
+        "texts like seed texts": of_its_texts(reading.signals["like seed texts"]),
     }
 
 

@@ -14,7 +14,6 @@ from scipy.special import expit, logit
 from seedlex.arrays import Floats
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
 from seedlex.learning.grounding.ground import Ground
-from seedlex.learning.grounding.view import FEW_PASSAGES
 
 FIRST = (
     *("likeness", "likeness of others", "likeness behind"),
@@ -39,6 +38,7 @@ USUAL_SEED_SCORE = 3  # standard deviations, of a passage with a seed
 USUAL_SEED_LIKENESS = 2  # the same, in its likeness to the guesses
 SEED_DOUBT = 2  # usual passages, added to those with a seed
 TOP_TERMS = 100
+FEW_PASSAGES = 200  # no smaller corpus was fitted
 BEST_CUT = -1.2  # log odds; a yes from a chance of about a quarter on agrees best with coders
 
 
@@ -67,7 +67,8 @@ def _others(values: Floats) -> Floats:
     return np.asarray((values.sum(axis=1, keepdims=True) - values) / values.shape[1])
 
 
-def _behind(values: Floats) -> Floats:
+def behind(values: Floats) -> Floats:
+    """How far each category's value lies below the best one's."""
     return np.asarray(values.max(axis=1, keepdims=True) - values)
 
 
@@ -82,7 +83,7 @@ def first_signals(ground: Ground) -> Signals:
     return {
         "likeness": likeness,
         "likeness of others": _others(likeness),
-        "likeness behind": _behind(likeness),
+        "likeness behind": behind(likeness),
         "terms": terms,
         "terms of others": _others(terms),
         "best term": (np.log1p(uses.present @ strength.astype(float) ** SOFT_MAXIMUM) / SOFT_MAXIMUM).astype(
@@ -116,7 +117,7 @@ def second_signals(ground: Ground, scores: Floats) -> Signals:
     like_guesses = standardised(ground.view.predicted(guesses, GUESS_RIDGE))
     return {
         "like guesses": like_guesses,
-        "like guesses behind": _behind(like_guesses),
+        "like guesses behind": behind(like_guesses),
         "lift": standardised(_lift(ground, guesses)),
     }
 

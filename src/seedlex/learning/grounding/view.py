@@ -1,6 +1,5 @@
 """A vector for each passage, and regressions on those vectors in which no passage vouches for itself."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +15,6 @@ from seedlex.learning.seeds import Category
 
 CHUNK_CHARACTERS = 280  # about what the encoder reads at once
 LEAST_SHARE_READ = 0.5  # of the sample; with less, more passages are worth more than better vectors
-FEW_PASSAGES = 200
 MINOR_TERM_WEIGHT = 0.3  # of a function word or a phrase, in a mean of term vectors
 
 
@@ -29,8 +27,6 @@ class View:
         variances, self._axes = np.linalg.eigh(centred.T @ centred)
         self.variances = variances.clip(0)
         self.vectors: Floats = centred @ self._axes
-        self.smallness = math.sqrt(FEW_PASSAGES / max(len(passages), FEW_PASSAGES))
-        """From 0 to 1: how much of what the passages show is chance."""
 
     def direction(self, category: Category) -> Floats:
         """The mean vector of a category's seeds, on the passages' axes."""
