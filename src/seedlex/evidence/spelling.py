@@ -11,6 +11,7 @@ from seedlex.arrays import Flags
 SHORTEST_WORD = 4  # letters
 MOST_EDITS = 3
 LETTERS_PER_EDIT = 5  # a term needs more than this for each edit
+LETTERS_PER_SLIP = 4  # with fewer, the neighbours of a word are other words
 
 
 def spelled_like(terms: Sequence[str], words: Sequence[str]) -> Flags:
@@ -27,6 +28,6 @@ def spelled_like(terms: Sequence[str], words: Sequence[str]) -> Flags:
 
 def near_spellings(term: str, words: Sequence[str], *, limit: int = 3) -> list[str]:
     """The words that `term` may be a slip for, nearest first. Ties keep the order of `words`: pass commonest first."""
-    edits = 1 if len(term) <= SHORTEST_WORD else 2
+    edits = min(len(term) // LETTERS_PER_SLIP, 2)
     found = process.extract(term, words, scorer=OSA.distance, score_cutoff=edits, limit=limit + 1)
     return [word for word, _, _ in found if word != term][:limit]

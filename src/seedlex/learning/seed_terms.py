@@ -60,10 +60,15 @@ def corpus_categories(seeds: Seeds, corpus: Corpus, language: str) -> list[Categ
     terms = list(dict.fromkeys(term for category in categories for term in category.terms))
     missing = {term: None for term, count in zip(terms, term_counts(corpus, terms), strict=True) if not count}
 
+    entries = pl.Series([entry for category in categories for entry in category.entries], dtype=pl.String)
+    by_stem = dict(zip(without_wildcards(entries), entries, strict=True))
+
     def described(absent: list[str]) -> list[str]:
-        near = {term: near_spellings(term, words) for term in absent[:MOST_NAMED]}
-        lines = [f"{term} (the corpus has: {', '.join(found)})" if found else term for term, found in near.items()]
-        return first_few(lines, total=len(absent))
+        named = [by_stem.get(term, term) for term in absent]
+        if len(named) > MOST_NAMED:  # A whole dictionary has many words that a corpus lacks, and they are no slips.
+            return [", ".join(first_few(named))]
+        near = {term: [] if "*" in term else near_spellings(term, words) for term in named}
+        return [f"{term} (the corpus has: {', '.join(found)})" if found else term for term, found in near.items()]
 
     lost = [category for category in categories if all(term in missing for term in category.terms)]
     names = ", ".join(first_few([repr(category.name) for category in lost]))

@@ -8,13 +8,14 @@ from scipy.special import logit
 
 from seedlex.arrays import Flags, Floats, Int64s
 from seedlex.learning.grounding.admission import Admission
+from seedlex.learning.grounding.insults import is_blocklist
 from seedlex.learning.grounding.judgement import Judgement
 from seedlex.learning.grounding.senses import Senses
 from seedlex.text.terms import without_wildcards
 
 MOST_MATCHES = 400  # so that some rows are left for hints
 # In a plain category:
-LEAST_CONFIDENCE = 0.23  # a term raises F1 if it is right more often than half of that F1
+LEAST_CONFIDENCE = 0.24  # a term raises F1 if it is right more often than half of that F1
 CONFIDENCE_PER_RECALL = 0.3  # so it needs more, the more of the category the seeds find
 SCORE_PER_LIFT = 5.0  # what a term's texts make up for, for each unit of log odds above the category's usual rate
 LEAST_SUPPORT = 2.5  # its score and that together
@@ -25,6 +26,7 @@ SUPPORT_PER_VAGUENESS = 28.0  # more support, for each unit of cohesion that is 
 RELATIVE_SCORE = 7.0  # a term so like the seeds counts as a form of one
 RELATIVE_CONFIDENCE = 0.1  # which is all that a form needs
 RELATIVE_LIFT = 1.0  # or this, in a rare category
+BLOCKLIST_SCORE = 3.5  # among abusive texts any word seems abusive, so an insult must also be like the seeds
 # In a pole:
 POLAR_SCORE = 2.2
 LEAST_SCORE = 1.0  # of a term with many passages
@@ -105,6 +107,7 @@ class Selection:
         needed = LEAST_SUPPORT if ground.space.wordnet else LEAST_SUPPORT_WITHOUT_WORDNET
         doubt = RARITY_SUPPORT / np.sqrt(self._passages.clip(1)) + SUPPORT_PER_VAGUENESS * self.vagueness
         is_supported = ground.scores + SCORE_PER_LIFT * lift >= needed + doubt
+        is_supported &= (ground.scores >= BLOCKLIST_SCORE) | ~is_blocklist(ground.ranking.contest)
         recall = (chances * (ground.seed_uses > 0)).sum(axis=0) / chances.sum(axis=0)
         is_likely = is_supported & (confidence >= LEAST_CONFIDENCE + CONFIDENCE_PER_RECALL * recall)
         is_close_word = (ground.scores >= RELATIVE_SCORE) & ~ground.is_phrase[:, None]
