@@ -316,6 +316,16 @@ SMALL = {
     "Offence": 300,
     "Electronics": 200,
     "Bad visits": 150,
+    "Foreign affairs": 300,
+    "Welfare": 600,
+    "Policy, draft": 400,
+    "Comments": 1000,
+    "Love": 300,
+    "Optimism": 500,
+    "Memories": 400,
+    "Boredom": 250,
+    "Hate": 300,
+    "Restaurants, negative": 250,
 }
 FITTED |= {f"{name}, small": FITTED[name].sampled(texts) for name, texts in SMALL.items()}
 FITTED |= {
@@ -390,6 +400,12 @@ SIDE_TOPICS = (
         """school: exam teacher university school exams college lecture* student* grade* dissertation class degree;
         religion: church god prayer priest pray* religio* bible mosque""",
     )
+    | side_topics(
+        RESTAURANTS,
+        """price: price expensive cheap bill prices priced pricey overpriced inexpensive cost* money value affordable;
+        drinks: wine drinks beer cocktails drink wines sake martini* margarita* cocktail bottle bar bartender*;
+        staff: waiter service staff waitress waiters server* waitstaff manager host* owner* served attentive""",
+    )
     | side_topics(SPEECHES, "sport: football baseball coach athletes sports olympic* athlete basketball")
     | side_topics(
         GERMAN,
@@ -404,7 +420,14 @@ SIDE_TOPICS = (
         salud: médico hospital dolor enfermo medico enferm* fiebre gripe duele resfri* salud dentista""",
     )
 )
+IN_SMALL_SAMPLES = {"beer": 200, "pets": 300, "family": 300, "shipping": 150, "school": 200, "money": 600}
+IN_SMALL_SAMPLES |= {"price": 250, "drinks": 250, "staff": 250, "estudios": 600, "fußball": 1000}
 SIDE_TOPICS |= {
+    f"{name}, small": task.sampled(IN_SMALL_SAMPLES[category])
+    for name, task in SIDE_TOPICS.items()
+    for category in task.seeds
+    if category in IN_SMALL_SAMPLES
+} | {
     f"{name}, {UNREAD}": replace(task, way=UNREAD)
     for name, task in SIDE_TOPICS.items()
     if task.corpus in (REDDIT, PRODUCTS, SPANISH)

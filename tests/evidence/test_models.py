@@ -15,7 +15,7 @@ from seedlex.errors import ResourceError, SeedlexWarning
 from seedlex.evidence import hub as hub_module
 from seedlex.evidence.bert_graph import bert_graph
 from seedlex.evidence.corpus_vectors import unit_rows
-from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, PIECE_VECTORS, Encoder
+from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, PIECE_VECTORS, READING_MODEL, Encoder
 from seedlex.evidence.token_vectors import ENGLISH_ENCODER, TokenEncoder
 from seedlex.evidence.vectors import load_vectors
 
@@ -43,13 +43,21 @@ def test_the_multilingual_default():
     assert_reference(Encoder(MULTILINGUAL_MODEL).encode(TEXTS), MULTILINGUAL_MODEL)
 
 
+def test_the_default_reads_texts_with_a_model_whose_rounding_keeps_their_relations():
+    texts = ["The soup was cold.", "Our broth came lukewarm.", "Parliament passed the budget.", "I love my dog."]
+    read = load_vectors(None, None).reader.embed(texts)
+    exact = unit_rows(Encoder(READING_MODEL).encode([f"query: {text}" for text in texts]))
+    np.testing.assert_allclose(read @ read.T, exact @ exact.T, atol=0.01)
+    assert np.array_equal(load_vectors(None, None).reader.embed(texts[:1]), read[:1])
+
+
 def test_a_hub_model_in_onnx():
     vectors = unit_rows(Encoder("Xenova/all-MiniLM-L6-v2").encode(TEXTS))
     assert_reference(vectors, "sentence-transformers/all-MiniLM-L6-v2")
 
 
 def test_every_default_is_pinned():
-    assert set(hub_module.PINNED) == {DEFAULT_MODEL, MULTILINGUAL_MODEL, ENGLISH_ENCODER}
+    assert set(hub_module.PINNED) == {DEFAULT_MODEL, MULTILINGUAL_MODEL, READING_MODEL, ENGLISH_ENCODER}
 
 
 @pytest.mark.parametrize(("file", "cause"), [("config.json", "damaged"), ("model.safetensors", "cannot be read")])

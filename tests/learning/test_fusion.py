@@ -200,6 +200,12 @@ def test_missing_seeds_are_named_with_near_spellings(learner):
         learner.learn({"kind": ["freindly"]})
 
 
+def test_the_absent_entries_of_a_whole_dictionary_take_one_line(learner):
+    absent = ["warl*", *(f"freindly{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")]
+    with pytest.warns(SeedlexWarning, match=r"not in the corpus:\s+warl\*, freindlya, .* more$"):
+        learner.learn({"kind": ["helpful", *absent]})
+
+
 def test_a_category_without_a_seed_in_the_corpus_stays_as_it_is(learner):
     with pytest.warns(SeedlexWarning) as said:
         result = learner.learn({"food": ["soup"], "music": ["xylophone"]})

@@ -120,9 +120,11 @@ def grow(
     if view.space.wordnet:
         rows = with_misspellings(rows, categories, materials.keep(misspellings), None if size else MOST_ROWS)
     materials.progress("Judging terms", 1, 1)
-    record = {
+    record: dict[str, Any] = {
         "vectors": view.space.vectors.name,
         "candidates": len(view.space.terms),
         "passages": {"read": len(judgement.ground.view.passages), "encoded": view.is_encoded},
     }
+    if view.is_encoded and view.space.vectors.reader:
+        record["reader"] = view.space.vectors.reader.name
     return Growth(rows, record | _notes(judgement, choices, misleading, chooser.selection.vagueness, size))

@@ -12,14 +12,13 @@ from seedlex.learning.grounding import scales
 from seedlex.learning.grounding.confidence import Brought, brought_in, confidences, pole_confidences
 from seedlex.learning.grounding.ground import Ground
 from seedlex.learning.grounding.reading import Reading, read_passages, second_signals, standardised
-from seedlex.learning.grounding.supervision import Supervision
+from seedlex.learning.grounding.supervision import Grounds, Supervision
 from seedlex.learning.grounding.view import View
 from seedlex.learning.seeds import Category
 
 CODE_SHARE = 0.5  # of a coded passage's chance; the rest is what its words show, as coders disagree too
 LEANING_LOG_ODDS = 0.5  # of a high rating, for each standard deviation that the seeds give a passage
 REWEIGHED = ("likeness", "best term", "seeds", "like seed texts", "like guesses", "lift", "negated", "length")
-"""The signals whose weights the codes may change, as some categories lie in words and others in whole texts."""
 LEAST_CHANCE = 0.001
 LEAST_COHESION = 0.15  # of a dimension's seeds; below it, the poles differ in topic as much as in stance
 
@@ -89,21 +88,17 @@ def _by_codes(supervision: Supervision, categories: list[Category]) -> tuple[Gro
         supervision.orient(categories[up], leaning)
     members = supervision.members(categories)
     signals = np.broadcast_arrays(*(reading.signals[name] for name in REWEIGHED))
-
-    def corrected(column: int, start: Floats, answers: Floats, term_scores: Floats) -> Floats:
-        own = np.stack([signal[:, column] for signal in signals], axis=1)
-        return supervision.corrected(start, answers, own, term_scores)
-
-    log_odds = np.stack(
-        list(map(corrected, range(len(categories)), reading.log_odds.T, members.T, ground.standing.T)), 1
+    grounds = (
+        Grounds(np.stack([signal[:, column] for signal in signals], axis=1), term_scores)
+        for column, term_scores in enumerate(ground.standing.T)
     )
+    log_odds = np.stack(list(map(supervision.corrected, reading.log_odds.T, members.T, grounds)), axis=1)
     chances = np.where(np.isnan(members), expit(log_odds), CODE_SHARE * members + (1 - CODE_SHARE) * expit(log_odds))
     log_odds = logit(chances.clip(1e-5, 1 - 1e-5))
     for up, leaning in leanings.items():
         if (places := supervision.codes.ratings.get(str(categories[up].dimension))) is not None:
-            start, poles = (LEANING_LOG_ODDS * leaning).astype(np.float32), [up, ground.opposite[up]]
-            rated = corrected(up, start, supervision.answers(places), ground.standing[:, poles].max(axis=1))
-            leanings[up] = standardised(expit(rated))
+            start = (LEANING_LOG_ODDS * leaning).astype(np.float32)
+            leanings[up] = standardised(expit(supervision.corrected(start, supervision.answers(places))))
     return ground, Reading(log_odds, reading.signals | second_signals(ground, log_odds)), leanings
 
 

@@ -23,7 +23,7 @@ FIRST = (
 SECOND = (*FIRST, "like guesses", "like guesses behind", "lift")
 LEVEL = (
     *("score of seed texts", "seed texts like guesses", "top terms", "agreement"),
-    *("draft", "reach of a draft", "words", "passages", "encoded", "WordNet"),
+    *("draft", "reach of a draft", "words", "encoded", "WordNet"),
 )
 
 SOFT_MAXIMUM = 4  # the power of the mean that stands for a passage's best term
@@ -37,8 +37,8 @@ USUAL_REACH = 0.05  # of the passages, by a draft's category
 USUAL_SEED_SCORE = 3  # standard deviations, of a passage with a seed
 USUAL_SEED_LIKENESS = 2  # the same, in its likeness to the guesses
 SEED_DOUBT = 2  # usual passages, added to those with a seed
-TOP_TERMS = 100
-FEW_PASSAGES = 200  # no smaller corpus was fitted
+TOP_SHARE = 0.01  # of the content words
+FEWEST_TOP_TERMS = 5
 BEST_CUT = -1.2  # log odds; a yes from a chance of about a quarter on agrees best with coders
 
 
@@ -125,7 +125,7 @@ def second_signals(ground: Ground, scores: Floats) -> Signals:
 def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
     """By category: signs of how many of the best passages belong."""
     has_seed, passages = ground.seed_uses > 0, ground.view.passages
-    reach = has_seed.sum(axis=0)
+    reach, top = has_seed.sum(axis=0), max(int(TOP_SHARE * ground.space.voters), FEWEST_TOP_TERMS)
 
     def of_seed_texts(values: Floats, usual: float) -> Floats:
         return np.asarray(((values * has_seed).sum(axis=0) + SEED_DOUBT * usual) / (reach + SEED_DOUBT), np.float32)
@@ -137,7 +137,7 @@ def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
         # The rarer a category is, the further its passages and its terms stand out from the rest.
         "score of seed texts": of_seed_texts(standardised(scores), USUAL_SEED_SCORE),
         "seed texts like guesses": np.log1p(of_seed_texts(signals["like guesses"], USUAL_SEED_LIKENESS).clip(0)),
-        "top terms": np.sort(ground.standing[: len(ground.space.terms)], axis=0)[-TOP_TERMS:].mean(axis=0),
+        "top terms": np.sort(ground.standing[: ground.space.voters], axis=0)[-top:].mean(axis=0),
         # Two ways to read a passage agree more if there is much to find.
         "agreement": (signals["likeness"] * signals["terms"]).mean(axis=0),
         # A draft's author has said how far the category reaches.
@@ -145,7 +145,6 @@ def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
         "reach of a draft": ground.is_draft * (logit((reach + 1) / (len(passages) + 2)) - logit(USUAL_REACH)),
         # The signs above run on other scales in other kinds of corpus.
         "words": for_all(np.log(passages.words.mean() + 1)),
-        "passages": for_all(np.log(max(len(passages), FEW_PASSAGES))),
         "encoded": for_all(ground.view.is_encoded),
         "WordNet": for_all(bool(ground.space.wordnet)),
     }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -25,10 +26,18 @@ LEVEL_SPREAD = 1.0  # of all passages alike
 SLOPE_SPREAD = 0.3  # for each unit of the seeds' log odds
 SIGNAL_SPREAD = 0.15  # for each standard deviation of a signal that went into those
 VECTOR_SPREAD = 1.5  # of a passage, through its vector
-TERM_SPREAD = 1.3  # of a passage, through its terms
+TERM_SPREAD = 1.5  # of a passage, through its terms
 LIKELY_TERM_SPREAD = 1.1  # and for each term that is like the seeds, as those decide most
 LIKELY_SCORE = 3  # a term that scores so high has half of that variance
 MOST_STEPS = 60
+
+
+class Grounds(NamedTuple):
+    """What a category's log odds were made of. Codes reweigh it, as some categories lie in words and others do not."""
+
+    signals: Floats
+    """Passages × signals."""
+    term_scores: Floats
 
 
 class Supervision:
@@ -84,20 +93,18 @@ class Supervision:
         weighted = uses.stances @ diags_array(np.sqrt(np.log((len(self.view.passages) + 2) / (uses.passages + 1))))
         return csr_array(diags_array(1 / np.sqrt((weighted * weighted).sum(axis=1) + 1e-6)) @ weighted)
 
-    def corrected(self, log_odds: Floats, answers: Floats, signals: Floats, term_scores: Floats) -> Floats:
-        """Each passage's log odds after a logistic regression on the answers, which starts from `log_odds`.
-
-        `signals` are passages × what `log_odds` was made of. `term_scores` begin with those of the space's terms.
-        """
+    def corrected(self, log_odds: Floats, answers: Floats, grounds: Grounds | None = None) -> Floats:
+        """Each passage's log odds after a logistic regression on the answers, which starts from `log_odds`."""
         coded = np.flatnonzero(~np.isnan(answers))
         if not len(coded):
             return log_odds
         overall = np.stack([np.full_like(log_odds, LEVEL_SPREAD), SLOPE_SPREAD * (log_odds - log_odds.mean())], axis=1)
-        dense = np.hstack([overall, SIGNAL_SPREAD * standardised(signals), VECTOR_SPREAD * self.view.vectors])
         used = np.unique(self._terms[coded].indices)
-        spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(term_scores[used] - LIKELY_SCORE))
-        likely = self.view.passages.uses.present[:, used] @ diags_array(spreads)
-        terms = hstack([TERM_SPREAD * self._terms[:, used], likely], "csr")
+        dense, terms = np.hstack([overall, VECTOR_SPREAD * self.view.vectors]), TERM_SPREAD * self._terms[:, used]
+        if grounds:
+            spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(grounds.term_scores[used] - LIKELY_SCORE))
+            terms = hstack([terms, self.view.passages.uses.present[:, used] @ diags_array(spreads)], "csr")
+            dense = np.hstack([dense, SIGNAL_SPREAD * standardised(grounds.signals)])
         coded_dense, coded_terms, width = dense[coded], terms[coded], dense.shape[1]
         # The passages of one text share its code.
         _, text, parts = np.unique(self.view.passages.sources[coded], return_inverse=True, return_counts=True)
