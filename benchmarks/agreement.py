@@ -13,7 +13,7 @@ from benchmarks.common import best_time, main, print_table, reviews
 from seedlex import Learner, Lexicon, Matcher, SeedlexWarning
 
 CODED = 500
-CONFIDENCE_BINS = [0.2, 0.4, 0.6, 0.8]
+CONFIDENCE_STEP = 0.2
 
 
 def tested(data: Path, task: Task) -> tuple[pl.Series, pl.DataFrame]:
@@ -79,7 +79,8 @@ def learned_terms(data: Path, task: Task) -> pl.DataFrame:
 def calibration(data: Path) -> None:
     uses = pl.concat(learned_terms(data, task) for task in HELD_OUT.values())
     summary = pl.len().alias("Texts"), pl.mean("confidence").alias("Mean confidence"), pl.mean("right").alias("Right")
-    bins = uses.group_by(Confidence=pl.col("confidence").cut(CONFIDENCE_BINS)).agg(*summary).sort("Mean confidence")
+    lowest = (pl.col("confidence") / CONFIDENCE_STEP).floor() * CONFIDENCE_STEP
+    bins = uses.group_by(From=lowest).agg(*summary).sort("From")
     print_table("Confidence on held-out concepts", bins.to_dicts())
     print_table("Words and phrases", uses.group_by("phrase").agg(*summary).sort("phrase").to_dicts())
 

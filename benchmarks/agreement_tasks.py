@@ -11,6 +11,8 @@ import polars as pl
 
 from seedlex import Learner, Lexicon, Matcher
 from seedlex.evidence.encoder import MULTILINGUAL_MODEL
+from seedlex.evidence.vectors import Vectors, load_vectors
+from seedlex.language import ENGLISH
 
 SPEECHES, REDDIT, EVENTS = "coded/state_of_the_union", "coded/goemotions", "coded/envent"
 MANIFESTOS, ABUSE, PRODUCTS = "coded/uk_manifestos", "corpora/abusive_tweets", "corpora/amazon_products"
@@ -67,11 +69,19 @@ def table(data: Path, corpus: str) -> pl.DataFrame:
 
 
 @cache
+def _shared_vectors(model: str | None, english: bool) -> Vectors:
+    """A copy of the models for each corpus would not fit in memory."""
+    return load_vectors(model, None, english=english)
+
+
+@cache
 def learner(data: Path, corpus: str, way: str = "") -> Learner:
     if way == UNREAD:
         materials = learner(data, corpus).materials
         return Learner(materials.corpus, vectors=replace(materials.vectors, reader=None))
-    return Learner(table(data, corpus)["text"], vectors=MULTILINGUAL_MODEL if way == MULTILINGUAL else None)
+    materials = Learner(table(data, corpus)["text"]).materials
+    model = MULTILINGUAL_MODEL if way == MULTILINGUAL else None
+    return Learner(materials.corpus, vectors=_shared_vectors(model, materials.language.code == ENGLISH))
 
 
 def _terms(listed: str) -> dict[str, list[str]]:
