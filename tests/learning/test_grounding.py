@@ -45,9 +45,17 @@ def test_a_side_topic_of_a_small_corpus_stays_rare(learner, seeds):
     assert (Matcher(learner.learn({"topic": seeds})).classify(REVIEWS)["topic"] >= 0.5).mean() < 0.12
 
 
+def test_matches_stop_before_every_long_text_has_one():
+    rows = REVIEWS.group_by("domain", run=pl.int_range(pl.len()).over("domain") // 4, maintain_order=True)
+    long = rows.agg(pl.col("text").str.join(" "))
+    matched = Matcher(seedlex.learn(long["text"], {"hotel": ["room", "hotel", "bed"]})).score(long)["hotel"] > 0
+    assert matched.filter(long["domain"] == "hotel").mean() > 0.9
+    assert matched.filter(long["domain"] != "hotel").mean() < 0.6
+
+
 def test_a_blocklist_spares_the_everyday_words_of_abusive_texts():
     abuse = combined("I hate you,|Shut up,|Go away,", "you|stupid|filthy", "idiot.|moron.|scum.|imbecile.")
-    matcher = Matcher(seedlex.learn([*abuse, *REVIEWS["text"]], {"abuse": ["idiot", "moron", "scum", "asshole"]}))
+    matcher = Matcher(seedlex.learn([*abuse, *REVIEWS["text"][:20]], {"abuse": ["idiot", "moron", "scum"]}))
     assert matcher.find("What an imbecile")
     assert not matcher.find("I hate to go away")
     assert matcher.classify(["away", "shut", "hate"])["abuse"].max() < 0.5

@@ -34,7 +34,7 @@ def may_insult(contest: Contest) -> Flags:
     return insult_likeness(contest) >= PERHAPS_INSULTING
 
 
-def is_blocklist(contest: Contest) -> Flags:
+def surely_insults(contest: Contest) -> Flags:
     """By category: it surely lists insults, and is no pole."""
     return np.asarray(
         (insult_likeness(contest) >= SURELY_INSULTING) & ~contest.is_polar & contest.space.vectors.is_encoder
@@ -52,7 +52,7 @@ def with_slang(ranking: Ranking) -> Ranking:
         is_common[space.rows(common_words(EVERYDAY_WORDS))] = False
     rows = np.flatnonzero(is_common)
     neighbours = space.joint[rows, space.columns["near"]]
-    for column in np.flatnonzero(is_blocklist(contest)):
+    for column in np.flatnonzero(surely_insults(contest)):
         is_known = contest.seeds[rows, column] | (scores[rows, column] >= KNOWN_SCORE)
         is_alike = (neighbours @ neighbours[is_known].T).max(axis=1, initial=0) >= SLANG_LIKENESS
         slang = rows[is_alike & (scores[rows, column] > 0) & ~contest.rejected[rows, column]]

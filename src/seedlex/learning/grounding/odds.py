@@ -7,7 +7,6 @@ from scipy.sparse import csc_array, diags_array
 from scipy.special import expit, logit
 
 from seedlex.arrays import Doubles, Flags, Floats, Int32s, Int64s
-from seedlex.learning.grounding.insults import is_blocklist
 from seedlex.learning.grounding.judgement import Judgement
 from seedlex.learning.grounding.reading import BEST_CUT
 from seedlex.matching.chances import NEGATED_SHARE, length_factors
@@ -68,7 +67,7 @@ class OddsFitter:
     def __init__(self, judgement: Judgement) -> None:
         ground, self._log_odds = judgement.ground, judgement.reading.log_odds
         self._confidence = np.maximum(judgement.confidence, SEED_CONFIDENCE * ground.seeds)
-        self._is_blocklist = is_blocklist(ground.ranking.contest)
+        self._is_amid_abuse = judgement.is_amid_abuse
         factors = length_factors(ground.view.passages.words)
         self._usual = float(np.median(factors))
         uses = ground.uses.affirmed + NEGATED_SHARE * ground.uses.negated
@@ -110,6 +109,6 @@ class OddsFitter:
         needed = np.clip(needed, -fitted.base / MOST_STRETCH, -fitted.base)
         base = min(fitted.base / SHARPNESS, HIGHEST_BASE)
         terms = fitted.terms * -base / needed
-        if self._is_blocklist[column]:  # Only an insult may flag a text on its own, however short that is.
+        if self._is_amid_abuse[column]:  # Only an insult may flag a text on its own, however short that is.
             terms[len(matches) :] = np.minimum(terms[len(matches) :], -base / length_factors(np.zeros(1, np.int64)))
         return Odds(base, terms)

@@ -4,11 +4,10 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from seedlex.arrays import Flags, Floats, Int64s
 from seedlex.learning.grounding.admission import Admission
-from seedlex.learning.grounding.insults import is_blocklist
 from seedlex.learning.grounding.judgement import Judgement
 from seedlex.learning.grounding.senses import Senses
 from seedlex.text.terms import without_wildcards
@@ -26,7 +25,8 @@ SUPPORT_PER_VAGUENESS = 28.0  # more support, for each unit of cohesion that is 
 RELATIVE_SCORE = 7.0  # a term so like the seeds counts as a form of one
 RELATIVE_CONFIDENCE = 0.1  # which is all that a form needs
 RELATIVE_LIFT = 1.0  # or this, in a rare category
-BLOCKLIST_SCORE = 3.5  # among abusive texts any word seems abusive, so an insult must also be like the seeds
+BLOCKLIST_SCORE = 3.5  # amid abuse, an insult must also be so like the seeds
+LEVEL_ALLOWANCE = 0.6  # log odds; a category is cut short only if that pays even where it is commoner than it seems
 # In a pole:
 POLAR_SCORE = 2.2
 LEAST_SCORE = 1.0  # of a term with many passages
@@ -107,7 +107,7 @@ class Selection:
         needed = LEAST_SUPPORT if ground.space.wordnet else LEAST_SUPPORT_WITHOUT_WORDNET
         doubt = RARITY_SUPPORT / np.sqrt(self._passages.clip(1)) + SUPPORT_PER_VAGUENESS * self.vagueness
         is_supported = ground.scores + SCORE_PER_LIFT * lift >= needed + doubt
-        is_supported &= (ground.scores >= BLOCKLIST_SCORE) | ~is_blocklist(ground.ranking.contest)
+        is_supported &= (ground.scores >= BLOCKLIST_SCORE) | ~self._judgement.is_amid_abuse
         recall = (chances * (ground.seed_uses > 0)).sum(axis=0) / chances.sum(axis=0)
         is_likely = is_supported & (confidence >= LEAST_CONFIDENCE + CONFIDENCE_PER_RECALL * recall)
         is_close_word = (ground.scores >= RELATIVE_SCORE) & ~ground.is_phrase[:, None]
@@ -142,7 +142,21 @@ class Selection:
             merit = np.asarray(merit + FREQUENCY_SHARE * np.log1p(self._passages[:, 0]))
             is_chosen = is_chosen & self.pays[:, column]
         rows = np.flatnonzero(is_chosen)
-        return rows[np.argsort(-merit[rows], kind="stable")[: size or MOST_MATCHES]]
+        rows = rows[np.argsort(-merit[rows], kind="stable")[: size or MOST_MATCHES]]
+        return rows if size or self._ground.is_polar[column] else rows[self._add_to_f1(rows, column)]
+
+    def _add_to_f1(self, rows: Int64s, column: int) -> Flags:
+        """The most confident terms, up to the highest expected F1. Long passages soon all match, right or wrong."""
+        ranks = np.argsort(np.argsort(-self._judgement.confidence[rows, column], kind="stable")) + 1
+        never = len(rows) + 1
+        # By passage, the rank of the first term that matches it. The seeds have 0.
+        uses, first = self._ground.uses.present[:, rows].tocoo(), np.full(len(self._ground.seed_uses), never)
+        np.minimum.at(first, uses.row, ranks[uses.col])
+        first[self._ground.seed_uses[:, column] > 0] = 0
+        chances = expit(self._judgement.reading.log_odds[:, column].astype(float) + LEVEL_ALLOWANCE)
+        right, matched = (np.bincount(first, each, never + 1)[:never].cumsum() for each in (chances, None))
+        f1 = 2 * right / (matched + chances.sum())
+        return np.asarray(ranks <= np.flatnonzero(f1 == f1.max())[-1])
 
     @cached_property
     def _is_foreign(self) -> Flags:
