@@ -54,8 +54,13 @@ def test_matches_stop_before_every_long_text_has_one():
 
 
 def test_a_blocklist_spares_the_everyday_words_of_abusive_texts():
-    abuse = combined("I hate you,|Shut up,|Go away,", "you|stupid|filthy", "idiot.|moron.|scum.|imbecile.")
-    matcher = Matcher(seedlex.learn([*abuse, *REVIEWS["text"][:20]], {"abuse": ["idiot", "moron", "scum"]}))
+    abuse = combined(
+        "Hey,|Look,|Well,|Oh,|So,|Now,|Yes,|No,|Right,|Come on,",
+        "I hate you,|shut up,|go away,",
+        "you|stupid|filthy|imbecile",
+        "idiot.|moron.|scum.",
+    )
+    matcher = Matcher(seedlex.learn([*abuse, *REVIEWS["text"]], {"abuse": ["idiot", "moron", "scum"]}))
     assert matcher.find("What an imbecile")
     assert not matcher.find("I hate to go away")
     assert matcher.classify(["away", "shut", "hate"])["abuse"].max() < 0.5

@@ -17,7 +17,7 @@ def test_vocabulary_is_by_count_then_alphabet_and_skips_urls():
     assert vocabulary.tokens == ["", "the", "soup", ",", ".", "bread", "for", "or", "see"]
     assert vocabulary.counts[:3].tolist() == [0, 3, 2]
     assert vocabulary.capitalised[:3].tolist() == [0, 1, 1]
-    assert vocabulary.ids("The stew") == [1, UNKNOWN]
+    assert vocabulary.ids(["The stew", "the"]) == [(1, UNKNOWN), (1,)]
 
 
 def test_counts_do_not_depend_on_batches_shards_or_order(monkeypatch):

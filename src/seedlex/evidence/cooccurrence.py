@@ -106,12 +106,12 @@ def window_offsets(window: int) -> list[int]:
     return around(window - 1)
 
 
-def number_terms(vocabulary: Vocabulary, keys: Iterable[str]) -> tuple[list[int], IdRuns]:
+def number_terms(vocabulary: Vocabulary, keys: Sequence[str]) -> tuple[list[int], IdRuns]:
     """An id for each folded term (`UNKNOWN` if the corpus lacks a token), and the `phrases` that these ids need."""
     phrases: dict[tuple[int, ...], int] = {}
     numbers = []
-    for key in keys:
-        ids = (vocabulary.index[key],) if key in vocabulary.index else tuple(vocabulary.ids(key))
+    for key, tokens in zip(keys, vocabulary.ids(keys), strict=True):
+        ids = (vocabulary.index[key],) if key in vocabulary.index else tokens
         is_phrase = len(ids) > 1 and UNKNOWN not in ids
         numbers.append(
             phrases.setdefault(ids, len(vocabulary) + len(phrases)) if is_phrase else min(ids, default=UNKNOWN)
@@ -157,7 +157,7 @@ def cooccurrence(
     content = np.flatnonzero(is_content(corpus.vocabulary, language))
     commonest = [corpus.vocabulary.tokens[n] for n in content[:COMMONEST]]
     sides = [commonest if side is None else term_keys(as_list(side), language=language) for side in (terms, contexts)]
-    asked = dict.fromkeys(sides[0] + sides[1])
+    asked = list(dict.fromkeys(sides[0] + sides[1]))
     ids, phrases = number_terms(corpus.vocabulary, asked)
     numbers = dict(zip(asked, ids, strict=True))
     if missing := [term for term in asked if numbers[term] == UNKNOWN]:

@@ -25,6 +25,8 @@ from seedlex.text.corpus import Corpus
 
 Kept = TypeVar("Kept")
 
+MOST_WORDS = 30_000  # a method chooses among so many of the commonest content words
+
 
 def steady_arithmetic() -> AbstractContextManager[object]:
     """Keep BLAS to one thread. On several, it adds in an order that depends on their number."""

@@ -7,10 +7,8 @@ from scipy.sparse import csr_array
 
 from seedlex.arrays import Flags
 from seedlex.language import is_content
-from seedlex.learning.method import Materials
+from seedlex.learning.method import MOST_WORDS, Materials
 from seedlex.learning.seeds import Category
-
-MOST_WORDS = 30_000
 
 
 class WordPool(NamedTuple):

@@ -77,9 +77,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def ids(self, term: str) -> list[int]:
-        """The ids of a term's tokens, with `UNKNOWN` for those that the corpus lacks."""
-        return [self.index.get(token, UNKNOWN) for token in term_tokens(term)]
+    def ids(self, terms: Sequence[str]) -> list[tuple[int, ...]]:
+        """The ids of each term's tokens, with `UNKNOWN` for those that the corpus lacks."""
+        return [tuple(self.index.get(token, UNKNOWN) for token in tokens) for tokens in term_tokens(terms)]
 
     def renumbered(self, tokens: Tokens, words: pl.Series) -> Tokens:
         """Tokens that are numbered by a batch's own words, in this vocabulary's ids."""

@@ -1,6 +1,7 @@
 """Lexicon entries as tokens: the tokeniser's rules, plus wildcards."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -102,11 +103,12 @@ def encode_terms(terms: Sequence[str] | pl.Series, *, language: str | None = Non
     return Terms(encoded.ids, encoded.bounds, tight, hyphenated, table)
 
 
-def term_tokens(term: str) -> list[str]:
-    """An entry's folded tokens, as a corpus has them."""
-    encoded = encode_terms([term])
+def term_tokens(terms: Sequence[str]) -> list[list[str]]:
+    """Each entry's folded tokens, as a corpus has them."""
+    encoded = encode_terms(terms)
     words = spellings(encoded.table)
-    return [words[number] for number in encoded.ids]
+    tokens = [words[number] for number in encoded.ids.tolist()]
+    return [tokens[start:end] for start, end in pairwise(encoded.bounds.tolist())]
 
 
 def term_keys(terms: Sequence[str] | pl.Series, *, language: str | None = None) -> list[str]:

@@ -12,11 +12,11 @@ from seedlex.errors import InputError
 from seedlex.evidence.frequencies import closed_up, phrase_counts
 from seedlex.evidence.phrase_index import PhraseIndex
 from seedlex.language import Language, is_content
+from seedlex.learning.method import MOST_WORDS
 from seedlex.progress import Progress
 from seedlex.text.corpus import UNKNOWN, Corpus, Vocabulary
 from seedlex.text.terms import term_keys
 
-MOST_WORDS = 30_000
 ENOUGH_WORDS = 4000  # with fewer that are used often enough, rarer ones are offered too
 USUAL_LEAST_USES = 3
 LONGEST_WORD = 40  # characters
@@ -135,8 +135,8 @@ def _joined(runs: list[list[int]], words: list[str]) -> list[str]:
 
 def _emoticons(corpus: Corpus) -> tuple[list[str], list[list[int]], Int64s]:
     """Those that the corpus uses often enough, with their token ids and counts."""
-    runs = {face: corpus.vocabulary.ids(face) for face in EMOTICONS}
-    runs = {face: run for face, run in runs.items() if UNKNOWN not in run}
+    ids = corpus.vocabulary.ids(EMOTICONS)
+    runs = {face: list(run) for face, run in zip(EMOTICONS, ids, strict=True) if UNKNOWN not in run}
     counts = corpus.total(PhraseIndex(list(runs.values()), len(corpus.vocabulary)).count) if runs else np.zeros(0, int)
     faces = [face for face, count in zip(runs, counts, strict=True) if count >= USUAL_LEAST_USES]
     return faces, [runs[face] for face in faces], counts[counts >= USUAL_LEAST_USES]

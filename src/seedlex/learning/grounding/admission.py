@@ -68,8 +68,10 @@ class Admission:
         rows = [row for row in np.flatnonzero((ground.scores > 1).any(axis=1)) if ground.terms[row][0] in initials]
         found = pl.Series(lemmas([ground.terms[row] for row in rows], self._language.code), dtype=pl.String)
         marked = np.zeros_like(ground.seeds)
+        terms = [term for category in ground.categories for term in category.terms]
+        lemma_of = dict(zip(terms, lemmas(terms, self._language.code), strict=True))
         for column, category in enumerate(ground.categories):
-            marked[rows, column] = found.is_in(lemmas(category.terms, self._language.code))
+            marked[rows, column] = found.is_in([lemma_of[term] for term in category.terms])
         return marked
 
     @cached_property

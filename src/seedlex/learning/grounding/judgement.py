@@ -12,7 +12,7 @@ from seedlex.learning.grounding import scales
 from seedlex.learning.grounding.confidence import Brought, brought_in, confidences, pole_confidences
 from seedlex.learning.grounding.ground import Ground
 from seedlex.learning.grounding.insults import surely_insults
-from seedlex.learning.grounding.reading import Reading, read_passages, second_signals, standardised
+from seedlex.learning.grounding.reading import BEST_CUT, Reading, read_passages, second_signals, standardised
 from seedlex.learning.grounding.supervision import Grounds, Supervision
 from seedlex.learning.grounding.view import View
 from seedlex.learning.seeds import Category
@@ -20,7 +20,7 @@ from seedlex.learning.seeds import Category
 CODE_SHARE = 0.5  # of a coded passage's chance; the rest is what its words show, as coders disagree too
 LEANING_LOG_ODDS = 0.5  # of a high rating, for each standard deviation that the seeds give a passage
 REWEIGHED = ("likeness", "best term", "seeds", "like seed texts", "like guesses", "lift", "negated", "length")
-ABUSIVE_SHARE = 0.4  # of the passages
+ABUSIVE_SHARE = 0.5  # of the passages
 LEAST_CHANCE = 0.001
 LEAST_COHESION = 0.15  # of a dimension's seeds; below it, the poles differ in topic as much as in stance
 
@@ -51,7 +51,7 @@ class Judgement:
     @cached_property
     def is_amid_abuse(self) -> Flags:
         """By category: it lists insults, and they fill so much of the corpus that any word there seems abusive."""
-        is_common = self.reading.chances.mean(axis=0) >= ABUSIVE_SHARE
+        is_common = (self.reading.log_odds > BEST_CUT).mean(axis=0) >= ABUSIVE_SHARE
         return np.asarray(is_common & surely_insults(self.ground.ranking.contest))
 
     @cached_property

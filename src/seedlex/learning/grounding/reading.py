@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit, logit
 
-from seedlex.arrays import Floats
+from seedlex.arrays import Flags, Floats
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
 from seedlex.learning.grounding.ground import Ground
 
@@ -39,6 +39,8 @@ USUAL_SEED_LIKENESS = 2  # the same, in its likeness to the guesses
 SEED_DOUBT = 2  # usual passages, added to those with a seed
 TOP_SHARE = 0.01  # of the content words
 FEWEST_TOP_TERMS = 5
+COMMON_SEEDS = 0.1  # of the passages; from this share on, the seeds' passages bound a category's size
+FILLING_POWER = 4  # so that the bound is loose unless they fill nearly all
 BEST_CUT = -1.2  # log odds; a yes from a chance of about a quarter on agrees best with coders
 
 
@@ -150,8 +152,19 @@ def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
     }
 
 
+def _highest_level(scores: Floats, like_guesses: Floats, has_seed: Flags) -> float:
+    """If common seeds fill the passages that are most like the guesses, few passages without a seed belong."""
+    if has_seed.mean() < COMMON_SEEDS:
+        return np.inf
+    filled = has_seed[np.argsort(-like_guesses, kind="stable")[: has_seed.sum()]].mean()
+    share = has_seed.mean() / max(filled**FILLING_POWER, 1e-6)
+    return BEST_CUT - float(np.quantile(scores, 1 - share)) if share < 1 else np.inf
+
+
 def read_passages(ground: Ground, coefficients: Callable[[str, tuple[str, ...]], Coefficients] = shipped) -> Reading:
     signals = first_signals(ground)
     signals |= second_signals(ground, coefficients("first", FIRST).weigh(signals))
     scores = coefficients("second", SECOND).weigh(signals)
-    return Reading(scores + coefficients("level", LEVEL).weigh(level_signals(ground, signals, scores)), signals)
+    levels = coefficients("level", LEVEL).weigh(level_signals(ground, signals, scores))
+    highest = map(_highest_level, scores.T, signals["like guesses"].T, ground.seed_uses.T > 0)
+    return Reading(scores + np.minimum(levels, np.fromiter(highest, np.float32)), signals)

@@ -17,6 +17,13 @@ from seedlex.learning.word_pool import WordPool
 PATTERNS_SHOWN = 3
 
 
+def _largest(values: Doubles, count: int) -> Int64s:
+    """The places of so many values, the largest first, without sorting the rest."""
+    least = np.partition(values, -count)[-count] if 0 < count < len(values) else -np.inf
+    places = np.flatnonzero(values >= least)
+    return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
 class LearnedPattern(NamedTuple):
     epoch: int
     pattern: int
@@ -114,15 +121,14 @@ class Bootstrap:
         cscore = np.where(self.pool, np.maximum(self.cscore, 1), self.cscore)
         scores = self.pattern_scores(self.expanded, cscore)
         against = self.opposite @ scores + self.rejected_scores
-        claims, weights = [], []
+        claims, weights, owned = [], [], self.owned(self.taken)
         for category in range(len(wanted)):
             row = slice(*scores.indptr[category : category + 2])
             found, own = scores.indices[row], scores.data[row]
             opposite = against[[category]].toarray()[0, found]
             weight = equations.pattern_weight(own, opposite, self.pattern_totals[found])
-            free = np.flatnonzero((weight > 0) & ~self.owned(self.taken[:, found], category))
-            best = free[np.argsort(-weight[free], kind="stable")]
-            best = best[: self.settings.patterns_per_epoch if wanted[category] else 0]
+            free = np.flatnonzero((weight > 0) & ~owned[category, found])
+            best = free[_largest(weight[free], self.settings.patterns_per_epoch if wanted[category] else 0)]
             claims.append(found[best])
             weights.append(dict(zip(found[best], weight[best], strict=True)))
         for category, chosen in enumerate(self.settle(claims)):
@@ -136,19 +142,19 @@ class Bootstrap:
     def learn_terms(self, wanted: Sequence[int]) -> None:
         """Lines 9 to 11: give each category its best N cautious terms by Eq. 6, and then by Eq. 1 (footnote 5)."""
         weights = equations.term_weight(self.term_scores, self.opposite @ self.term_scores, self.term_matches)
-        claims = []
+        claims, owned = [], self.owned(self.pool)
         for category, weight in enumerate(weights):
             extracted = (self.term_matches[category] > 0) & (weight >= 0)
-            found = np.flatnonzero(extracted & self.allowed[category] & ~self.owned(self.pool, category))
+            found = np.flatnonzero(extracted & self.allowed[category] & ~owned[category])
             order = np.lexsort((-self.term_scores[category, found], -self.cscore[category, found], -weight[found]))
             claims.append(found[order[: wanted[category]]])
         for category, chosen in enumerate(self.settle(claims)):
             self.pool[category, chosen] = True
             self.terms[category] += [self.describe(category, word, weights[category, word]) for word in chosen]
 
-    def owned(self, members: Flags, category: int) -> Flags:
-        """What the category can't take: what it has, and under mutual exclusion what any other has."""
-        return np.asarray(members.any(axis=0)) if self.settings.exclusive else members[category]
+    def owned(self, members: Flags) -> Flags:
+        """What each category can't take: what it has, and under mutual exclusion what any other has."""
+        return np.broadcast_to(members.any(axis=0), members.shape) if self.settings.exclusive else members
 
     def settle(self, claims: list[Int64s]) -> list[Int64s]:
         """Under mutual exclusion, what two categories claim goes to neither."""
