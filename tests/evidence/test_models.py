@@ -56,6 +56,14 @@ def test_a_hub_model_in_onnx():
     assert_reference(vectors, "sentence-transformers/all-MiniLM-L6-v2")
 
 
+def test_the_command_advises_its_own_option_where_a_model_is_missing(cli, tmp_path):
+    (tmp_path / "terms.txt").write_text("superb\n")
+    (tmp_path / "model").mkdir()
+    result = cli("rate", tmp_path / "terms.txt", "--seeds", "sentiment", "--vectors", tmp_path / "model")
+    assert result.code == 2
+    assert "use --vectors corpus." in result.err
+
+
 def test_every_default_is_pinned():
     assert set(hub_module.PINNED) == {DEFAULT_MODEL, MULTILINGUAL_MODEL, READING_MODEL, ENGLISH_ENCODER}
 

@@ -84,6 +84,12 @@ def test_a_phrase_of_another_sense_is_excluded_and_a_misleading_seed_is_named(ca
     assert "in most of their texts: major (war)" in caplog.text
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_handful_of_words_gives_finite_chances():
+    texts = ["room one nice", "room two bad", "room three ugly"]
+    assert Matcher(seedlex.learn(texts, {"a": ["room"]})).classify(texts)["a"].is_between(0.5, 1).all()
+
+
 def test_a_draft_keeps_every_entry(learner):
     draft = {"food": ["soup*", "Bread", "front desk", "waiter*"]}
     seeds = learner.learn(draft).table.filter(status="seed")

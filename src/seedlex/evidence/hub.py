@@ -33,12 +33,10 @@ class ModelError(ResourceError):
     def __init__(self, model: str, reason: str) -> None:
         super().__init__(model, reason)
         self.model, self.reason = model, reason
+        self._advice = f"To do without a model, use {argument('vectors', 'corpus')}."
 
     def __str__(self) -> str:
-        return (
-            f"Can't load the model {self.model!r}: {self.reason}. "
-            f"To do without a model, use {argument('vectors', 'corpus')}."
-        )
+        return f"Can't load the model {self.model!r}: {self.reason}. {self._advice}"
 
 
 class ModelFiles:

@@ -16,6 +16,7 @@ from seedlex.learning.seeds import Category
 ByTerm = TypeVar("ByTerm", Flags, Floats)
 
 FEW_SEEDS = 10  # a longer list is a draft: it has the forms that its author wanted, and most of the right texts
+HIGHEST_STANDING = 25  # standard deviations; only a handful of words, all alike, gives more
 SEED_RANK = 3  # a seed stands as high as the term of this rank
 
 
@@ -67,7 +68,7 @@ class Ground:
     @cached_property
     def standing(self) -> Floats:
         """The scores, with each category's seeds near its top. The further entries count only as seeds."""
-        scores = self.ranking.scores
+        scores = np.minimum(self.ranking.scores, HIGHEST_STANDING)
         top = np.sort(scores, axis=0)[-min(SEED_RANK, len(scores))]
         standing = np.vstack([scores, np.full((len(self.terms) - len(scores), len(top)), -np.inf, np.float32)])
         rejected = self.padded(self.ranking.contest.rejected)
