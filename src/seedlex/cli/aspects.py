@@ -13,14 +13,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "lexicon", metavar="[LEXICON]", type=Path, help="the aspects (default: find them in the corpus)"
-    )
-    shared.add_lexicon_encoding(parser)
-    shared.add_corpus(parser)
-    # `run` takes a lone file for the corpus. With nargs="?", no option could stand between the two files.
-    for action in parser._actions:
-        action.required = False
+    shared.add_optional_lexicon_and_corpus(parser, "the aspects (default: find them in the corpus)")
     parser.add_argument(
         "--opinions", metavar="LEXICON", type=Path, help="opinion words (default: learn them from the corpus)"
     )
@@ -79,8 +72,7 @@ def run(options: Namespace) -> None:
     from seedlex.lexicon import Lexicon
     from seedlex.tables import write_table
 
-    if options.corpus is None:
-        options.lexicon, options.corpus = None, options.lexicon
+    shared.settle_lone_file(options)
     if options.corpus is None:
         raise InputError("Name a file of reviews, as in: seedlex aspects reviews.csv -o report.html")
     _check_outputs(options)

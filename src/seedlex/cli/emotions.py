@@ -1,24 +1,15 @@
 """`seedlex emotions`"""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from seedlex.cli import options as shared
 from seedlex.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:
-    lexicon = parser.add_argument(
-        "lexicon",
-        metavar="[LEXICON]",
-        type=Path,
-        help="a lexicon with the categories of the occ seeds (default: those seeds as they are)",
+    shared.add_optional_lexicon_and_corpus(
+        parser, "a lexicon with the categories of the occ seeds (default: those seeds as they are)"
     )
-    shared.add_lexicon_encoding(parser)
-    # With nargs="?", argparse would refuse an option between the two files. `run` takes a lone one as the corpus.
-    corpus = parser.add_argument("corpus", metavar="CORPUS", type=Path, help=shared.CORPUS_HELP)
-    lexicon.required = corpus.required = False
-    shared.add_reading(parser)
     shared.add_threshold(parser)
     parser.add_argument(
         "--unit",
@@ -43,8 +34,7 @@ def run(options: Namespace) -> None:
 
     if options.lexicon is None:
         raise InputError("Give a corpus, as in: seedlex emotions reviews.csv")
-    if options.corpus is None:
-        options.lexicon, options.corpus = None, options.lexicon
+    shared.settle_lone_file(options)
     shared.protect_inputs(options)
     batches = emotion_batches(
         shared.lexicon(options) if options.lexicon else None,

@@ -43,6 +43,21 @@ def add_corpus(parser: ArgumentParser, name: str = "corpus") -> None:
     add_reading(parser)
 
 
+def add_optional_lexicon_and_corpus(parser: ArgumentParser, lexicon_help: str) -> None:
+    """Call `settle_lone_file` before reading them. With nargs="?", no option could stand between the two files."""
+    lexicon = parser.add_argument("lexicon", metavar="[LEXICON]", type=Path, help=lexicon_help)
+    add_lexicon_encoding(parser)
+    corpus = parser.add_argument("corpus", metavar="CORPUS", type=Path, help=CORPUS_HELP)
+    add_reading(parser)
+    lexicon.required = corpus.required = False
+
+
+def settle_lone_file(options: Namespace) -> None:
+    """Where only one file is named, it is the corpus."""
+    if options.corpus is None:
+        options.lexicon, options.corpus = None, options.lexicon
+
+
 def add_reading(parser: ArgumentParser, of: str = "the texts") -> None:
     parser.add_argument("--text-column", metavar="NAME", help="the column that holds the texts, if it is not evident")
     parser.add_argument(

@@ -110,8 +110,10 @@ def number_terms(vocabulary: Vocabulary, keys: Sequence[str]) -> tuple[list[int]
     """An id for each folded term (`UNKNOWN` if the corpus lacks a token), and the `phrases` that these ids need."""
     phrases: dict[tuple[int, ...], int] = {}
     numbers = []
-    for key, tokens in zip(keys, vocabulary.ids(keys), strict=True):
-        ids = (vocabulary.index[key],) if key in vocabulary.index else tokens
+    others = [key for key in keys if key not in vocabulary.index]
+    ids_of = dict(zip(others, vocabulary.ids(others), strict=True))
+    for key in keys:
+        ids = (vocabulary.index[key],) if key in vocabulary.index else ids_of[key]
         is_phrase = len(ids) > 1 and UNKNOWN not in ids
         numbers.append(
             phrases.setdefault(ids, len(vocabulary) + len(phrases)) if is_phrase else min(ids, default=UNKNOWN)

@@ -123,12 +123,16 @@ def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
     # A cache under the bare identity holds means.
     way = "" if pooling is MEAN else f" {pooling.name if pooling else 'sentence-transformers'}"
     cached = VectorCache(encode, encoder.identity + way, progress=progress)
-    reader = _reader(encode, encoder.identity + way, READING_EFFORT // encoder.effort, progress) if pooling else None
+    reader = None
+    if encoder.files.name == DEFAULT_MODEL:
+        reader = _english_reader(progress)
+    elif pooling:
+        reader = _reader(encode, encoder.identity + way, READING_EFFORT // encoder.effort, progress)
     return Vectors(
         encoder.identity,
         lambda terms: unit_rows(cached([frame.format(term) for term in terms])),
         encoder.look_up if encoder.has_piece_table else None,
-        reader=_english_reader(progress) if encoder.files.name == DEFAULT_MODEL else reader,
+        reader=reader,
     )
 
 

@@ -16,7 +16,7 @@ from seedlex.evidence.vectors import Vectors
 from seedlex.language import UNDETERMINED, identify_texts, language_code, state_language
 from seedlex.learning.assembly import assemble
 from seedlex.learning.codes import Codes, beside_texts, coded_table, read_codes
-from seedlex.learning.method import Growth, Materials, steady_arithmetic
+from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
 from seedlex.lexicon import Lexicon
@@ -26,6 +26,7 @@ from seedlex.text.batches import Texts
 from seedlex.text.corpus import Corpus
 from seedlex.text.sample import TEXT, short_hashes
 from seedlex.text.terms import term_keys
+from seedlex.text.threads import one_blas_thread
 
 Method = Callable[..., Growth]
 Labels: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | Iterable[object]"
@@ -136,7 +137,7 @@ class Learner:
             hashes = sorted(set(short_hashes(codes.texts)))
             run["labels"] = {"column": codes.column, "texts": len(codes.texts), "hashes": hashes}
             settings["codes"] = codes
-        with steady_arithmetic():
+        with one_blas_thread:
             growth = grow(self.materials, categories, size=size, max_words=max_words, **settings)
         lexicon = assemble(given, categories, growth.rows, self.corpus, size, run | growth.record)
         return lexicon if language == UNDETERMINED else lexicon.with_language(language)

@@ -10,13 +10,11 @@ least one. Further keyword arguments are the method's settings. One that takes
 """
 
 from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.language import ENGLISH, Language, identify_vocabulary
@@ -26,11 +24,6 @@ from seedlex.text.corpus import Corpus
 Kept = TypeVar("Kept")
 
 MOST_WORDS = 30_000  # a method chooses among so many of the commonest content words
-
-
-def steady_arithmetic() -> AbstractContextManager[object]:
-    """Keep BLAS to one thread. On several, it adds in an order that depends on their number."""
-    return cast(AbstractContextManager[object], threadpool_limits(1, "blas"))
 
 
 class Materials:

@@ -15,7 +15,6 @@ from seedlex.learning.fusion import Ranking, rank_terms
 from seedlex.learning.fusion.space import Space, corpus_space
 from seedlex.learning.fusion.word_relations import word_relations
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
-from seedlex.learning.method import steady_arithmetic
 from seedlex.learning.seed_terms import as_written, folded_categories
 from seedlex.learning.seeds import Seeds, SeedSource
 from seedlex.lexicon import Lexicon
@@ -23,6 +22,7 @@ from seedlex.progress import Progress, silent
 from seedlex.text.batches import Texts, text_series
 from seedlex.text.corpus import Corpus
 from seedlex.text.terms import term_keys
+from seedlex.text.threads import one_blas_thread
 
 ORDINARY_WORDS = 10_000
 MOST_TERMS = 200_000
@@ -99,7 +99,7 @@ def rate(
         code = language_code(language) if language else _likely_language(given.fill_null(""), seeds)
     keys = term_keys(given.fill_null(""), language=code)
     spellings = {key: key for key in keys if key} | as_written(keys, given.fill_null("").to_list())
-    with steady_arithmetic():
+    with one_blas_thread:
         if learner:
             space = corpus_space(learner.materials, DEFAULT_MAX_WORDS, spellings)
         else:

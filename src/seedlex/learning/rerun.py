@@ -19,6 +19,12 @@ def recorded_vectors(run: dict[str, Any], folder: Path) -> str | None:
     )
 
 
+def recorded_codes(run: dict[str, Any] | None) -> dict[str, Any]:
+    """What a run record says of the codes that were learned from: their `column`, and the texts' `hashes`."""
+    labels = (run or {}).get("labels")
+    return labels if isinstance(labels, dict) else {}
+
+
 def recorded_options(run: dict[str, Any]) -> dict[str, Any]:
     """For `Learner.learn`. Empty if the lexicon was made in another way."""
     from seedlex.learning.learner import METHODS

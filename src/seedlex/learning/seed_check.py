@@ -12,12 +12,12 @@ from seedlex.evidence.vectors import Vectors
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.fusion.space import Space, corpus_space
 from seedlex.learning.learner import Learner
-from seedlex.learning.method import steady_arithmetic
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
 from seedlex.progress import Progress, silent
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import Corpus
+from seedlex.text.threads import one_blas_thread
 
 MOST_FOLDS = 10  # with more seeds, several are left out at a time
 RECOVERED_SHARE = 0.03  # of the corpus's words; a seed that ranks within them has come back
@@ -74,7 +74,7 @@ def check_seeds(
     spellings = {term: category.written.get(term, term) for category in categories for term in category.terms}
     folds = min(MOST_FOLDS, max(len(category.terms) for category in categories))
     found: dict[tuple[int, str], tuple[int | None, str, str]] = {}
-    with steady_arithmetic():
+    with one_blas_thread:
         space = corpus_space(learner.materials, 1, spellings)
         for fold in range(folds):
             progress("Leaving seeds out", fold, folds)

@@ -17,7 +17,7 @@ from seedlex.lexicon import Lexicon, verdicts
 from seedlex.lexicon.columns import LOG_ODDS
 from seedlex.lexicon.poles import pole_signs
 from seedlex.matching.scores import MOST_CELLS, column_names, free_name
-from seedlex.text.batches import Batch
+from seedlex.text.batches import Batch, missing_texts
 from seedlex.text.kernels import kernel
 from seedlex.text.terms import HAS_WILDCARD
 
@@ -136,7 +136,7 @@ class Classifier:
         sums += self._bases[:, None]
         chances = ((1 + np.tanh(sums / 2)) / 2).round(DECIMALS)
         if texts.null_count:
-            chances[:, pl.Series(texts).is_null().to_numpy()] = np.nan
+            chances[:, missing_texts(texts)] = np.nan
         return pl.DataFrame(dict(zip(self.columns, chances, strict=True)), nan_to_null=bool(texts.null_count))
 
     def evidence(self, hits: Records, words: Int64s) -> pl.DataFrame:

@@ -61,7 +61,7 @@ class _BlasLimit:
 
 
 one_blas_thread = _BlasLimit()
-"""For matrix products in work that is already spread over the cores, where more threads would only wait in turn."""
+"""For matrix products whose result must not depend on the number of cores, or that run on all of them already."""
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -10,6 +10,7 @@ import polars as pl
 from seedlex.analysis.agreement import Agreement, Estimate, agreement
 from seedlex.errors import InputError
 from seedlex.learning.doubts import least_sure
+from seedlex.learning.rerun import recorded_codes
 from seedlex.lexicon import Lexicon
 from seedlex.matching import Matcher
 from seedlex.tables import write_table
@@ -19,7 +20,6 @@ from seedlex.text.sample import short_hashes
 from seedlex.workbench.document import Document
 from seedlex.workbench.index import TermIndex
 from seedlex.workbench.journal import Journal
-from seedlex.workbench.lessons import recorded_codes
 from seedlex.workbench.passages import marked, passages
 from seedlex.workbench.session import Answer, Session
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from seedlex.errors import InputError
+from seedlex.learning.rerun import recorded_codes
 from seedlex.tables.codes import TRAIN, label_cell
 from seedlex.tables.labels import is_yes_or_no, memberships, ratings
 from seedlex.text.batches import TextFile, Texts, text_batches
@@ -15,12 +16,6 @@ class Lessons(NamedTuple):
     labels: pl.DataFrame | None
     """For `Learner.learn`. None leaves the learner to its corpus's own codes, if that has any."""
     caution: str = ""
-
-
-def recorded_codes(run: dict[str, Any] | None) -> dict[str, Any]:
-    """What a run record says of the codes that were learned from: their `column`, and the texts' `hashes`."""
-    labels = (run or {}).get("labels")
-    return labels if isinstance(labels, dict) else {}
 
 
 def corpus_codes(texts: Texts, run: dict[str, Any] | None, count: int) -> pl.Series | None:

@@ -36,7 +36,6 @@ class Rules(NamedTuple):
     fading: float = 0.98  # of an opinion that is not the mention's own, with each token
     other_clause: float = 0.7  # of such an opinion in another clause
     other_side: float = 0.2  # beyond a "but"
-    taken: float = 1.0  # if it has a mention of its own
     hint: float = 0.5  # of a hint
     hints: float = 1.0  # the most that all hints together add
     setting_tone: float = 0.5  # of the tone around a setting

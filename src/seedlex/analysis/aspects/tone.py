@@ -59,8 +59,6 @@ def borrow(rules: Rules, weights: Weights, spots: Spots, opinions: Records, foun
                 is_hint = weights.kind[opinions[other]["row"]] == HINT
                 if is_hint:
                     heard *= rules.hint
-                if found.owner[other] != NOBODY:
-                    heard *= rules.taken
                 if found.side[other] != sides[place]:
                     heard *= rules.other_side
                 elif opinions[other]["clause"] != mention["clause"]:

@@ -7,6 +7,7 @@ from seedlex.analysis.concordance import find_uses
 from seedlex.analysis.inputs import quietly
 from seedlex.errors import InputError, ResourceError, counted, warn
 from seedlex.lexicon import Lexicon
+from seedlex.text.threads import one_blas_thread
 from seedlex.text.wildcards import EntryIndex
 from seedlex.text.words import term_keys
 
@@ -38,7 +39,6 @@ def _candidates(study: Study, vectors: str | None) -> pl.DataFrame:
     from seedlex.learning.fusion import rank_terms
     from seedlex.learning.fusion.space import corpus_space
     from seedlex.learning.learner import Learner
-    from seedlex.learning.method import steady_arithmetic
     from seedlex.learning.seed_terms import corpus_categories
     from seedlex.learning.seeds import Seeds
 
@@ -46,7 +46,7 @@ def _candidates(study: Study, vectors: str | None) -> pl.DataFrame:
     learner = Learner(study.texts, vectors=vectors, language=language, progress=study.progress)
     words = learner.learn(seeds, size=_CANDIDATES, max_words=1).table.filter(status="learned")
     categories, space = corpus_categories(seeds, learner.corpus, language), learner.materials.keep(corpus_space, 1)
-    with steady_arithmetic():
+    with one_blas_thread:
         scores = rank_terms(space, categories).scores
     names = pl.Series([category.name for category in categories])
     likest = pl.DataFrame({"key": space.terms, "category": names.gather(scores.argmax(1)), "likeness": scores.max(1)})

@@ -17,6 +17,7 @@ from seedlex.arrays import Flags, Int64s, Records
 from seedlex.language import Cues, Language
 from seedlex.lexicon import Lexicon
 from seedlex.matching import Matcher
+from seedlex.text.batches import missing_texts
 from seedlex.text.excerpts import cut_bytes
 
 _DECIMALS = 3
@@ -126,7 +127,7 @@ class Appraiser:
         _, words = self._findings(texts)
         present = np.zeros((len(TYPES), len(texts)), np.int64)
         present[words["emotion"].to_numpy(), words["doc"].to_numpy()] = 1
-        is_there = pl.Series(texts).is_not_null()
+        is_there = pl.Series(~missing_texts(texts))
         return pl.DataFrame(dict(zip(TYPES, present, strict=True))).select(pl.when(is_there).then(pl.all()))
 
     def rows(self, texts: pa.LargeStringArray) -> pl.DataFrame:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,6 +9,7 @@ import polars as pl
 from seedlex.analysis.validation.relearning import Relearning
 from seedlex.arrays import Flags, Int64s
 from seedlex.errors import InputError, argument
+from seedlex.learning.rerun import recorded_codes
 from seedlex.lexicon import Lexicon
 from seedlex.text.corpus import Corpus
 from seedlex.text.sample import short_hashes, text_hashes
@@ -18,14 +18,8 @@ FOLDS = 5
 _ENOUGH_HELD_OUT = 200  # texts; with fewer, and more that were learned from, cross-validation says more
 
 
-def learned_codes(lexicon: Lexicon) -> dict[str, Any]:
-    """What the run record says of the codes that a lexicon was learned from. Empty if there were none."""
-    labels = (lexicon.run or {}).get("labels")
-    return labels if isinstance(labels, dict) else {}
-
-
 def _learned_from(lexicon: Lexicon, texts: pl.Series) -> Flags:
-    hashes = learned_codes(lexicon).get("hashes")
+    hashes = recorded_codes(lexicon.run).get("hashes")
     if not hashes:
         return np.zeros(len(texts), bool)
     return pl.Series(short_hashes(texts), dtype=pl.String).is_in(hashes).to_numpy()
@@ -110,7 +104,7 @@ class Holdout:
         lexicon = relearning.lexicons[name]
         if name not in self._relearned:
             return Trial(lexicon)
-        codes = cells(str(learned_codes(lexicon).get("column"))) if name in self._saw_codes else None
+        codes = cells(str(recorded_codes(lexicon.run).get("column"))) if name in self._saw_codes else None
         fold, stand_ins = _fold_of(self._texts, self._folds), []
         for number in range(self._folds):
             relearning.progress("Cross-validating", number, self._folds)

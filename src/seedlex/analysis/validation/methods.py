@@ -9,10 +9,10 @@ import polars as pl
 
 from seedlex import __version__
 from seedlex.analysis.agreement import RESAMPLES
-from seedlex.analysis.validation.holdout import learned_codes
 from seedlex.analysis.validation.reliability import HALVINGS
 from seedlex.analysis.validation.setting import Setting
 from seedlex.errors import counted, first_few
+from seedlex.learning.rerun import recorded_codes
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.verdicts import VERDICTS
 
@@ -57,7 +57,7 @@ def _origin(name: str, lexicon: Lexicon, threshold: float | None) -> list[str]:
     sources = []
     if seeds := (lexicon.table["status"] == "seed").sum():
         sources.append(counted(int(seeds), "seed term"))
-    if isinstance(coded := learned_codes(lexicon).get("texts"), int):
+    if isinstance(coded := recorded_codes(lexicon.run).get("texts"), int):
         sources.append(f"the codes of {counted(coded, 'text')}")
     texts, tokens = _recorded(run, "corpus", "texts"), _recorded(run, "corpus", "tokens")
     if isinstance(texts, int) and isinstance(tokens, int):

@@ -21,7 +21,7 @@ from seedlex.analysis.validation import display, figures
 from seedlex.analysis.validation.against_codes import AgainstCodes
 from seedlex.analysis.validation.coded_corpus import CodedCorpus
 from seedlex.analysis.validation.codes import Codes
-from seedlex.analysis.validation.holdout import Holdout, learned_codes
+from seedlex.analysis.validation.holdout import Holdout
 from seedlex.analysis.validation.measuring import Measuring
 from seedlex.analysis.validation.methods import methods_paragraph
 from seedlex.analysis.validation.relearning import Relearning
@@ -29,6 +29,7 @@ from seedlex.analysis.validation.reliability import split_half
 from seedlex.analysis.validation.robustness import SPLITS, TRIALS, Robustness, sample_places, summarised
 from seedlex.analysis.validation.setting import Setting
 from seedlex.errors import InputError, argument, first_few, warn
+from seedlex.learning.rerun import recorded_codes
 from seedlex.lexicon import Lexicon
 from seedlex.progress import Progress, log, silent
 from seedlex.tables import write_table
@@ -124,7 +125,7 @@ class Validation:
         robustness = Robustness(setting.texts, setting.measuring, setting.groups, setting.gap)
         trials = dict.fromkeys(setting.lexicons, pl.DataFrame(schema=TRIALS))
         for name, lexicon in setting.lexicons.items():
-            if setting.splits and not learned_codes(lexicon):
+            if setting.splits and not recorded_codes(lexicon.run):
                 trials[name] = robustness.trials(name, setting.splits, setting.relearning)
         return _stacked(trials)
 

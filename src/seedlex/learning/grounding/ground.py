@@ -43,6 +43,7 @@ class Ground:
         """The words that a wildcard seed catches."""
         self.seed_uses: Floats = self.uses.counts @ self.seeds.astype(np.float32)
         """Passages × categories."""
+        self.has_seed: Flags = self.seed_uses > 0
 
     def padded(self, by_term: ByTerm) -> ByTerm:
         """An array over the space's terms, with zeros for the further entries."""

@@ -36,9 +36,9 @@ def may_insult(contest: Contest) -> Flags:
 
 def surely_insults(contest: Contest) -> Flags:
     """By category: it surely lists insults, and is no pole."""
-    return np.asarray(
-        (insult_likeness(contest) >= SURELY_INSULTING) & ~contest.is_polar & contest.space.vectors.is_encoder
-    )
+    if not contest.space.vectors.is_encoder:
+        return np.zeros(len(contest.categories), bool)
+    return np.asarray((insult_likeness(contest) >= SURELY_INSULTING) & ~contest.is_polar)
 
 
 def with_slang(ranking: Ranking) -> Ranking:

@@ -126,7 +126,7 @@ def second_signals(ground: Ground, scores: Floats) -> Signals:
 
 def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
     """By category: signs of how many of the best passages belong."""
-    has_seed, passages = ground.seed_uses > 0, ground.view.passages
+    has_seed, passages = ground.has_seed, ground.view.passages
     reach, top = has_seed.sum(axis=0), max(int(TOP_SHARE * ground.space.voters), FEWEST_TOP_TERMS)
 
     def of_seed_texts(values: Floats, usual: float) -> Floats:
@@ -166,5 +166,5 @@ def read_passages(ground: Ground, coefficients: Callable[[str, tuple[str, ...]],
     signals |= second_signals(ground, coefficients("first", FIRST).weigh(signals))
     scores = coefficients("second", SECOND).weigh(signals)
     levels = coefficients("level", LEVEL).weigh(level_signals(ground, signals, scores))
-    highest = map(_highest_level, scores.T, signals["like guesses"].T, ground.seed_uses.T > 0)
+    highest = map(_highest_level, scores.T, signals["like guesses"].T, ground.has_seed.T)
     return Reading(scores + np.minimum(levels, np.fromiter(highest, np.float32)), signals)

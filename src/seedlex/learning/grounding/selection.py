@@ -59,7 +59,7 @@ class Selection:
     @cached_property
     def _share_of_seed_chances(self) -> Floats:
         """The mean chance of the term's passages, divided by that of the passages with a seed."""
-        has_seed = self._ground.seed_uses > 0
+        has_seed = self._ground.has_seed
         usual = (self._judgement.reading.chances * has_seed).sum(axis=0) / has_seed.sum(axis=0).clip(1)
         return np.asarray(self._judgement.chances_by_term / (usual + 1e-6), np.float32)
 
@@ -108,7 +108,7 @@ class Selection:
         doubt = RARITY_SUPPORT / np.sqrt(self._passages.clip(1)) + SUPPORT_PER_VAGUENESS * self.vagueness
         is_supported = ground.scores + SCORE_PER_LIFT * lift >= needed + doubt
         is_supported &= (ground.scores >= BLOCKLIST_SCORE) | ~self._judgement.is_amid_abuse
-        recall = (chances * (ground.seed_uses > 0)).sum(axis=0) / chances.sum(axis=0)
+        recall = (chances * ground.has_seed).sum(axis=0) / chances.sum(axis=0)
         is_likely = is_supported & (confidence >= LEAST_CONFIDENCE + CONFIDENCE_PER_RECALL * recall)
         is_close_word = (ground.scores >= RELATIVE_SCORE) & ~ground.is_phrase[:, None]
         is_relative = (self._admission.inflections | is_close_word) & ~ground.is_draft
@@ -152,7 +152,7 @@ class Selection:
         # By passage, the rank of the first term that matches it. The seeds have 0.
         uses, first = self._ground.uses.present[:, rows].tocoo(), np.full(len(self._ground.seed_uses), never)
         np.minimum.at(first, uses.row, ranks[uses.col])
-        first[self._ground.seed_uses[:, column] > 0] = 0
+        first[self._ground.has_seed[:, column]] = 0
         chances = expit(self._judgement.reading.log_odds[:, column].astype(float) + LEVEL_ALLOWANCE)
         right, matched = (np.bincount(first, each, never + 1)[:never].cumsum() for each in (chances, None))
         f1 = 2 * right / (matched + chances.sum())
