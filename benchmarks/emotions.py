@@ -12,7 +12,7 @@ import polars as pl
 
 import seedlex
 from benchmarks.common import main, print_table, reviews
-from seedlex.analysis.emotions import TYPES
+from seedlex.opinions.emotions import TYPES
 
 SENTENCES = Path(__file__).with_name("emotion_sentences.csv")  # model-written and model-labelled
 # For each corpus, the people's label that stands for a type.

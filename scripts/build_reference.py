@@ -13,24 +13,9 @@ DOCS = Path(__file__).parents[1] / "docs"
 # Methods that other parts of seedlex call, and that users have no need of.
 INTERNAL = {
     "Chart": {"panels"},
-    "ContextMatcher": {"hints_interfere", "batches", "match_batch", "search"},
     "ContextModel": {"candidates"},
     "Cues": {"intensities", "phrases", "word_list"},
     "Lexicon": {"resolved"},
-    "Matcher": {
-        "batches",
-        "describe",
-        "entries",
-        "expected_language",
-        "for_corpus",
-        "hits",
-        "match_batch",
-        "scorer",
-        "search",
-        "with_entries",
-        "with_hints",
-        "hints_interfere",
-    },
     "Seeds": {"record", "rejected_in"},
 }
 

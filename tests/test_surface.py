@@ -1,3 +1,4 @@
+import pkgutil
 from pathlib import Path
 
 import polars as pl
@@ -11,6 +12,17 @@ from seedlex.tables.display import first_rows, table_text
 def test_every_public_name_loads():
     assert {"InputError", "Growth", "Audit", "AspectReport", "spark"} <= set(dir(seedlex))
     assert all(getattr(seedlex, name) for name in seedlex.__all__)
+
+
+def test_no_package_takes_the_name_of_a_public_function():
+    modules = {module.name for module in pkgutil.iter_modules(seedlex.__path__)}
+    assert modules & set(seedlex.__all__) == {"spark"}
+
+
+def test_a_matcher_shows_only_what_the_manual_lists():
+    shown = {name for name in dir(seedlex.Matcher(seedlex.Lexicon.from_terms(["soup"]))) if not name.startswith("_")}
+    streams = {"match_batches", "score_batches", "classify_batches"}
+    assert shown == {"lexicon", "cues", "find", "match", "score", "classify", "evidence"} | streams
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,7 @@
 from . import spark as spark
-from .analysis.agreement import Agreement as Agreement
-from .analysis.agreement import agreement as agreement
-from .analysis.aspects import AspectReport as AspectReport
-from .analysis.aspects import aspect_mentions as aspect_mentions
-from .analysis.aspects import aspects as aspects
-from .analysis.audit import Audit as Audit
-from .analysis.audit import Finding as Finding
-from .analysis.audit import audit as audit
-from .analysis.charts import Chart as Chart
-from .analysis.emotions import emotions as emotions
-from .analysis.gold import evaluate as evaluate
-from .analysis.group_chart import group_chart as group_chart
-from .analysis.spans import evaluate_spans as evaluate_spans
-from .analysis.validation import Validation as Validation
-from .analysis.validation import evaluate_texts as evaluate_texts
+from .auditing import Audit as Audit
+from .auditing import Finding as Finding
+from .auditing import audit as audit
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .errors import OutputError as OutputError
@@ -28,6 +16,7 @@ from .extraction.context import ContextMatcher as ContextMatcher
 from .extraction.context import ContextModel as ContextModel
 from .extraction.context import fit_context as fit_context
 from .extraction.fitting import fit as fit
+from .language import Cues as Cues
 from .learning.learner import Learner as Learner
 from .learning.learner import learn as learn
 from .learning.method import Growth as Growth
@@ -37,11 +26,22 @@ from .learning.seed_check import check_seeds as check_seeds
 from .learning.seeds import Seeds as Seeds
 from .lexicon import Lexicon as Lexicon
 from .lexicon.convert import convert as convert
-from .matching import Cues as Cues
-from .matching import Match as Match
-from .matching import Matcher as Matcher
+from .matcher import Matcher as Matcher
+from .matching.results import Match as Match
+from .opinions.aspects import AspectReport as AspectReport
+from .opinions.aspects import aspect_mentions as aspect_mentions
+from .opinions.aspects import aspects as aspects
+from .opinions.emotions import emotions as emotions
+from .reports.charts import Chart as Chart
+from .reports.group_chart import group_chart as group_chart
 from .text.batches import TextFile as TextFile
 from .text.words import tokenize as tokenize
+from .validation import Validation as Validation
+from .validation import evaluate_texts as evaluate_texts
+from .validation.agreement import Agreement as Agreement
+from .validation.agreement import agreement as agreement
+from .validation.gold import evaluate as evaluate
+from .validation.spans import evaluate_spans as evaluate_spans
 from .workbench import review as review
 
 __version__: str

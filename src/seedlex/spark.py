@@ -15,9 +15,9 @@ from seedlex.learning.learner import DEFAULT_MAX_WORDS, Method
 from seedlex.learning.learner import learn as learn_locally
 from seedlex.learning.seeds import Seeds, SeedSource
 from seedlex.lexicon import Lexicon
-from seedlex.matching import Matcher
-from seedlex.matching.scores import free_name
-from seedlex.progress import Progress, silent
+from seedlex.matcher import Matcher
+from seedlex.runtime.progress import Progress, silent
+from seedlex.tables.headers import free_name
 from seedlex.tables.request import text_column_of
 from seedlex.text.batches import text_batches, to_arrow
 from seedlex.text.corpus import (

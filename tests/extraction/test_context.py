@@ -16,6 +16,7 @@ from seedlex import ContextMatcher, ContextModel, Lexicon, SeedlexError, fit, fi
 from seedlex.evidence.token_vectors import TokenEncoder
 from seedlex.extraction.context import model as model_file
 from seedlex.extraction.context import training
+from seedlex.extraction.context.matcher import ContextSearcher
 from seedlex.text.batches import to_arrow
 
 WIDTH = 32
@@ -192,10 +193,10 @@ def test_an_unlisted_span_scores_on_the_pole_of_its_category(lexicon, model):
 
 
 def test_hits_are_the_spans_that_the_model_picks(lexicon, model):
-    matcher = ContextMatcher(lexicon, model)
-    hits = matcher.hits(to_arrow(["we left to go for food . the food was tasty . the porter was rude ."]))
+    searcher = ContextSearcher(lexicon, model, threshold=None, language=None, cues=None)
+    hits = searcher.hits(to_arrow(["we left to go for food . the food was tasty . the porter was rude ."]))
     assert hits["start"].tolist() == [29, 50]
-    assert matcher.lexicon.table[hits["row"]].select("term", "category").rows() == [
+    assert searcher.lexicon.table[hits["row"]].select("term", "category").rows() == [
         ("food", "dish"),
         ("(unlisted span)", "staff"),
     ]

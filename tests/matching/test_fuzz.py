@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import seedlex
 from seedlex import Lexicon, Matcher
+from seedlex.matching.searcher import Searcher
 from seedlex.text.corpus import Corpus
 
 AWKWARD = [
@@ -58,7 +59,7 @@ def test_any_lexicon_on_any_text(rows, texts, overlap, variants):
 def test_broken_utf8_stays_inside_the_buffers(data):
     offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
     texts = pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data))
-    assert (MATCHER.hits(texts)["last_byte"] <= len(data)).all()
+    assert (SEARCHER.hits(texts)["last_byte"] <= len(data)).all()
 
 
-MATCHER = Matcher(Lexicon.from_terms(["*"]))
+SEARCHER = Searcher(Lexicon.from_terms(["*"]))

@@ -9,6 +9,7 @@ import pytest
 
 from seedlex import Lexicon, Matcher, SeedlexError, SeedlexWarning
 from seedlex.matching import languages
+from seedlex.matching.searcher import Searcher
 from seedlex.text.batches import text_batches
 
 WEIGHTS = {"good": 1, "gut": 1, "dobrze": 1, "bueno": 1, "melhor": 1, "bra": 1, "super": 1, "sıcak": 1}
@@ -66,7 +67,7 @@ def test_a_lexicon_remembers_its_language_and_a_given_one_wins():
 
 @pytest.mark.parametrize("language", ["de", "DE", "de-AT", "de_CH", "German"])
 def test_ways_to_name_a_language(language):
-    assert Matcher(LEXICON, language=language).language == "de"
+    assert Searcher(LEXICON, language=language).language == "de"
 
 
 @pytest.mark.parametrize("language", ["", "xx", "deutsch", "../en", 7])
@@ -130,6 +131,6 @@ def test_chinese_and_japanese_are_told_apart_in_one_corpus():
 
 @pytest.mark.parametrize("opening", ["", "“", "【"])
 def test_a_chinese_text_is_not_doubted_for_its_opening_mark(opening, monkeypatch):
-    matcher = Matcher(Lexicon.from_terms(["干净"])).for_corpus(text_batches(["我们的房间很干净。"]))[0]
+    matcher = Searcher(Lexicon.from_terms(["干净"])).for_corpus(text_batches(["我们的房间很干净。"]))[0]
     monkeypatch.setattr(languages, "identify_text", lambda *_: pytest.fail("The text was identified on its own."))
     assert matcher.match([f"{opening}房间干净"])["text"].to_list() == ["干净"]

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seedlex import Lexicon, Matcher
+from seedlex.matching.searcher import Searcher
 from seedlex.text.batches import to_arrow
 
 MATCHER = Matcher(
@@ -109,7 +110,7 @@ PARTS = [*"idiot as .-_*@$#!1,é", "oo", "о", "ï", "\u200b", "𝐢", "idiot", 
 @settings(max_examples=300)
 @given(st.lists(st.lists(st.sampled_from(PARTS), max_size=8).map("".join), min_size=1, max_size=4))
 def test_a_batch_misses_no_disguise(texts):
-    hits = MATCHER.hits(to_arrow(texts))
+    hits = Searcher(MATCHER.lexicon, variants=True).hits(to_arrow(texts))
     for doc, text in enumerate(texts):
         own = hits[hits["doc"] == doc]
         assert own[["start", "end"]].tolist() == [match[:2] for match in MATCHER.find(text)]

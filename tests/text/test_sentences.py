@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedlex import Lexicon, Matcher, tokenize
-from seedlex.matching import Cues
+from seedlex.language import Cues
 from seedlex.text.batches import to_arrow
 from seedlex.text.breaks import STOPS
 from seedlex.text.sentences import paragraph_spans, quotes, sentence_spans

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from seedlex.cli import options as shared
 
 if TYPE_CHECKING:
-    from seedlex.analysis.aspects.lexicons import AspectLexicons
+    from seedlex.opinions.aspects.lexicons import AspectLexicons
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -64,12 +64,12 @@ def _save(lexicons: AspectLexicons, options: Namespace) -> None:
 def run(options: Namespace) -> None:
     from dataclasses import replace
 
-    from seedlex.analysis.aspects import aspects
-    from seedlex.analysis.aspects.lexicons import Request
-    from seedlex.analysis.aspects.mentions import mention_batches
-    from seedlex.analysis.pages import check_page, is_page, source_name
     from seedlex.errors import InputError
     from seedlex.lexicon import Lexicon
+    from seedlex.opinions.aspects import aspects
+    from seedlex.opinions.aspects.lexicons import Request
+    from seedlex.opinions.aspects.mentions import mention_batches
+    from seedlex.reports.pages import check_page, is_page, source_name
     from seedlex.tables import write_table
 
     shared.settle_lone_file(options)

@@ -49,9 +49,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from seedlex.analysis.audit.report import audit, check_output
-    from seedlex.analysis.pages import check_page
-    from seedlex.progress import log
+    from seedlex.auditing.report import audit, check_output
+    from seedlex.reports.pages import check_page
+    from seedlex.runtime.progress import log
 
     shared.protect_inputs(options)
     if options.output:

@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from seedlex.analysis.emotions import emotion_batches
+    from seedlex.opinions.emotions import emotion_batches
     from seedlex.tables import write_table
 
     if options.lexicon is None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from seedlex.cli import options as shared
 from seedlex.cli.seed_options import add_vectors
 from seedlex.errors import InputError, argument
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 
 if TYPE_CHECKING:
     from seedlex.lexicon import Lexicon
@@ -114,7 +114,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from seedlex.analysis.inputs import named
+    from seedlex.reports.inputs import named
     from seedlex.tables import protect_inputs
 
     for needed, flags in _NEEDS.items():
@@ -142,13 +142,13 @@ def _pairs(options: Namespace) -> dict[str, list[str]]:
 
 
 def _on_texts(options: Namespace) -> None:
-    from seedlex.analysis.charts import check_chart
-    from seedlex.analysis.pages import check_page, is_page
-    from seedlex.analysis.validation import evaluate_texts
-    from seedlex.analysis.validation.robustness import SPLITS
+    from seedlex.reports.charts import check_chart
+    from seedlex.reports.pages import check_page, is_page
     from seedlex.tables import write_table
     from seedlex.tables.codes import is_codes_path
     from seedlex.tables.writing import table_format
+    from seedlex.validation import evaluate_texts
+    from seedlex.validation.robustness import SPLITS
 
     check_chart(options.chart)
     check_page(options.output)
@@ -192,9 +192,9 @@ def _on_texts(options: Namespace) -> None:
 
 
 def _against_gold(lexicons: dict[str, Lexicon], options: Namespace) -> None:
-    from seedlex.analysis.gold import STEPS, evaluate
     from seedlex.lexicon import Lexicon
     from seedlex.tables import write_table
+    from seedlex.validation.gold import STEPS, evaluate
 
     table = evaluate(
         lexicons,
@@ -208,9 +208,9 @@ def _against_gold(lexicons: dict[str, Lexicon], options: Namespace) -> None:
 
 
 def _against_spans(lexicons: dict[str, Lexicon], options: Namespace) -> None:
-    from seedlex.analysis.spans import evaluate_spans
     from seedlex.extraction.thresholds import LECTURE_THRESHOLDS
     from seedlex.tables import write_table
+    from seedlex.validation.spans import evaluate_spans
 
     thresholds = options.thresholds or LECTURE_THRESHOLDS
     result = evaluate_spans(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from seedlex.cli import options as shared
 from seedlex.errors import InputError
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from seedlex.lexicon import Lexicon
-    from seedlex.matching import Matcher
+    from seedlex.matcher import Matcher
     from seedlex.text.batches import TextFile
 
 CORPUS_HELP = "a file, a folder, a .zip, or - for standard input"
@@ -147,7 +147,7 @@ def add_matching(parser: ArgumentParser) -> None:
 
 
 def matcher(options: Namespace) -> Matcher:
-    from seedlex.matching import Matcher
+    from seedlex.matcher import Matcher
 
     return Matcher(
         lexicon(options),

@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from seedlex.progress import log
+    from seedlex.runtime.progress import log
     from seedlex.workbench import review
 
     server = review(

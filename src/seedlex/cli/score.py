@@ -48,14 +48,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from seedlex.matching.targets import WINDOW
+    from seedlex.scoring.targets import WINDOW
     from seedlex.tables import protect_inputs, write_table
 
     shared.protect_inputs(options)
     if options.window and not options.near:
         raise InputError("--window goes with --near TERMS.")
     if options.chart:
-        from seedlex.analysis.charts import check_chart
+        from seedlex.reports.charts import check_chart
 
         if not options.by:
             raise InputError("A chart shows groups. Add --by COLUMN, such as the party or the year.")
@@ -83,7 +83,7 @@ def run(options: Namespace) -> None:
 
 
 def _write_with_chart(table: pl.DataFrame, options: Namespace) -> None:
-    from seedlex.analysis.group_chart import group_chart
+    from seedlex.reports.group_chart import group_chart
     from seedlex.tables import write_table
 
     write_table(table, options.output)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from seedlex.errors import SeedlexWarning
-from seedlex.progress import Progress, log
+from seedlex.runtime.progress import Progress, log
 
 REDRAW_SECONDS = 0.2  # on a terminal
 LOG_SECONDS = 5.0  # in a file or a pipe, where every report stays

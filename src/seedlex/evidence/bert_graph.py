@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from seedlex.arrays import Floats
 from seedlex.evidence.encoder import PIECE_VECTORS
+from seedlex.runtime.arrays import Floats
 
 _FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
 _STEPS = np.float32(127)  # of a byte, to either side of zero

@@ -8,14 +8,14 @@ import polars as pl
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Doubles, Int32s, Int64s
 from seedlex.errors import InputError, warn
 from seedlex.evidence.phrases import join_phrases, spaced_out
 from seedlex.language import is_content, language_code
-from seedlex.progress import Progress, silent
+from seedlex.runtime.arrays import Doubles, Int32s, Int64s
+from seedlex.runtime.kernels import kernel
+from seedlex.runtime.progress import Progress, silent
 from seedlex.text.batches import Texts, as_list
 from seedlex.text.corpus import UNKNOWN, Corpus, Tokens, Vocabulary
-from seedlex.text.kernels import kernel
 from seedlex.text.words import term_keys
 
 IdRuns = Sequence[Sequence[int]]

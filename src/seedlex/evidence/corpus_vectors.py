@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from seedlex.arrays import Floats
 from seedlex.evidence.cooccurrence import around, ppmi_matrix, window_counts
+from seedlex.runtime.arrays import Floats
 from seedlex.text.corpus import Corpus
 
 MOST_WORDS = 50_000

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from seedlex.arrays import Floats, Int64s
 from seedlex.errors import SeedlexError
 from seedlex.evidence.graph_cache import cached_graph
 from seedlex.evidence.hub import ModelFiles
-from seedlex.text.threads import ordered_map
+from seedlex.runtime.arrays import Floats, Int64s
+from seedlex.runtime.threads import ordered_map
 
 if TYPE_CHECKING:
     from seedlex.evidence.pooling import Pooling

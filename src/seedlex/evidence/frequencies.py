@@ -5,15 +5,15 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Flags
 from seedlex.errors import InputError, argument, counted
 from seedlex.evidence.keyness import weighted_log_odds
 from seedlex.evidence.phrases import spaced_out
 from seedlex.language import identify_texts, is_content, language_code
-from seedlex.matching.groups import natural_order
-from seedlex.matching.scores import free_name
-from seedlex.progress import Progress, silent
+from seedlex.runtime.arrays import Flags
+from seedlex.runtime.progress import Progress, silent
+from seedlex.scoring.groups import natural_order
 from seedlex.tables.groups import GroupSpellings, group_keys
+from seedlex.tables.headers import free_name
 from seedlex.tables.labels import label_lists
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import UNKNOWN, Corpus, Shard, Tokens

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from seedlex.errors import SeedlexError
+from seedlex.runtime.cache_folder import cache_folder
 from seedlex.tables import atomic_write
-from seedlex.text.cache_folder import cache_folder
 
 
 def cached_graph(facts: bytes, build: Callable[[], bytes]) -> bytes:

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from seedlex.errors import ResourceError, argument
-from seedlex.progress import log
-from seedlex.text.cache_folder import cache_folder
+from seedlex.runtime.cache_folder import cache_folder
+from seedlex.runtime.progress import log
 
 # onnxruntime and the hub's client report their use to their makers, unless told not to before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

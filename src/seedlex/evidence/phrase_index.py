@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seedlex.arrays import Int64s, Integers
 from seedlex.evidence.cooccurrence import number_terms
+from seedlex.runtime.arrays import Int64s, Integers
 from seedlex.text.corpus import Corpus, Tokens
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seedlex.arrays import Int32s
+from seedlex.runtime.arrays import Int32s
 from seedlex.text.corpus import Tokens
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import Floats
 from seedlex.errors import warn
 from seedlex.evidence.corpus_vectors import unit_rows
 from seedlex.evidence.hub import ModelFiles
+from seedlex.runtime.arrays import Floats
 
 Step = Callable[[Floats], Floats]
 

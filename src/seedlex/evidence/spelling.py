@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from seedlex.arrays import Flags
+from seedlex.runtime.arrays import Flags
 
 SHORTEST_WORD = 4  # letters
 MOST_EDITS = 3

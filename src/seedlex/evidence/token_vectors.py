@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from seedlex.arrays import Floats, Int64s, Integers
 from seedlex.errors import ResourceError
 from seedlex.evidence.encoder import Encoder
 from seedlex.evidence.hub import ModelError
+from seedlex.runtime.arrays import Floats, Int64s, Integers
 
 ENGLISH_ENCODER = "distilbert/distilroberta-base"
 LONGEST_SENTENCE = 80

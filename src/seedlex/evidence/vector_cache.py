@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from seedlex.arrays import Floats
 from seedlex.errors import warn
-from seedlex.progress import Progress, silent
-from seedlex.text.cache_folder import PRIVATE_FILE, cache_folder
+from seedlex.runtime.arrays import Floats
+from seedlex.runtime.cache_folder import PRIVATE_FILE, cache_folder
+from seedlex.runtime.progress import Progress, silent
 
 LAYOUT_VERSION = 2  # raise it too when the last digits of vectors change, so that no result depends on the cache
 TERMS_PER_QUERY = 900  # old releases of SQLite take 999 parameters

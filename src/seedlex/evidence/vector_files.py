@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from seedlex.arrays import Floats
 from seedlex.errors import InputError
+from seedlex.runtime.arrays import Floats
 from seedlex.tables.streams import first_bytes
 from seedlex.text.words import term_keys
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlex.arrays import Floats
 from seedlex.errors import InputError, argument, needs_extra
 from seedlex.evidence.corpus_vectors import corpus_vectors, unit_rows
 from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, READING_MODEL, Encoder
@@ -18,7 +17,8 @@ from seedlex.evidence.hub import PINNED, ModelFiles
 from seedlex.evidence.pooling import MEAN
 from seedlex.evidence.vector_cache import VectorCache
 from seedlex.evidence.vector_files import read_vectors
-from seedlex.progress import Progress, log, silent
+from seedlex.runtime.arrays import Floats
+from seedlex.runtime.progress import Progress, log, silent
 from seedlex.text.corpus import Corpus
 
 Embed = Callable[[Sequence[str]], Floats]

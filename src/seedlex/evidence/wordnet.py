@@ -13,8 +13,8 @@ import polars as pl
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Flags, Floats
 from seedlex.language import ENGLISH, all_lemmas
+from seedlex.runtime.arrays import Flags, Floats
 
 DATA = Path(__file__).with_name("wordnet_data")
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")

@@ -10,9 +10,9 @@ from seedlex.extraction.marked import Marked, MarkedSource, read_marked
 from seedlex.extraction.thresholds import TUNING_THRESHOLDS, best_row, by_threshold
 from seedlex.language import language_code
 from seedlex.lexicon import Lexicon
-from seedlex.matching import Matcher
-from seedlex.matching.matcher import check_threshold
-from seedlex.progress import log
+from seedlex.matcher import Matcher
+from seedlex.matching.searcher import check_threshold
+from seedlex.runtime.progress import log
 from seedlex.text.terms import literal
 from seedlex.text.words import term_keys
 

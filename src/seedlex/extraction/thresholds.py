@@ -7,7 +7,7 @@ import polars as pl
 
 from seedlex.extraction.marked import Marked
 from seedlex.lexicon import Lexicon
-from seedlex.matching import Matcher
+from seedlex.matcher import Matcher
 
 LECTURE_THRESHOLDS = tuple(tenth / 10 for tenth in range(1, 10))
 TUNING_THRESHOLDS = tuple(step / 20 for step in range(1, 20))

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from seedlex.analysis.agreement import YES_FROM
-from seedlex.arrays import Doubles
 from seedlex.errors import InputError, needs_extra
+from seedlex.language import Cues
 from seedlex.learning.seeds import Seeds, SeedSource
 from seedlex.lexicon import Lexicon, as_lexicon
-from seedlex.matching import Cues, Matcher
+from seedlex.matcher import Matcher
+from seedlex.runtime.arrays import Doubles
+from seedlex.validation.agreement import YES_FROM
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin

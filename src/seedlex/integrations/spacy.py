@@ -17,7 +17,7 @@ with needs_extra("spacy"):
 # spaCy imports this module in every program that it runs in, so the matcher loads only when it is used.
 if TYPE_CHECKING:
     from seedlex.lexicon import Lexicon
-    from seedlex.matching import Matcher
+    from seedlex.matcher import Matcher
 
 _FILE = "lexicon.json"
 
@@ -39,8 +39,11 @@ class LexiconComponent:
 
     def use(self, lexicon: Lexicon | str | Path) -> Matcher:
         """Match this lexicon from now on."""
-        from seedlex.matching import Matcher
+        from seedlex.language import Cues
+        from seedlex.matcher import Matcher
 
+        if self._settings["cues"] is not None:  # read now, to be saved with the pipeline
+            self._settings["cues"] = Cues.load(self._settings["cues"])
         self._matcher = Matcher(lexicon, **self._settings)
         return self._matcher
 
@@ -68,14 +71,14 @@ class LexiconComponent:
     def to_bytes(self, *, exclude: object = ()) -> bytes:
         """The lexicon and cues themselves, so that a saved pipeline does not need their files."""
         columns = self.matcher.lexicon.table.to_dict(as_series=False)
-        cues = self.matcher.given_cues and asdict(self.matcher.given_cues)
+        cues = self._settings["cues"] and asdict(self._settings["cues"])
         return json.dumps({"version": 1, "lexicon": columns, "cues": cues}).encode()
 
     def from_bytes(self, data: bytes, *, exclude: object = ()) -> LexiconComponent:
         import polars as pl
 
+        from seedlex.language import Cues
         from seedlex.lexicon import Lexicon
-        from seedlex.matching import Cues
 
         saved = json.loads(data)
         self._settings["cues"] = Cues(**saved["cues"]) if saved["cues"] else None

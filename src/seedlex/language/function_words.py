@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Flags
 from seedlex.language.facts import Language
 from seedlex.language.identification import identify_vocabulary
+from seedlex.runtime.arrays import Flags
 
 if TYPE_CHECKING:
     from seedlex.text.corpus import Vocabulary

@@ -16,7 +16,7 @@ from seedlex.errors import argument
 from seedlex.language.cues import shipped_cues
 from seedlex.language.facts import ENGLISH, UNDETERMINED, Language, standard_code
 from seedlex.language.inflection import is_known
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 
 if TYPE_CHECKING:
     from seedlex.text.corpus import Vocabulary

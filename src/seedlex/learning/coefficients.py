@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import Floats
+from seedlex.runtime.arrays import Floats
 
 Signals = dict[str, Floats]
 """Arrays by name, which broadcast to one shape."""

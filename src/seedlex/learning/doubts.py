@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seedlex.arrays import Doubles, Int64s
+from seedlex.runtime.arrays import Doubles, Int64s
 
 EVEN_CHANCE = 0.5  # aiming higher or lower, or favouring long or varied texts, taught no more in simulations
 

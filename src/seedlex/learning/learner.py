@@ -20,13 +20,13 @@ from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
 from seedlex.lexicon import Lexicon
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
+from seedlex.runtime.threads import one_blas_thread
 from seedlex.tables.request import corpus_setting
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import Corpus
 from seedlex.text.sample import TEXT, short_hashes
 from seedlex.text.terms import term_keys
-from seedlex.text.threads import one_blas_thread
 
 Method = Callable[..., Growth]
 Labels: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | Iterable[object]"

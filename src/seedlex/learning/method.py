@@ -18,7 +18,7 @@ import polars as pl
 
 from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.language import ENGLISH, Language, identify_vocabulary
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
 from seedlex.text.corpus import Corpus
 
 Kept = TypeVar("Kept")

@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack, vstack
 
-from seedlex.arrays import Flags, Floats, Int64s
 from seedlex.language import Language
 from seedlex.lexicon import Lexicon
-from seedlex.matching import Matcher
+from seedlex.matching.searcher import Searcher
+from seedlex.runtime.arrays import Flags, Floats, Int64s
+from seedlex.runtime.threads import ordered_map
 from seedlex.text.batches import Batch, text_batches, to_arrow
 from seedlex.text.excerpts import excerpts
 from seedlex.text.sample import text_hashes
 from seedlex.text.sentences import sentence_spans
-from seedlex.text.threads import ordered_map
 
 PASSAGE_CHARACTERS = 1500  # about 250 words; a longer text is cut between sentences
 MOST_PASSAGES = 50_000
@@ -62,10 +62,10 @@ def find_uses(
     """Every use of distinct entries, but for those inside one of `shields`; and each text's number of words."""
     statuses = ["seed"] * len(entries) + ["rejected"] * len(shields)
     rows = pl.DataFrame({"term": [*entries, *shields], "status": statuses}, {"term": pl.String, "status": pl.String})
-    matcher = Matcher(Lexicon(rows), overlap="all", language=language, cues=Language(language).cues)
+    searcher = Searcher(Lexicon(rows), overlap="all", language=language, cues=Language(language).cues)
 
     def count(batch: Batch) -> tuple[csr_array, csr_array, Int64s]:
-        hits, tallies = matcher.search(batch.texts)
+        hits, tallies = searcher.search(batch.texts)
         docs, terms, is_negated = hits["doc"].copy(), hits["row"].copy(), hits["negated"].copy()
 
         def tally(chosen: Flags) -> csr_array:

@@ -4,13 +4,13 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Doubles, Int64s
 from seedlex.errors import InputError
 from seedlex.evidence.cooccurrence import number_terms, pointwise_information, window_counts, window_offsets
 from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seeds import Category
 from seedlex.learning.word_pool import word_pool
-from seedlex.progress import log
+from seedlex.runtime.arrays import Doubles, Int64s
+from seedlex.runtime.progress import log
 from seedlex.text.corpus import Corpus
 
 SEEDS_SHOWN = 3

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Floats
 from seedlex.errors import InputError, first_few, warn
 from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.evidence.wordnet import common_words
@@ -18,11 +17,12 @@ from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.seed_terms import as_written, folded_categories
 from seedlex.learning.seeds import Seeds, SeedSource
 from seedlex.lexicon import Lexicon
-from seedlex.progress import Progress, silent
+from seedlex.runtime.arrays import Floats
+from seedlex.runtime.progress import Progress, silent
+from seedlex.runtime.threads import one_blas_thread
 from seedlex.text.batches import Texts, text_series
 from seedlex.text.corpus import Corpus
 from seedlex.text.terms import term_keys
-from seedlex.text.threads import one_blas_thread
 
 ORDINARY_WORDS = 10_000
 MOST_TERMS = 200_000

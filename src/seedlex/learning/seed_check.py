@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Floats
 from seedlex.evidence.phrase_index import term_counts
 from seedlex.evidence.vectors import Vectors
 from seedlex.learning.fusion import rank_terms
@@ -14,10 +13,11 @@ from seedlex.learning.fusion.space import Space, corpus_space
 from seedlex.learning.learner import Learner
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
-from seedlex.progress import Progress, silent
+from seedlex.runtime.arrays import Floats
+from seedlex.runtime.progress import Progress, silent
+from seedlex.runtime.threads import one_blas_thread
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import Corpus
-from seedlex.text.threads import one_blas_thread
 
 MOST_FOLDS = 10  # with more seeds, several are left out at a time
 RECOVERED_SHARE = 0.03  # of the corpus's words; a seed that ranks within them has come back

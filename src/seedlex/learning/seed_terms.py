@@ -8,7 +8,7 @@ from seedlex.errors import MOST_NAMED, InputError, first_few, warn
 from seedlex.evidence.phrase_index import term_counts
 from seedlex.evidence.spelling import near_spellings
 from seedlex.learning.seeds import Category, Seeds
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.text.corpus import Corpus
 from seedlex.text.terms import without_wildcards
 from seedlex.text.wildcards import EntryIndex

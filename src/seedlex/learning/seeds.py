@@ -16,7 +16,7 @@ from seedlex.errors import InputError, first_few
 from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon, verdicts
 from seedlex.lexicon.formats.toml_seeds import seed_rows
 from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs
-from seedlex.text.threads import claim_polars
+from seedlex.runtime.threads import claim_polars
 
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 SeedSource: TypeAlias = "str | Path | Mapping[str, Any] | Iterable[str] | Lexicon | Seeds"

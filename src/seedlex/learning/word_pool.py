@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Flags
 from seedlex.language import is_content
 from seedlex.learning.method import MOST_WORDS, Materials
 from seedlex.learning.seeds import Category
+from seedlex.runtime.arrays import Flags
 
 
 class WordPool(NamedTuple):

@@ -20,7 +20,7 @@ from seedlex.lexicon.given import as_frame, term_rows
 from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.run_record import read_run
 from seedlex.lexicon.versions import Version, note_seen
-from seedlex.text.threads import claim_polars
+from seedlex.runtime.threads import claim_polars
 
 if TYPE_CHECKING:
     from seedlex.text.wildcards import EntryIndex

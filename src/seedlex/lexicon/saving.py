@@ -12,7 +12,7 @@ from seedlex.lexicon.lexicon import Lexicon
 from seedlex.lexicon.run_record import read_run, write_run
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.lexicon.versions import Version, note_seen, was_seen
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import read_table
 from seedlex.tables.output import in_charge_of, refuse_work
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Flags, Int32s, Int64s, Integers, Records
 from seedlex.errors import InputError, LimitError, warn
 from seedlex.language import Cues
 from seedlex.matching.cue_table import (
@@ -21,8 +20,9 @@ from seedlex.matching.cue_table import (
     merged_cues,
 )
 from seedlex.matching.forms import Forms, index_forms
-from seedlex.text.kernels import helper
-from seedlex.text.structs import Struct
+from seedlex.runtime.arrays import Flags, Int32s, Int64s, Integers, Records
+from seedlex.runtime.kernels import helper
+from seedlex.runtime.structs import Struct
 from seedlex.text.terms import Terms, encode_terms
 from seedlex.text.tokeniser import has_dotless_i
 from seedlex.text.trie import build_trie

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlex.arrays import Int64s, Integers, Records
 from seedlex.errors import InputError, LimitError
 from seedlex.language import Cues
 from seedlex.language.identification import telltales
+from seedlex.runtime.arrays import Int64s, Integers, Records
 
 # What a cue does. One phrase may be of several kinds.
 NEGATOR = 1

@@ -4,7 +4,7 @@ from seedlex.matching.automaton import Automaton
 from seedlex.matching.cue_table import FOREIGN_TELLTALE, TELLTALE
 from seedlex.matching.scopes import roles_of
 from seedlex.matching.workspace import IS_WORD, Workspace
-from seedlex.text.kernels import helper
+from seedlex.runtime.kernels import helper
 from seedlex.text.tokeniser import first_point
 from seedlex.text.unicode import UNSPACED, kind_of
 

@@ -9,14 +9,14 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Bytes, Int64s, Records
 from seedlex.language import Cues
 from seedlex.matching.automaton import Automaton, compile_automaton
 from seedlex.matching.search import NO_ROOM, search
 from seedlex.matching.workspace import HIT, Workspace, new_workspace
+from seedlex.runtime.arrays import Bytes, Int64s, Records
+from seedlex.runtime.kernels import specialised
 from seedlex.tables.values import without_surrogates
 from seedlex.text.batches import buffers, check_size, read_only
-from seedlex.text.kernels import specialised
 
 Result = TypeVar("Result")
 Found = tuple[int, int, int, bool, bool, bool]

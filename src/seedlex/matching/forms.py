@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seedlex.arrays import CodePoints, Int32s
-from seedlex.text.kernels import bare_kernel, helper
-from seedlex.text.structs import Struct
+from seedlex.runtime.arrays import CodePoints, Int32s
+from seedlex.runtime.kernels import bare_kernel, helper
+from seedlex.runtime.structs import Struct
 from seedlex.text.wordtable import WordTable, find_slot, new_word_table, store
 
 MOST_LEMMAS = 3  # of one form; a token's traits count them in two bits

@@ -7,10 +7,10 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from seedlex.arrays import Flags, Int64s, Records
+from seedlex.runtime.arrays import Flags, Int64s, Records
+from seedlex.runtime.kernels import bare_kernel
 from seedlex.text.batches import buffers
 from seedlex.text.excerpts import cut_bytes
-from seedlex.text.kernels import bare_kernel
 
 
 class HitColumns(NamedTuple):

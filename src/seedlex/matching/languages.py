@@ -11,14 +11,14 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Int64s, Records
 from seedlex.errors import SeedlexError, argument, warn
 from seedlex.language import UNDETERMINED, Cues, Language, has_lemmas, identify_text
 from seedlex.matching.automaton import compile_automaton
 from seedlex.matching.engine import Engine, Found
 from seedlex.matching.workspace import HIT
-from seedlex.progress import log
-from seedlex.text.threads import claim_polars
+from seedlex.runtime.arrays import Int64s, Records
+from seedlex.runtime.progress import log
+from seedlex.runtime.threads import claim_polars
 
 if TYPE_CHECKING:
     from seedlex.matching.variants import Respeller

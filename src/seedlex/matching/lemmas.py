@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from seedlex.arrays import Int64s, Records
 from seedlex.language import all_lemmas
 from seedlex.matching.automaton import Automaton
 from seedlex.matching.cue_table import IN_ENTRY
 from seedlex.matching.engine import Engine, Found, as_found
 from seedlex.matching.forms import index_forms
+from seedlex.runtime.arrays import Int64s, Records
+from seedlex.runtime.threads import claim_polars
 from seedlex.text.batches import to_arrow
 from seedlex.text.encoding import encode
-from seedlex.text.threads import claim_polars
 from seedlex.text.wordtable import spellings
 
 _MOST_REMEMBERED = 1_000_000  # words, about 100 MB; a forgotten one is only looked up again

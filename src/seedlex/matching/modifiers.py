@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from seedlex.arrays import Records
 from seedlex.matching.automaton import Automaton, Rules
 from seedlex.matching.cue_table import (
     CLAUSE_END,
@@ -35,7 +34,8 @@ from seedlex.matching.scopes import (
     unreal_end,
 )
 from seedlex.matching.workspace import IS_WORD, Workspace, break_before
-from seedlex.text.kernels import helper, routine
+from seedlex.runtime.arrays import Records
+from seedlex.runtime.kernels import helper, routine
 
 _UNREAL = WISH | SHORTFALL | SUPPOSITION
 

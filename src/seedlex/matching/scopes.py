@@ -14,7 +14,7 @@ from seedlex.matching.cue_table import (
     SENTENCE_END,
 )
 from seedlex.matching.workspace import IS_WORD, Workspace, break_before, own_symbols
-from seedlex.text.kernels import helper, routine
+from seedlex.runtime.kernels import helper, routine
 
 NOWHERE = -1
 TOKENS_PER_WORD = 4  # marks and emoji use up no reach, but a cue does not pass a long run of them

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from seedlex.arrays import Bytes, Int64s, Records
 from seedlex.matching.automaton import ALL, FIRST, LITERAL, LOOSE, PER_CATEGORY, SECOND, TIGHT, Automaton
 from seedlex.matching.cue_table import IDIOM
 from seedlex.matching.doubt import may_be_foreign
 from seedlex.matching.modifiers import apply_modifiers, apply_negators, number_clauses
 from seedlex.matching.scopes import NOWHERE, find_closer
 from seedlex.matching.workspace import IS_WORD, Workspace, classify, may_match, own_symbols, pooled, tick
-from seedlex.text.kernels import bare_kernel, helper, routine
+from seedlex.runtime.arrays import Bytes, Int64s, Records
+from seedlex.runtime.kernels import bare_kernel, helper, routine
 from seedlex.text.tokeniser import is_tight, scan
 from seedlex.text.trie import child
 from seedlex.text.unicode import count_characters

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import Bytes, Int64s
-from seedlex.text.bits import flagged, lowest_bit
-from seedlex.text.kernels import bare_kernel, helper
+from seedlex.runtime.arrays import Bytes, Int64s
+from seedlex.runtime.bits import flagged, lowest_bit
+from seedlex.runtime.kernels import bare_kernel, helper
 
 _PADDING = 128  # bytes after the text, for looking ahead and for whole blocks
 _AHEAD = 8  # bytes that a telltale reaches past its first

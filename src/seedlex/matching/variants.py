@@ -9,12 +9,12 @@ import polars as pl
 import pyarrow as pa
 import regex
 
-from seedlex.arrays import Int64s, Records
 from seedlex.language import ENGLISH
 from seedlex.matching.disguises import Unmasker, readings
 from seedlex.matching.engine import Engine, Found, as_found
 from seedlex.matching.hashtags import HashtagReader
 from seedlex.matching.telltales import suspect_stretches
+from seedlex.runtime.arrays import Int64s, Records
 from seedlex.tables.values import without_surrogates
 from seedlex.text.batches import buffers
 from seedlex.text.excerpts import cut_bytes

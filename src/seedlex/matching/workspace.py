@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import Bytes, Int32s, Int64s, Records
 from seedlex.matching.automaton import ALONE, FIRST, LONE_INTENSIFIER, LONE_MODIFIER, SECOND, Automaton, pair_slot
 from seedlex.matching.cue_table import CLAUSE_END, ONLY_IN_HINTS, SENTENCE_END
 from seedlex.matching.forms import MOST_LEMMAS, lemma_symbols
+from seedlex.runtime.arrays import Bytes, Int32s, Int64s, Records
+from seedlex.runtime.bits import count_bits, equal_to, flagged, lowest_bit
+from seedlex.runtime.kernels import helper, routine
+from seedlex.runtime.structs import Struct
 from seedlex.text import breaks
-from seedlex.text.bits import count_bits, equal_to, flagged, lowest_bit
-from seedlex.text.kernels import helper, routine
-from seedlex.text.structs import Struct
 from seedlex.text.tokeniser import (
     Scanner,
     append_positions,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
 from seedlex.tables.corpus_file import open_corpus_file
 from seedlex.tables.folders import folder_batches
 from seedlex.tables.kept import with_one_schema

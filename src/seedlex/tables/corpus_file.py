@@ -9,7 +9,7 @@ from itertools import chain
 import polars as pl
 
 from seedlex.errors import InputError, warn
-from seedlex.progress import Progress, log, silent
+from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import parquet, streams
 from seedlex.tables.cells import unguard
 from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, find_layout, read_rows

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from seedlex.errors import InputError, first_few, warn
-from seedlex.progress import Progress
+from seedlex.runtime.progress import Progress
 from seedlex.tables import streams
 from seedlex.tables.corpus_file import TABLES, open_corpus_file, text_blocks
 from seedlex.tables.documents import DOCUMENTS

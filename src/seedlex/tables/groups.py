@@ -3,7 +3,7 @@
 import polars as pl
 
 from seedlex.errors import first_few
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 
 _NAMED = 5  # spellings in the note
 

@@ -73,3 +73,11 @@ def column_names(header: Sequence[str]) -> list[str]:
             name = f"{name} ({position})"
         names[name] = None
     return list(names)
+
+
+def free_name(name: str, taken: Iterable[str], suffix: str) -> str:
+    """A column name that no other column has."""
+    taken = set(taken)
+    while name in taken:
+        name += suffix
+    return name

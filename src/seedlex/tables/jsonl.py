@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from seedlex.errors import InputError, LimitError
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
 from seedlex.tables.streams import File, label, line_blocks, raw_blocks, utf8_blocks
 from seedlex.tables.values import as_text
 

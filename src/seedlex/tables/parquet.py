@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from seedlex.errors import InputError, LimitError
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
 from seedlex.tables.delimited import check_cells
 from seedlex.tables.streams import BLOCK_BYTES, MAX_FILE_BYTES, MB, File, capped, raw_blocks
 

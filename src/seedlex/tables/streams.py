@@ -15,7 +15,7 @@ from pathlib import Path
 import webencodings
 
 from seedlex.errors import InputError, LimitError, worded
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
 
 File = Path | zipfile.Path
 """A file on disk or in a zip archive."""

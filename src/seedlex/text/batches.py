@@ -13,15 +13,15 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from seedlex.arrays import Bytes, Flags, Int64s
 from seedlex.errors import InputError, LimitError
-from seedlex.progress import Progress, silent
+from seedlex.runtime.arrays import Bytes, Flags, Int64s
+from seedlex.runtime.progress import Progress, silent
+from seedlex.runtime.threads import claim_polars
 from seedlex.tables.corpus import read_corpus
 from seedlex.tables.kept import with_one_schema
 from seedlex.tables.objects import column_of, is_column, records_table, table_of
 from seedlex.tables.request import Reading, Request, Table, as_texts
 from seedlex.tables.values import text_cells
-from seedlex.text.threads import claim_polars
 
 LONGEST_TEXT = 100_000_000
 """In bytes."""

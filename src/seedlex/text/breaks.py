@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from seedlex.arrays import Bytes
+from seedlex.runtime.arrays import Bytes
+from seedlex.runtime.kernels import helper, routine
 from seedlex.text import abbreviations as listed
 from seedlex.text import unicode as u
-from seedlex.text.kernels import helper, routine
 from seedlex.text.roles import WORD, leads_han
 from seedlex.text.shortlists import among, characters, word_key
 from seedlex.text.tokeniser import Scanner, end_of, first_point, in_address, is_tight, is_word, start_of

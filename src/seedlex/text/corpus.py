@@ -11,14 +11,14 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Flags, Int32s, Int64s
-from seedlex.progress import Progress, silent
+from seedlex.runtime.arrays import Flags, Int32s, Int64s
+from seedlex.runtime.kernels import kernel
+from seedlex.runtime.progress import Progress, silent
+from seedlex.runtime.threads import cores, ordered_map
 from seedlex.text.batches import Batch, Texts, as_list, text_batches
 from seedlex.text.encoding import encode, written_forms
-from seedlex.text.kernels import kernel
 from seedlex.text.sample import SAMPLE_BYTES, batch_sample, merge_samples
 from seedlex.text.terms import term_tokens
-from seedlex.text.threads import cores, ordered_map
 
 UNKNOWN = 0
 """The id of a URL, e-mail address or mention, and of any token that is too rare for the vocabulary."""

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Flags, Int32s, Int64s
+from seedlex.runtime.arrays import Flags, Int32s, Int64s
+from seedlex.runtime.kernels import bare_kernel, helper
+from seedlex.runtime.structs import Struct
 from seedlex.text.batches import Buffers, buffers
-from seedlex.text.kernels import bare_kernel, helper
-from seedlex.text.structs import Struct
 from seedlex.text.tokeniser import (
     Scanner,
     end_of,

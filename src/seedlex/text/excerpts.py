@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Bytes, Int64s, Integers
+from seedlex.runtime.arrays import Bytes, Int64s, Integers
+from seedlex.runtime.bits import copy_sixteen
+from seedlex.runtime.kernels import bare_kernel
 from seedlex.text.batches import buffers, to_polars
-from seedlex.text.bits import copy_sixteen
 from seedlex.text.encoding import encode, word_flags
-from seedlex.text.kernels import bare_kernel
 
 DOC_SHIFT = 32  # bits; an offset that is led by its text's number sorts across the batch
 

@@ -8,10 +8,10 @@ from html.entities import html5
 
 import numpy as np
 
-from seedlex.arrays import Bytes
+from seedlex.runtime.arrays import Bytes
+from seedlex.runtime.bits import equal_to, lowest_bit
+from seedlex.runtime.kernels import helper, routine
 from seedlex.text import unicode as u
-from seedlex.text.bits import equal_to, lowest_bit
-from seedlex.text.kernels import helper, routine
 from seedlex.text.shortlists import among, key_of, word_key, words
 from seedlex.text.unicode import decode, place_in
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import Bytes
+from seedlex.runtime.arrays import Bytes
+from seedlex.runtime.bits import flagged, lowest_bit
+from seedlex.runtime.kernels import helper, routine
 from seedlex.text import unicode as u
-from seedlex.text.bits import flagged, lowest_bit
-from seedlex.text.kernels import helper, routine
 from seedlex.text.shortlists import among, characters, word_key, words
 from seedlex.text.unicode import decode, kind_of
 

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Int64s
+from seedlex.runtime.arrays import Int64s
+from seedlex.runtime.kernels import kernel
 from seedlex.text.batches import Buffers, buffers, to_arrow
-from seedlex.text.kernels import kernel
 
 SAMPLE_BYTES = 12_000_000  # about 2.5 million tokens
 TEXT, HASH = "#text", "#hash"  # names that no column of a user's has

@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Int32s, Integers
+from seedlex.runtime.arrays import Int32s, Integers
+from seedlex.runtime.kernels import bare_kernel, routine
 from seedlex.text import breaks
 from seedlex.text.batches import Buffers, buffers
 from seedlex.text.excerpts import DOC_SHIFT, excerpts
-from seedlex.text.kernels import bare_kernel, routine
 from seedlex.text.tokeniser import Scanner, end_of, new_scanner, scan, start_of
 from seedlex.text.unicode import count_characters
 

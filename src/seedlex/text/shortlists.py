@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from seedlex.arrays import Bytes, Int64s
-from seedlex.text.kernels import routine
+from seedlex.runtime.arrays import Bytes, Int64s
+from seedlex.runtime.kernels import routine
 from seedlex.text.unicode import decode
 
 _MULTIPLIER = 1_000_003  # a prime above nearly all code points

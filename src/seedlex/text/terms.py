@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Flags, Int32s, Int64s
+from seedlex.runtime.arrays import Flags, Int32s, Int64s
 from seedlex.tables.values import text_cells
 from seedlex.text.batches import to_arrow, to_polars
 from seedlex.text.encoding import Encoded, encode

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlex.arrays import Bytes, CodePoints, Int32s, Int64s
+from seedlex.runtime.arrays import Bytes, CodePoints, Int32s, Int64s
+from seedlex.runtime.bits import count_bits, eight_bytes, equal_to, flagged, lowest_bit
+from seedlex.runtime.kernels import helper, routine
+from seedlex.runtime.structs import Struct
 from seedlex.text import unicode as u
-from seedlex.text.bits import count_bits, eight_bytes, equal_to, flagged, lowest_bit
-from seedlex.text.kernels import helper, routine
 from seedlex.text.markup import read_markup
 from seedlex.text.roles import ADDRESS, HEAD, INSIDE, PIECE, WORD, ascii_role, settle, settle_common_scripts
-from seedlex.text.structs import Struct
 from seedlex.text.unicode import decode, kind_of
 from seedlex.text.web import mark_web_text, web_marks
 

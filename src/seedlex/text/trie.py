@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import Int32s, Int64s, Integers
-from seedlex.text.kernels import bare_kernel, helper
+from seedlex.runtime.arrays import Int32s, Int64s, Integers
+from seedlex.runtime.kernels import bare_kernel, helper
 
 
 @helper

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import Bytes, CodePoints, Int64s
-from seedlex.text.bits import count_bits, flagged
-from seedlex.text.kernels import helper, routine
+from seedlex.runtime.arrays import Bytes, CodePoints, Int64s
+from seedlex.runtime.bits import count_bits, flagged
+from seedlex.runtime.kernels import helper, routine
 
 # Kinds of character.
 SYMBOL = 0

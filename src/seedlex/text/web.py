@@ -1,9 +1,9 @@
 """Mark the addresses of a text (URLs, e-mail addresses and mentions), and part its hashtags in camel case."""
 
-from seedlex.arrays import Bytes
+from seedlex.runtime.arrays import Bytes
+from seedlex.runtime.bits import equal_to, flagged, lowest_bit
+from seedlex.runtime.kernels import helper, routine
 from seedlex.text import unicode as u
-from seedlex.text.bits import equal_to, flagged, lowest_bit
-from seedlex.text.kernels import helper, routine
 from seedlex.text.roles import ADDRESS, HEAD, PIECE, WORD
 from seedlex.text.shortlists import among, characters, key_of, word_key, words
 from seedlex.text.unicode import decode, is_digit, is_lower, is_upper, kind_of

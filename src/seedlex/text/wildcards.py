@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import CodePoints, Int32s, Int64s
-from seedlex.text.kernels import bare_kernel, helper, routine
-from seedlex.text.structs import Struct
+from seedlex.runtime.arrays import CodePoints, Int32s, Int64s
+from seedlex.runtime.kernels import bare_kernel, helper, routine
+from seedlex.runtime.structs import Struct
 from seedlex.text.terms import Terms, encode_terms, literal
 from seedlex.text.tokeniser import is_word
 from seedlex.text.trie import build_trie, child

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from seedlex.runtime.threads import ordered_map
 from seedlex.text.batches import Batch, Texts, text_batches
 from seedlex.text.encoding import encode, word_flags
 from seedlex.text.terms import term_keys
-from seedlex.text.threads import ordered_map
 from seedlex.text.wordtable import spellings
 
 __all__ = ["Token", "term_keys", "token_table", "tokenize"]

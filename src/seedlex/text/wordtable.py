@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.arrays import CodePoints, Int32s, Int64s
-from seedlex.text.kernels import helper
-from seedlex.text.structs import Struct
+from seedlex.runtime.arrays import CodePoints, Int32s, Int64s
+from seedlex.runtime.kernels import helper
+from seedlex.runtime.structs import Struct
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from seedlex import analysis
+from seedlex import reports
 from seedlex.errors import InputError, SeedlexError
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.tables.values import without_surrogates
@@ -28,7 +28,7 @@ from seedlex.workbench.session import Answer, Session
 
 _ASSETS = {
     **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
-    "theme.css": Path(analysis.__file__).with_name("templates") / "theme.css",
+    "theme.css": Path(reports.__file__).with_name("templates") / "theme.css",
 }
 # Stated here, since Windows may have .js registered as plain text, which browsers refuse to run.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import polars as pl
 
-from seedlex.analysis.agreement import Agreement, Estimate, agreement
 from seedlex.errors import InputError
 from seedlex.learning.doubts import least_sure
 from seedlex.learning.rerun import recorded_codes
 from seedlex.lexicon import Lexicon
-from seedlex.matching import Matcher
+from seedlex.matcher import Matcher
 from seedlex.tables import write_table
 from seedlex.tables.codes import COLUMNS, TEST, TRAIN, codes_path, label_cell, no_codes, read_codes
 from seedlex.tables.labels import memberships
 from seedlex.text.sample import short_hashes
+from seedlex.validation.agreement import Agreement, Estimate, agreement
 from seedlex.workbench.document import Document
 from seedlex.workbench.index import TermIndex
 from seedlex.workbench.journal import Journal

@@ -13,7 +13,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import VERDICT_FROM, by_category
 from seedlex.lexicon.formats import is_native
 from seedlex.lexicon.saving import write
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import protect_inputs
 from seedlex.tables.output import in_charge_of
 from seedlex.workbench.journal import Journal

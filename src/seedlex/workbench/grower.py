@@ -12,7 +12,7 @@ from seedlex.errors import SeedlexError
 from seedlex.learning.rerun import recorded_codes, recorded_options, recorded_vectors
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import is_finished
-from seedlex.progress import without_notes
+from seedlex.runtime.progress import without_notes
 from seedlex.workbench.coding import Coding
 from seedlex.workbench.lessons import lessons
 from seedlex.workbench.session import Answer, Session

@@ -7,8 +7,8 @@ import polars as pl
 
 from seedlex.language import identify_texts, lemmas
 from seedlex.lexicon import Lexicon
-from seedlex.matching import Matcher
-from seedlex.progress import Progress, silent
+from seedlex.matcher import Matcher
+from seedlex.runtime.progress import Progress, silent
 from seedlex.text.terms import without_wildcards
 from seedlex.text.words import term_keys
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from seedlex.matching import Matcher
+from seedlex.matcher import Matcher
 from seedlex.tables.codes import TEST, TRAIN
 from seedlex.text.batches import to_arrow
 from seedlex.text.sample import text_hashes

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from seedlex.analysis.concordance import EXAMPLES, sentences
+from seedlex.reports.concordance import EXAMPLES, sentences
 from seedlex.text.terms import without_wildcards
 from seedlex.text.words import term_keys
 from seedlex.workbench.index import Occurrences, TermIndex

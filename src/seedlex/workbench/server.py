@@ -13,7 +13,7 @@ import uvicorn
 
 from seedlex.errors import InputError, argument
 from seedlex.language import language_code
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
 from seedlex.tables import protect_inputs
 from seedlex.text.batches import TextFile, Texts, text_series
 from seedlex.workbench.app import build_app

@@ -12,7 +12,7 @@ from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import is_finished
 from seedlex.lexicon.verdicts import PULLING
-from seedlex.progress import Progress, silent
+from seedlex.runtime.progress import Progress, silent
 from seedlex.workbench import precision
 from seedlex.workbench.document import Conflict, LexiconDocument
 from seedlex.workbench.editor import Editor

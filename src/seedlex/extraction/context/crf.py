@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Doubles, Flags, Floats, Int64s
 from seedlex.extraction.context.windows import ranges
-from seedlex.text.kernels import bare_kernel, kernel
+from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s
+from seedlex.runtime.kernels import bare_kernel, kernel
 
 BEGIN = 0
 INSIDE = 1

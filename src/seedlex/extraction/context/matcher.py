@@ -11,21 +11,23 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Int64s, Records
 from seedlex.errors import InputError
 from seedlex.extraction.context.crf import without_overlaps
 from seedlex.extraction.context.model import ContextModel
 from seedlex.extraction.context.tagging import numbered
 from seedlex.extraction.context.windows import TokenTable
 from seedlex.extraction.fitting import as_term
+from seedlex.language import Cues
 from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon, as_lexicon, verdicts
 from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
-from seedlex.matching import Cues, Match, Matcher, Matches
-from seedlex.matching.matcher import DETAILS, check_threshold
-from seedlex.progress import Progress
+from seedlex.matcher import Matcher
+from seedlex.matching.results import Match, Matches
+from seedlex.matching.searcher import DETAILS, Searcher, check_threshold
+from seedlex.runtime.arrays import Int64s, Records
+from seedlex.runtime.progress import Progress
+from seedlex.runtime.threads import cores
 from seedlex.text.batches import Batch, Texts, buffers, to_arrow
 from seedlex.text.excerpts import excerpts
-from seedlex.text.threads import cores
 from seedlex.text.words import term_keys
 
 UNLISTED = "(unlisted span)"
@@ -47,7 +49,7 @@ class ContextMatcher(Matcher):
     """A matcher whose spans a context model picks. Their `confidence` is the model's probability.
 
     The lexicon's confidences are evidence to the model, and its rejected terms are never reported. A span that is not
-    in the lexicon has its own normal spelling as its `term`. In `score` and `hits` it counts as the row
+    in the lexicon has its own normal spelling as its `term`. In `score` it counts as the row
     `(unlisted span)`, which this matcher's `lexicon` has for each of the model's categories.
 
     Args:
@@ -68,8 +70,23 @@ class ContextMatcher(Matcher):
     ) -> None:
         check_threshold(threshold)
         self.model = model if isinstance(model, ContextModel) else ContextModel.load(model)
+        self._use(ContextSearcher(as_lexicon(lexicon), self.model, threshold=threshold, language=language, cues=cues))
+
+
+class ContextSearcher(Searcher):
+    """Its hits are the spans that the model picks."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        model: ContextModel,
+        *,
+        threshold: float | None,
+        language: str | None,
+        cues: Cues | str | os.PathLike[str] | None,
+    ) -> None:
+        self.model = model
         self.least_probability = self.model.threshold if threshold is None else threshold
-        lexicon = as_lexicon(lexicon)
         # A model that learned from unlabelled spans also serves a lexicon whose terms were grouped afterwards.
         self._by_label = self.model.categories != [DEFAULT_CATEGORY]
         if self._by_label and set(lexicon.categories).isdisjoint(self.model.categories):
@@ -80,11 +97,10 @@ class ContextMatcher(Matcher):
         super().__init__(
             _with_stand_ins(lexicon, self.model.categories), threshold=0, overlap="all", language=language, cues=cues
         )
-        self._vetoes = Matcher(_vetoed(lexicon), overlap="all", language=language, cues="none")
+        self._vetoes = Searcher(_vetoed(lexicon), overlap="all", language=language, cues="none")
         self.model.token_encoder  # noqa: B018 (a missing encoder shows now, not in the middle of a stream)
 
     def find(self, text: str) -> Matches:
-        """The matches in one text, from left to right."""
         matches = super().find(text)
         matches[:] = (Match(*row) for row in self.match_batch(to_arrow([text])).drop("doc").iter_rows())
         return matches
@@ -169,9 +185,9 @@ class ContextMatcher(Matcher):
         terms = _spellings(excerpts(texts, *(spans[name].to_numpy() for name in _PLACE)))
         stand_ins = self.lexicon.resolved().filter(term=UNLISTED).select("category", "dimension", "weight")
         rows = spans.select("category", term=terms).unique().join(stand_ins, on="category")
-        matcher = Matcher(Lexicon(rows), overlap="all", language=self.language, cues=self.given_cues)
-        hits, _ = matcher.search(texts, clauses=clauses)
-        found = matcher.describe(texts, hits).select(*_PLACE, "category")
+        searcher = Searcher(Lexicon(rows), overlap="all", language=self.language, cues=self.given_cues)
+        hits, _ = searcher.search(texts, clauses=clauses)
+        found = searcher.describe(texts, hits).select(*_PLACE, "category")
         entries = dict(self.entries.with_row_index("entry").filter(term=UNLISTED).select("category", "entry").rows())
         hits["row"] = [entries[category] for category in found["category"]]
         wanted = found.with_row_index("hit").join(spans, on=found.columns, how="semi")

@@ -13,12 +13,12 @@ import polars as pl
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from seedlex.arrays import Floats
 from seedlex.errors import InputError, ResourceError, worded
 from seedlex.evidence.token_vectors import TokenEncoder
 from seedlex.extraction.context.network import Inputs, Weights
 from seedlex.extraction.context.tagging import candidates, lexicon_flags
 from seedlex.extraction.context.windows import TokenTable, Windows
+from seedlex.runtime.arrays import Floats
 from seedlex.tables import atomic_write
 
 FORMAT = 1

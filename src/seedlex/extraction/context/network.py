@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seedlex.arrays import Floats, Int64s
 from seedlex.extraction.context import crf
 from seedlex.extraction.context.windows import SHAPE_FEATURES, bounds_of, ranges
-from seedlex.text.kernels import bare_kernel
+from seedlex.runtime.arrays import Floats, Int64s
+from seedlex.runtime.kernels import bare_kernel
 
 Weights = dict[str, Floats]
 

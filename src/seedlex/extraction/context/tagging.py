@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Floats, Int64s
 from seedlex.extraction.context import crf
 from seedlex.extraction.context.network import Inputs, Pass, Weights
 from seedlex.extraction.context.windows import Windows
-from seedlex.text.threads import one_blas_thread
+from seedlex.runtime.arrays import Floats, Int64s
+from seedlex.runtime.threads import one_blas_thread
 
 _TOKENS_AT_ONCE = 256  # so that a pass stays in the processor's cache
 

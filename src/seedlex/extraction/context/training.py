@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from seedlex import __version__
-from seedlex.arrays import Flags, Floats, Int64s
 from seedlex.errors import LimitError, warn
 from seedlex.evidence.encoder import MULTILINGUAL_MODEL
 from seedlex.evidence.token_vectors import ENGLISH_ENCODER, TokenEncoder
@@ -22,10 +21,11 @@ from seedlex.extraction.context.windows import TokenTable, Windows
 from seedlex.extraction.fitting import marked_terms, occurrences, read_dev
 from seedlex.extraction.marked import Marked, MarkedSource, read_marked
 from seedlex.language import ENGLISH, identify_vocabulary, language_code
-from seedlex.progress import Progress, log, silent
+from seedlex.runtime.arrays import Flags, Floats, Int64s
+from seedlex.runtime.progress import Progress, log, silent
+from seedlex.runtime.threads import ordered_map
 from seedlex.text.batches import to_arrow
 from seedlex.text.corpus import Corpus
-from seedlex.text.threads import ordered_map
 
 MOST_TOKENS = 2_000_000  # their vectors take 3 GB with the English encoder
 MOST_CATEGORIES = 50  # the CRF's work grows with their square

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.arrays import Floats, Int64s
 from seedlex.evidence.token_vectors import LONGEST_SENTENCE
+from seedlex.runtime.arrays import Floats, Int64s
 from seedlex.text.excerpts import excerpts
 from seedlex.text.sentences import sentence_spans
 from seedlex.text.words import token_table

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Doubles, Flags, Int64s
 from seedlex.errors import InputError
 from seedlex.evidence.frequencies import closed_up, phrase_counts
 from seedlex.evidence.phrase_index import PhraseIndex
 from seedlex.language import Language, is_content
 from seedlex.learning.method import MOST_WORDS
-from seedlex.progress import Progress
+from seedlex.runtime.arrays import Doubles, Flags, Int64s
+from seedlex.runtime.progress import Progress
 from seedlex.text.corpus import UNKNOWN, Corpus, Vocabulary
 from seedlex.text.terms import term_keys
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from seedlex.arrays import Floats
 from seedlex.learning.fusion.signals import Contest
+from seedlex.runtime.arrays import Floats
 
 HALVINGS = 20
 

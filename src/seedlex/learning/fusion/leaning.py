@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from seedlex.arrays import Floats
 from seedlex.learning.passages import Passages
+from seedlex.runtime.arrays import Floats
 
 NEUTRAL_MATCHES = 2  # weight; a text with a single weak term leans only a little
 TEXTS_TO_TRUST = 10  # with so many, a term's leaning counts half

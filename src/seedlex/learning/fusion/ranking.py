@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlex.arrays import Floats
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
 from seedlex.learning.fusion.signals import DECLARED, Contest
 from seedlex.learning.fusion.space import Space
 from seedlex.learning.seeds import Category
+from seedlex.runtime.arrays import Floats
 
 REJECTION = 3  # log odds; what a term loses for being just like a rejected one
 OWN_PHRASE = 0.5  # the share of a word's uses from which it has earned its score in that phrase

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from seedlex.arrays import Flags, Floats
 from seedlex.evidence.corpus_vectors import unit_rows
 from seedlex.learning.coefficients import Signals
 from seedlex.learning.fusion.leaning import text_leanings
 from seedlex.learning.fusion.space import Space
 from seedlex.learning.seeds import Category
+from seedlex.runtime.arrays import Flags, Floats
 
 GUESSES = {"best guesses": 25, "guesses": 150}  # the rank at which a guess counts half
 USUAL_VOTERS = 10_000  # with fewer, those ranks shrink

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from seedlex.arrays import Floats
 from seedlex.evidence.corpus_vectors import row_lengths, unit_rows
 from seedlex.evidence.vectors import Embed, Vectors
 from seedlex.language import ENGLISH
@@ -16,6 +15,7 @@ from seedlex.learning.fusion.usage import Usage, measure_usage
 from seedlex.learning.fusion.word_relations import WordRelations, word_relations
 from seedlex.learning.method import Materials
 from seedlex.learning.passages import Passages
+from seedlex.runtime.arrays import Floats
 from seedlex.text.sample import TEXT
 
 USES_TO_TRUST = 5  # with so many, a term's neighbours count half

@@ -6,16 +6,16 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from seedlex.arrays import Flags, Floats, Int32s, Int64s, Integers
 from seedlex.evidence.cooccurrence import positions, ppmi_matrix, window_counts
 from seedlex.evidence.corpus_vectors import SMOOTHING, low_rank
 from seedlex.evidence.phrase_index import PhraseIndex
 from seedlex.evidence.phrases import spaced_out
 from seedlex.language import Language
 from seedlex.learning.fusion.candidates import Candidates, Phrases, among
-from seedlex.progress import Progress
+from seedlex.runtime.arrays import Flags, Floats, Int32s, Int64s, Integers
+from seedlex.runtime.progress import Progress
+from seedlex.runtime.threads import ordered_map
 from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
-from seedlex.text.threads import ordered_map
 
 CONTEXTS = 4000
 """Only this many of the commonest tokens count as neighbours."""

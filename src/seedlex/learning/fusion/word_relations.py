@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Flags, Floats
 from seedlex.evidence.wordnet import PARTS_OF_SPEECH, WordNet
+from seedlex.runtime.arrays import Flags, Floats
 
 
 class WordRelations(NamedTuple):

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Flags
 from seedlex.language import Language, lemmas
 from seedlex.language.groups import group_names
 from seedlex.learning.grounding.ground import Ground
 from seedlex.learning.grounding.insults import may_insult
+from seedlex.runtime.arrays import Flags
 from seedlex.text.wildcards import EntryIndex
 
 SHARE_OF_A_UNIT = 0.3  # of a word's uses; a phrase with more does not merely pad that word

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlex.arrays import Doubles, Flags, Floats, Int64s
 from seedlex.learning.grounding import scales
 from seedlex.learning.grounding.admission import Admission
 from seedlex.learning.grounding.judgement import Judgement
 from seedlex.learning.grounding.odds import OddsFitter
 from seedlex.learning.grounding.selection import Selection
-from seedlex.text.threads import ordered_map
+from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s
+from seedlex.runtime.threads import ordered_map
 
 MOST_ROWS = 500  # learned for a category, of all statuses
 MOST_HINTS = 6000  # over all categories

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
-from seedlex.arrays import Flags, Floats
 from seedlex.learning.coefficients import Signals
 from seedlex.learning.grounding.ground import Ground
 from seedlex.learning.grounding.reading import Reading, behind, shipped
+from seedlex.runtime.arrays import Flags, Floats
 
 SIGNALS = (
     *("usual", "seeds", "score", "score by cohesion", "score by synonyms"),

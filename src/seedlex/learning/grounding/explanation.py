@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from seedlex.arrays import Floats, Int64s
 from seedlex.errors import counted
 from seedlex.language import is_content
 from seedlex.learning.grounding.judgement import Judgement
+from seedlex.runtime.arrays import Floats, Int64s
 
 CONTENT_APPEAL = 4  # how much a neighbour that is a content word is preferred
 RARITY_POWER = 0.3  # how much a rare one is

@@ -5,13 +5,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from seedlex.arrays import Flags, Floats
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.fusion.cohesion import cohesion
 from seedlex.learning.grounding.insults import with_slang
 from seedlex.learning.grounding.view import View
 from seedlex.learning.passages import find_uses
 from seedlex.learning.seeds import Category
+from seedlex.runtime.arrays import Flags, Floats
 
 ByTerm = TypeVar("ByTerm", Flags, Floats)
 

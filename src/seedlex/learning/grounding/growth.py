@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from seedlex.arrays import Flags, Floats
 from seedlex.errors import argument, counted, first_few
 from seedlex.learning.codes import Codes
 from seedlex.learning.grounding import scales
@@ -18,8 +17,9 @@ from seedlex.learning.grounding.view import corpus_view
 from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seeds import Category
 from seedlex.lexicon.columns import BASE_TERM
-from seedlex.progress import log
-from seedlex.text.threads import ordered_map
+from seedlex.runtime.arrays import Flags, Floats
+from seedlex.runtime.progress import log
+from seedlex.runtime.threads import ordered_map
 
 MISLEADS = "may mislead: "
 NOTABLE_VAGUENESS = 0.1

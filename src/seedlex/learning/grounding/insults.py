@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from seedlex.arrays import Flags, Floats
 from seedlex.evidence.wordnet import common_words
 from seedlex.language.groups import insults
 from seedlex.learning.fusion import Ranking
 from seedlex.learning.fusion.signals import Contest
+from seedlex.runtime.arrays import Flags, Floats
 
 PERHAPS_INSULTING = 0.7  # standard deviations of the voters' likeness to insults
 SURELY_INSULTING = 2.8

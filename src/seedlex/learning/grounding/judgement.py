@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, logit
 
-from seedlex.arrays import Flags, Floats
 from seedlex.learning.codes import Codes
 from seedlex.learning.grounding import scales
 from seedlex.learning.grounding.confidence import Brought, brought_in, confidences, pole_confidences
@@ -16,6 +15,7 @@ from seedlex.learning.grounding.reading import BEST_CUT, Reading, read_passages,
 from seedlex.learning.grounding.supervision import Grounds, Supervision
 from seedlex.learning.grounding.view import View
 from seedlex.learning.seeds import Category
+from seedlex.runtime.arrays import Flags, Floats
 
 CODE_SHARE = 0.5  # of a coded passage's chance; the rest is what its words show, as coders disagree too
 LEANING_LOG_ODDS = 0.5  # of a high rating, for each standard deviation that the seeds give a passage

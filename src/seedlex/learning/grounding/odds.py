@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csc_array, diags_array
 from scipy.special import expit, logit
 
-from seedlex.arrays import Doubles, Flags, Floats, Int32s, Int64s
 from seedlex.learning.grounding.judgement import Judgement
 from seedlex.learning.grounding.reading import BEST_CUT
-from seedlex.matching.chances import NEGATED_SHARE, length_factors
-from seedlex.text.kernels import kernel
+from seedlex.runtime.arrays import Doubles, Flags, Floats, Int32s, Int64s
+from seedlex.runtime.kernels import kernel
+from seedlex.scoring.chances import NEGATED_SHARE, length_factors
 
 SCREENED = 2000  # terms that are tried as hints
 RIDGE = 0.05

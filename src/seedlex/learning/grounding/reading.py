@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit, logit
 
-from seedlex.arrays import Flags, Floats
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
 from seedlex.learning.grounding.ground import Ground
+from seedlex.runtime.arrays import Flags, Floats
 
 FIRST = (
     *("likeness", "likeness of others", "likeness behind"),

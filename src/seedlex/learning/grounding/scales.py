@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import lsqr
 
-from seedlex.arrays import Doubles, Flags, Floats, Int64s
 from seedlex.learning.grounding.ground import Ground
 from seedlex.learning.grounding.reading import Reading, standardised
+from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s
 
 PLAUSIBLE = 1.2  # the standard score above which a term says which way its passage leans
 NEUTRAL_WEIGHT = 2  # in every passage, so that a single weak term says little

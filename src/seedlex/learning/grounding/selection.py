@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 
-from seedlex.arrays import Flags, Floats, Int64s
 from seedlex.learning.grounding.admission import Admission
 from seedlex.learning.grounding.judgement import Judgement
 from seedlex.learning.grounding.senses import Senses
+from seedlex.runtime.arrays import Flags, Floats, Int64s
 from seedlex.text.terms import without_wildcards
 
 MOST_MATCHES = 400  # so that some rows are left for hints

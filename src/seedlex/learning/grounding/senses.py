@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Doubles, Flags, Floats, Int64s
 from seedlex.evidence.corpus_vectors import row_lengths
 from seedlex.learning.grounding.view import View
+from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s
 
 OTHER_PASSAGES = 8  # of the other seeds; with fewer there is nothing to compare with
 LEAST_USUAL = 1.0  # standard deviations; where the seeds' passages are less alike, none stands out

@@ -10,14 +10,14 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, diags_array, hstack
 from scipy.special import expit
 
-from seedlex.arrays import Doubles, Floats
 from seedlex.errors import InputError
 from seedlex.evidence.keyness import weighted_log_odds
 from seedlex.learning.codes import Codes
 from seedlex.learning.grounding.reading import standardised
 from seedlex.learning.grounding.view import View
 from seedlex.learning.seeds import Category
-from seedlex.progress import log
+from seedlex.runtime.arrays import Doubles, Floats
+from seedlex.runtime.progress import log
 from seedlex.text.sample import text_hashes
 
 STARTERS = 8  # the terms that stand in for the seeds of a category that has none

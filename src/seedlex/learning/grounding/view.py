@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Floats
 from seedlex.evidence.corpus_vectors import unit_rows
 from seedlex.learning.fusion.space import Space, corpus_space
 from seedlex.learning.method import Materials
 from seedlex.learning.passages import Passages, cut
 from seedlex.learning.seeds import Category
+from seedlex.runtime.arrays import Floats
 
 CHUNK_CHARACTERS = 280  # about what the encoder reads at once
 LEAST_SHARE_READ = 0.5  # of the sample; with less, more passages are worth more than better vectors

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlex.arrays import Doubles, Flags, Integers
+from seedlex.runtime.arrays import Doubles, Flags, Integers
 
 FEW_MATCHES = 3
 

@@ -15,7 +15,7 @@ from seedlex.learning.polar.loop import Bootstrap, LearnedTerm
 from seedlex.learning.polar.settings import ENCODER_MARGIN, EPOCHS, Settings
 from seedlex.learning.seeds import Category
 from seedlex.learning.word_pool import word_pool
-from seedlex.progress import Progress, log
+from seedlex.runtime.progress import Progress, log
 
 MOST_TOKENS = 50_000_000
 """The corpus's distinct 5-grams are held in memory, which takes about 1 GB for every 10 million tokens."""

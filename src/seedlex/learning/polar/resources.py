@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from seedlex.arrays import Doubles, Flags, Floats
 from seedlex.evidence.spelling import spelled_like
 from seedlex.evidence.wordnet import WordNet, follow_entries
 from seedlex.learning.polar.equations import Overlaps, wordnet_negative, wordnet_positive
+from seedlex.runtime.arrays import Doubles, Flags, Floats
 
 
 class Sides(NamedTuple):

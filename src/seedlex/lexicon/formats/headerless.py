@@ -7,7 +7,7 @@ from seedlex.lexicon.formats import long, ratings, unclear, wide
 from seedlex.lexicon.formats.choices import SEEDS
 from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.poles import named_sign
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.headers import plain
 

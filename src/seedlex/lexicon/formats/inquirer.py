@@ -4,7 +4,7 @@ import polars as pl
 
 from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.poles import SENTIMENT
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.headers import find_column
 from seedlex.text.terms import literal

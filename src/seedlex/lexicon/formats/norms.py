@@ -9,7 +9,7 @@ from seedlex.errors import argument
 from seedlex.lexicon.columns import is_numeric, numbers
 from seedlex.lexicon.formats import ratings, wide
 from seedlex.lexicon.formats.source import Source
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.text.terms import literal, term_keys
 

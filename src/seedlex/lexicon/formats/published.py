@@ -10,7 +10,7 @@ from seedlex.errors import warn
 from seedlex.lexicon.columns import is_numeric, numbers
 from seedlex.lexicon.formats import inquirer, norms, ratings, wide
 from seedlex.lexicon.formats.source import Source
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.headers import find_column, plain
 from seedlex.tables.terms import TERM_NAMES

@@ -14,7 +14,7 @@ from seedlex.lexicon.formats.spelling import censored_as_literal, has_censored, 
 from seedlex.lexicon.formats.tabs import lists_on_tabs
 from seedlex.lexicon.formats.totals import without_totals
 from seedlex.lexicon.poles import by_sign, with_sentiment
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import LINE, read_table
 from seedlex.tables.headers import check_names, find_column, plain
 from seedlex.tables.sheets import BINARY_TABLES

@@ -3,7 +3,7 @@
 import polars as pl
 
 from seedlex.lexicon.formats.source import Source
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.headers import plain
 from seedlex.tables.terms import TERM_NAMES

@@ -5,7 +5,7 @@ import polars as pl
 from seedlex.errors import argument
 from seedlex.lexicon.columns import COLUMNS, numbers
 from seedlex.lexicon.formats.source import Source
-from seedlex.progress import log
+from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 
 _TICKED_SHARE = 0.8  # of the filled cells; the rest are slips, which are reported

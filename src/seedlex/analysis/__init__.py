@@ -1,1 +1,0 @@
-"""Evaluation, audit, aspect and emotion reports, and their charts."""

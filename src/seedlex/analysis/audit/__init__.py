@@ -1,6 +1,0 @@
-"""What a lexicon really does on a corpus. Each check is a function with a stable code that returns data."""
-
-from seedlex.analysis.audit.report import Audit, audit
-from seedlex.analysis.audit.study import Finding
-
-__all__ = ["Audit", "Finding", "audit"]

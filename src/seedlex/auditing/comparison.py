@@ -1,0 +1,153 @@
+"""The checks that compare two lexicons."""
+
+from collections.abc import Mapping
+
+import polars as pl
+import pyarrow as pa
+
+from seedlex.auditing.pairing import pair_measures
+from seedlex.auditing.shifts import contributions, largest_gaps, word_shift
+from seedlex.auditing.study import MEASURE, Finding, Study
+from seedlex.errors import counted, first_few, worded
+from seedlex.runtime.threads import ordered_map
+from seedlex.text.terms import HAS_WILDCARD
+from seedlex.text.wildcards import EntryIndex
+
+_ANY_LETTERS = "qzxj"  # in place of a star: no word has them, so only another wildcard covers the result
+_ROUNDING_ERROR = 1e-9
+_NOTHING_PAIRED = "No category or dimension of the two lexicons is paired, so their scores are not compared."
+
+
+class Comparison:
+    """Findings speak of a pair by its name in the first lexicon."""
+
+    def __init__(self, study: Study, other: Study, chosen: Mapping[str, str]) -> None:
+        self._study, self._other = study, other
+        self._names = study.commands.name, other.commands.name
+        self._measures = pair_measures(study, other, chosen)
+        self._paired = self._measures.drop_nulls("paired_by").select(*MEASURE, "measure_other")
+
+    def _ours(self, rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.join(self._paired, on=MEASURE, how="semi")
+
+    def _theirs(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The other lexicon's rows of paired measures, under our names."""
+        renamed = rows.rename({"measure": "measure_other"}).join(self._paired, on=["kind", "measure_other"])
+        return renamed.select(rows.columns)
+
+    def pairs(self) -> Finding:
+        table = self._measures
+        alone = table.filter(pl.col("paired_by").is_null())
+        sides = [alone[column].drop_nulls().to_list() for column in ("measure", "measure_other")]
+        summary = f"Compared: {counted(len(self._paired), 'pair')}."
+        for name, unpaired in zip(self._names, sides, strict=True):
+            if unpaired:
+                summary += f" Only in {name}, and so not compared: {', '.join(first_few(unpaired))}."
+        advice = ""
+        if all(sides) or "entries" in table["paired_by"]:
+            advice = f"Check the pairs. {self._how_to_pair()}"
+        return Finding("pairs", "What is compared with what", summary, table, advice)
+
+    def _in_our_names(self, categories: pl.Series) -> pl.Series:
+        pairs = self._paired.filter(kind="category")
+        return categories.replace_strict(pairs["measure_other"], pairs["measure"], default=None, return_dtype=pl.String)
+
+    def differences(self) -> Finding:
+        """The entries that only one lexicon has, or that the two weigh differently. A wildcard has what it covers."""
+        ours = self._study.entries.with_columns(pair="category")
+        theirs = self._other.entries.with_columns(pair=self._in_our_names(self._other.entries["category"]))
+        this, other = self._names
+        from_ours = _beside(ours, theirs).with_columns(only=pl.lit(f"only in {this}"))
+        # An entry that both have is listed once.
+        from_theirs = (
+            _beside(theirs, ours)
+            .join(ours, on=["key", "pair"], how="anti")
+            .rename({"weight": "weight_other", "weight_other": "weight"})
+            .with_columns(category=pl.coalesce("pair", "category"), only=pl.lit(f"only in {other}"))
+        )
+        both_have = pl.col("weight").is_not_null() & pl.col("weight_other").is_not_null()
+        change = pl.when(both_have).then(pl.lit("weight differs")).otherwise("only").alias("change")
+        table = (
+            pl.concat([from_ours, from_theirs], how="diagonal")
+            .filter(pl.col("weight").ne_missing(pl.col("weight_other")))
+            .select("term", "category", change, "weight", "weight_other", "occurrences")
+            .sort(-pl.col("occurrences"), "term", "category", "change")
+        )
+        if table.is_empty():
+            return Finding("differences", "Entries that differ", "The two lexicons have the same entries.", table)
+        tallies = [f"{change}: {count:,}" for change, count in table["change"].value_counts().sort("change").rows()]
+        advice = f"The commonest matter most. To take one over into {this}, add it in {self._study.commands.review()}."
+        return Finding("differences", "Entries that differ", f"Entries {'; '.join(tallies)}.", table, advice)
+
+    def _change_sums(self, texts: pa.LargeStringArray) -> pl.DataFrame:
+        def by_text(study: Study) -> pl.DataFrame:
+            figure = pl.when(pl.first("kind") == "category").then(pl.sum("value")).otherwise(pl.mean("value"))
+            return study.read(texts).matches.group_by("doc", *MEASURE).agg(value=figure)
+
+        x, y = pl.col("value").fill_null(0), pl.col("value_right").fill_null(0)
+        changed = ((x - y).abs() > _ROUNDING_ERROR).cast(pl.Float64)
+        return (
+            self._ours(by_text(self._study))
+            .join(self._theirs(by_text(self._other)), on=["doc", *MEASURE], how="full", coalesce=True)
+            .select(*MEASURE, x=x, y=y, xx=x * x, yy=y * y, xy=x * y, changed=changed)
+            .group_by(MEASURE)
+            .sum()
+        )
+
+    def score_change(self) -> Finding:
+        """How far each text's counts and scores move."""
+        sums = pl.concat(ordered_map(self._change_sums, self._study.batches())).group_by(MEASURE).sum()
+        x, y, xx, yy, xy, changed = (
+            pl.col(name).fill_null(0) / self._study.texts.count() for name in ("x", "y", "xx", "yy", "xy", "changed")
+        )
+        spread = ((xx - x * x) * (yy - y * y)).sqrt()
+        correlation = pl.when(spread > _ROUNDING_ERROR).then((xy - x * y) / spread).fill_nan(None)
+        table = (
+            self._paired.join(sums, on=MEASURE, how="left", maintain_order="left")
+            .select(*MEASURE, mean=x, mean_other=y, changed_share=changed, correlation=correlation)
+            .sort(pl.col("kind") == "category", "correlation", nulls_last=True, maintain_order=True)
+        )
+        title = "How far the scores move"
+        if table.is_empty():
+            return Finding("score-change", title, _NOTHING_PAIRED, table, self._how_to_pair())
+        moved = table.filter(pl.col("changed_share") > 0).sort("correlation", nulls_last=True, maintain_order=True)
+        if moved.is_empty():
+            return Finding("score-change", title, "No text's count or score changes in any pair.", table)
+        top = moved.row(0, named=True)
+        agreement = "" if top["correlation"] is None else f" (r = {top['correlation']:.2f})"
+        summary = (
+            f"{self._names[0]} and {self._names[1]} agree least on {top['measure']}{agreement}, which changes in "
+            f"{top['changed_share']:.0%} of texts. The means are per text."
+        )
+        evaluate = self._study.commands.evaluate(self._other.commands.lexicon)
+        return Finding(
+            "score-change", title, summary, table, f"To see which is right, code some texts and run {evaluate}."
+        )
+
+    def _how_to_pair(self) -> str:
+        setting = worded(command="--pair A=B", python='pair={"A": "B"}')
+        return f"To pair two yourself, add `{setting}`, with A from {self._names[0]} and B from {self._names[1]}."
+
+    def lexicon_gap(self, *, pool: bool) -> Finding:
+        ours, theirs = self._ours(contributions(self._study, pool=pool)), contributions(self._other, pool=pool)
+        table = word_shift(ours, self._theirs(theirs), self._names)
+        title = "Words that move the scores"
+        if self._paired.is_empty():
+            return Finding("lexicon-shift", title, _NOTHING_PAIRED, table, self._how_to_pair())
+        summary = f"From {self._names[0]} to {self._names[1]}, {largest_gaps(table)}"
+        advice = (
+            f"Read the leading words in their sentences, and accept or reject them: {self._study.commands.review()}."
+        )
+        return Finding("lexicon-shift", title, summary, table, advice if table["shift"].abs().sum() else "")
+
+
+def _beside(entries: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """`entries`, with the `weight_other` of the same entry in the same `pair` of `others`, or of a wildcard there."""
+    wildcards = others.filter(pl.col("key").str.contains(HAS_WILDCARD)).drop_nulls("pair")
+    probes = entries["key"].str.replace_many([r"\*", "*"], ["*", _ANY_LETTERS])
+    fits = EntryIndex(wildcards["key"]).fitting(probes)
+    covered = entries[fits["text"]].select("key").hstack(wildcards[fits["entry"]].select("pair", weight_other="weight"))
+    known = pl.concat([others.select("key", "pair", weight_other="weight"), covered]).unique(
+        ["key", "pair"], keep="first"
+    )
+    return entries.join(known, on=["key", "pair"], how="left")

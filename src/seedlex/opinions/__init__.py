@@ -1,0 +1,1 @@
+"""What texts say of things and people: aspects and complaints, and emotions."""

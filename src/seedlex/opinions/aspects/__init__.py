@@ -1,0 +1,6 @@
+"""What reviews complain about, and how they see each aspect."""
+
+from seedlex.opinions.aspects.mentions import aspect_mentions
+from seedlex.opinions.aspects.report import AspectReport, aspects
+
+__all__ = ["AspectReport", "aspect_mentions", "aspects"]

@@ -1,0 +1,120 @@
+"""Settle the two lexicons of a run. What is not given is learned from the beginning of the corpus."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import polars as pl
+
+from seedlex.errors import InputError, argument
+from seedlex.language import Cues, language_code
+from seedlex.lexicon import Lexicon, as_lexicon
+from seedlex.lexicon.proposals import as_proposed
+from seedlex.opinions.aspects.columns import rating_values
+from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.opinions.aspects.names import check_per
+from seedlex.opinions.aspects.reader import Reader
+from seedlex.opinions.aspects.words import ASPECT, GROUP
+from seedlex.reports.inputs import LexiconSource, corpus_language
+from seedlex.runtime.progress import Progress, log
+from seedlex.text.batches import Batch, Texts
+
+SAMPLE_BYTES = 20_000_000
+"""Lexicons are learned from this much of the corpus's beginning, so that a larger one still streams."""
+
+
+class Request(NamedTuple):
+    """The options that a report and a list of mentions share."""
+
+    lexicon: LexiconSource | None
+    opinions: LexiconSource | None
+    rating: str | None
+    per: str | None
+    dimension: str | None
+    lemmas: bool
+    language: str | None
+    cues: Cues | str | Path | None
+    progress: Progress
+
+
+class AspectLexicons(NamedTuple):
+    """The lexicons that a run read its texts with. Save them to edit them, and to skip learning the next time."""
+
+    aspects: Lexicon
+    opinions: Lexicon
+
+
+def corpus_and_lexicon(
+    first: "LexiconSource | Texts | None", second: Texts | None
+) -> tuple[Texts, LexiconSource | None]:
+    """The lexicon comes before the texts, and may be left out."""
+    if second is not None:
+        return second, cast("LexiconSource | None", first)
+    if first is None or isinstance(first, Lexicon):
+        raise InputError("There are no texts to read. Call aspects(texts) or aspects(lexicon, texts).")
+    return first, None
+
+
+def rating_column(rating: str | None, labels: str | None) -> str | None:
+    if rating and labels and rating != labels:
+        raise InputError(f"Give one column, as {argument('rating')} or as {argument('labels')}.")
+    return rating or labels
+
+
+def _sample(batches: Iterator[Batch]) -> list[Batch]:
+    sample, size = [], 0
+    while size < SAMPLE_BYTES and (batch := next(batches, None)):
+        sample.append(batch)
+        size += batch.texts.nbytes
+    return sample
+
+
+def _as_learned(lexicon: Lexicon, language: str) -> Lexicon:
+    return Lexicon(as_proposed(lexicon.with_language(language).table, [ASPECT, GROUP]), run=lexicon.run)
+
+
+def _learn(
+    aspects: Lexicon | None, opinions: Lexicon | None, sample: list[Batch], request: Request, grammar: Grammar
+) -> AspectLexicons:
+    from seedlex.learning.learner import Learner
+    from seedlex.opinions.aspects.opinions import learn_opinions, opinion_seeds
+    from seedlex.opinions.aspects.pairs import learn_pairs
+    from seedlex.opinions.aspects.themes import find_themes
+
+    seeds = opinion_seeds(grammar) if opinions is None else None
+    wanted = [name for name, given in {"aspects": aspects, "opinion words": opinions}.items() if given is None]
+    log.info(f"Learning {' and '.join(wanted)} from the corpus.")
+    table = pl.concat(
+        pl.DataFrame({"text": batch.texts, "rating": rating_values(batch, request.rating)}) for batch in sample
+    )
+    is_guided = opinions is None and table["rating"].drop_nulls().n_unique() > 1
+    learner = Learner(
+        table, labels="rating" if is_guided else None, language=grammar.language, progress=request.progress
+    )
+    general = learn_opinions(learner, seeds, grammar) if seeds else cast(Lexicon, opinions)
+    if aspects is None:
+        themes = find_themes(learner, general, sample, grammar, request.dimension)
+        aspects = _as_learned(themes, grammar.language)
+    if opinions is None:
+        pairs = learn_pairs(Reader(aspects, general, grammar, per=request.per), sample, request.rating)
+        both = Lexicon(pl.concat([general.table, pairs], how="diagonal_relaxed"), run=general.run or {})
+        opinions = _as_learned(both, grammar.language)
+    return AspectLexicons(aspects, opinions)
+
+
+def prepare(request: Request, batches: Iterator[Batch]) -> tuple[AspectLexicons, Reader, Iterator[Batch]]:
+    """The lexicons, a reader with them, and all the batches again."""
+    check_per(request.per)
+    aspects, opinions = (None if each is None else as_lexicon(each) for each in (request.lexicon, request.opinions))
+    sample = [next(batches)] if aspects is not None and opinions is not None else _sample(batches)
+    codes = [request.language, *(each.language for each in (opinions, aspects) if each is not None)]
+    known = next(filter(None, codes), None)
+    language = language_code(known) if known else corpus_language(pl.Series(sample[0].texts))
+    grammar = Grammar.load(language, request.cues, lemmas=request.lemmas)
+    if aspects is not None and opinions is not None:
+        lexicons = AspectLexicons(aspects, opinions)
+    else:
+        lexicons = _learn(aspects, opinions, sample, request, grammar)
+    reader = Reader(*lexicons, grammar, per=request.per, dimension=request.dimension)
+    return lexicons, reader, chain(sample, batches)

@@ -1,0 +1,62 @@
+"""Read a batch of reviews with two lexicons: where aspects are mentioned, and what is said of each mention."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from seedlex.lexicon import Lexicon
+from seedlex.opinions.aspects.attribution import attribute
+from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.opinions.aspects.rules import Attribution, Rules
+from seedlex.opinions.aspects.spotting import SUBJECT, Spots, Spotter
+from seedlex.opinions.aspects.words import OpinionWords, dimension_rows
+from seedlex.runtime.arrays import Doubles, Int64s, Records
+
+VIEWS = pl.Series(["neutral", "positive", "negative", "mixed"])
+NEUTRAL = 0  # no opinion was found
+POSITIVE = 1
+NEGATIVE = 2
+MIXED = 3
+
+
+class Reading(NamedTuple):
+    spots: Spots
+    opinions: Records  # hits
+    found: Attribution
+
+
+class Reader:
+    def __init__(
+        self,
+        aspects: Lexicon,
+        opinions: Lexicon,
+        grammar: Grammar,
+        *,
+        per: str | None = None,
+        dimension: str | None = None,
+    ) -> None:
+        self.grammar = grammar
+        self.spotter = Spotter(aspects, per, grammar)
+        self.names = self.spotter.names
+        self.words = OpinionWords(dimension_rows(opinions, dimension), self.spotter, grammar)
+        self.labels = self.words.label_table(grammar)
+        """`label, complaint`"""
+        self.complaint_of = self.labels["complaint"].rank("dense").to_numpy().astype(np.int64)
+        """By label, a number for its complaint."""
+        same, keys = grammar.same_faults(), grammar.keys(self.names.to_list())
+        homes = {same[key]: aspect for aspect, key in enumerate(keys) if key in same}
+        self.home_of = self.labels["complaint"].replace_strict(homes, default=SUBJECT, return_dtype=pl.Int64).to_numpy()
+        """By label, the aspect that it faults where it names none: noise for "noisy", and mostly SUBJECT."""
+        self.rules = Rules(*map(float, Rules()))
+
+    def read(self, texts: pa.LargeStringArray) -> Reading:
+        spots, opinions = self.spotter.spots(texts), self.words.searcher.hits(texts)
+        return Reading(spots, opinions, attribute(self.rules, self.words.weights, spots, opinions))
+
+    def views(self, praise: Doubles, blame: Doubles) -> Int64s:
+        """Places in VIEWS."""
+        weaker, stronger = np.minimum(praise, blame), np.maximum(praise, blame)
+        cases = [stronger == 0, weaker >= self.rules.mixed * stronger, praise > blame]
+        return np.select(cases, [NEUTRAL, MIXED, POSITIVE], NEGATIVE)

@@ -1,0 +1,1 @@
+"""What every layer runs on: compiled kernels, threads, the cache folder and progress."""

@@ -1,0 +1,1 @@
+"""From matches to counts, scales, chances, groups and intervals."""

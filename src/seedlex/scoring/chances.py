@@ -1,0 +1,195 @@
+"""Each text's chance of belonging to each category, from the lexicon's rows alone.
+
+log odds = the category's base + (the sum of the log odds of the text's terms) × 30 / (words + 10)
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from seedlex.lexicon import Lexicon, verdicts
+from seedlex.lexicon.columns import LOG_ODDS
+from seedlex.lexicon.poles import pole_signs
+from seedlex.matching.searcher import Searcher, with_carried
+from seedlex.runtime.arrays import Doubles, Int64s, Records
+from seedlex.runtime.kernels import kernel
+from seedlex.runtime.progress import Progress
+from seedlex.runtime.threads import ordered_map
+from seedlex.scoring.scores import MOST_CELLS, column_names
+from seedlex.tables.headers import free_name
+from seedlex.text.batches import Batch, Texts, missing_texts
+from seedlex.text.terms import HAS_WILDCARD
+
+USUAL_WORDS = 20  # a term adds its own log odds to a text of this length
+PADDING_WORDS = 10  # added to every length, so that a very short text is not all evidence
+NEGATED_SHARE = 0.5  # of a term's log odds. In a dimension, it goes to the opposite pole
+DEFAULT_BASE = -3.5  # a chance of 3%
+DEFAULT_LEAD = 4.5  # how far past an even chance a term without log odds takes a text of usual length
+DECIMALS = 6
+
+_status = pl.col("status")
+
+
+def length_factors(words: Int64s) -> Doubles:
+    return (USUAL_WORDS + PADDING_WORDS) / (words + PADDING_WORDS)
+
+
+def _bases(lexicon: Lexicon) -> Doubles:
+    rows = lexicon.resolved().with_columns(lexicon.log_odds.alias(LOG_ODDS)).filter(~verdicts.is_term())
+    given = dict(rows.select("category", LOG_ODDS).drop_nulls().iter_rows())
+    return np.array([given.get(category, DEFAULT_BASE) for category in lexicon.categories], float)
+
+
+def _counting_rows(lexicon: Lexicon, threshold: float | None, bases: Doubles) -> pl.DataFrame:
+    """The rows that count or shield, with `row`, `key`, `category_id` and their log odds filled in."""
+    table = lexicon.resolved().select("term", "category", "weight", "confidence", "status", key=lexicon.keys)
+    table = table.with_row_index("row").with_columns(
+        lexicon.log_odds.alias(LOG_ODDS),
+        category_id=pl.col("category").cast(pl.Enum(lexicon.categories)).to_physical().cast(pl.Int32).fill_null(-1),
+    )
+    matches = verdicts.matches(threshold)
+    table = table.filter(matches | verdicts.shields() | ((_status == "hint") & pl.col(LOG_ODDS).is_not_null()))
+    # A term that somebody typed in counts at least as much as its category's usual seed.
+    enough = DEFAULT_LEAD - pl.lit(np.append(bases, DEFAULT_BASE)[table["category_id"].to_numpy()]).clip(upper_bound=0)
+    usual = pl.max_horizontal(enough, pl.col(LOG_ODDS).filter(_status == "seed").median().over("category"))
+    size, is_default = pl.col("weight").abs(), matches & pl.col(LOG_ODDS).is_null()
+    relative = (size / size.filter(is_default).mean().over("category")).fill_nan(1).sqrt()
+    return table.with_columns(pl.col(LOG_ODDS).fill_null(usual * relative * pl.col("confidence")))
+
+
+def _shared_entries(rows: pl.DataFrame, categories: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Entries that find each plain term once for all its categories, and the counting rows with their `entry`."""
+    shields = rows.filter(verdicts.shields())
+    counting = (
+        rows.filter(~verdicts.shields())
+        .join(shields, on=["key", "category_id"], how="anti", maintain_order="left")
+        .unique(["key", "category_id"], keep="first", maintain_order=True)
+        # A wildcard stays in its category, where a rejected word may make an exception to it.
+        .with_columns(lane=pl.when(pl.col("key").str.contains(HAS_WILDCARD)).then("category_id").otherwise(categories))
+    )
+    entries = counting.unique(["key", "lane"], keep="first", maintain_order=True).with_row_index("entry")
+    counting = counting.join(entries["key", "lane", "entry"], on=["key", "lane"], maintain_order="left")
+    compiled = [
+        entries.select("term", category_id=pl.col("lane").cast(pl.Int32), rejected=False),
+        shields.select("term", "category_id", rejected=True),
+    ]
+    return pl.concat(compiled).with_columns(sign=0), counting
+
+
+@kernel
+def _add_up(hits: Records, bounds: Int64s, columns: Int64s, values: Doubles, sums: Doubles) -> None:
+    """Add to `sums`, categories × texts. An entry's cells are at twice its row, and after those when it is negated."""
+    for hit in hits:
+        use = 2 * hit["row"] + hit["negated"]
+        for cell in range(bounds[use], bounds[use + 1]):
+            sums[columns[cell], hit["doc"]] += values[cell]
+
+
+class Classifier:
+    """A learned lexicon's terms all count, also where they overlap. Any other's count where they match."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        lexicon = searcher.lexicon
+        self._categories, self._bases = lexicon.categories, _bases(lexicon)
+        self.columns = column_names(self._categories, {"doc", "id"}, "_chance")
+        rows = _counting_rows(lexicon, searcher.threshold, self._bases)
+        if lexicon.log_odds.count():
+            entries, rows = _shared_entries(rows, len(self._categories))
+            self._searcher = searcher.with_entries(entries, len(self._categories) + 1, "all")
+        else:
+            self._searcher = searcher
+            rows = rows.join(searcher.entries.select("row").with_row_index("entry"), on="row").filter(
+                ~verdicts.shields()
+            )
+        uses = pl.col("entry").cast(pl.Int64) * 2
+        affirmed = rows.select("term", "category_id", LOG_ODDS, use=uses)
+        negated = rows.select("term", self._when_negated(lexicon), pl.col(LOG_ODDS) * NEGATED_SHARE, use=uses + 1)
+        self._cells = pl.concat([affirmed, negated]).sort("use", "category_id", maintain_order=True)
+        self._bounds = np.searchsorted(self._cells["use"], np.arange(2 * len(self._searcher.entries) + 1))
+        self._places = self._cells["category_id"].to_numpy().astype(np.int64)
+        self._values = self._cells[LOG_ODDS].to_numpy().copy()
+
+    def chance_batches(
+        self, texts: Texts, *, keep: Sequence[str], explain: int, progress: Progress
+    ) -> Iterator[pl.DataFrame]:
+        searcher, batches = self._searcher.for_corpus(self._searcher.batches(texts, keep, progress))
+
+        def run(batch: Batch) -> pl.DataFrame:
+            hits, tallies = searcher.search(batch.texts, factors=False)
+            rows = self._chances(batch.texts, hits, tallies[:, 0])
+            if explain:
+                rows = rows.with_columns(self._deciding_terms(self._evidence(hits, tallies[:, 0]), len(rows), explain))
+            return with_carried(rows, batch, np.arange(len(rows)))
+
+        return ordered_map(run, (part for batch in batches for part in self._portions(batch)))
+
+    def evidence(self, texts: Texts, *, progress: Progress) -> pl.DataFrame:
+        searcher, batches = self._searcher.for_corpus(self._searcher.batches(texts, (), progress))
+
+        def run(batch: Batch) -> pl.DataFrame:
+            hits, tallies = searcher.search(batch.texts, factors=False)
+            return self._evidence(hits, tallies[:, 0]).with_columns(pl.col("doc") + batch.first)
+
+        return pl.concat(ordered_map(run, batches))
+
+    def _when_negated(self, lexicon: Lexicon) -> pl.Expr:
+        """The category that a negated term counts for: its own, or the one opposite pole."""
+        signs, opposite = pole_signs(lexicon.resolved()), {}
+        for (dimension, pole), sign in signs.items():
+            facing = [other for (own, other), other_sign in signs.items() if own == dimension and other_sign == -sign]
+            if sign and len(facing) == 1:
+                opposite[self._categories.index(pole)] = self._categories.index(facing[0])
+        return pl.col("category_id").replace(opposite)
+
+    def _portions(self, batch: Batch) -> Iterator[Batch]:
+        """A batch in parts whose chances fit in memory, however many categories there are."""
+        size = MOST_CELLS // (len(self._categories) + 1) + 1
+        for start in range(0, len(batch.texts) or 1, size):
+            yield Batch(batch.first + start, batch.texts[start : start + size], batch.columns[start : start + size])
+
+    def _chances(self, texts: pa.LargeStringArray, hits: Records, words: Int64s) -> pl.DataFrame:
+        """A row per text, which is blank for a missing one."""
+        sums = np.zeros((len(self._categories), len(texts)))
+        _add_up(hits, self._bounds, self._places, self._values, sums)
+        sums *= length_factors(words)
+        sums += self._bases[:, None]
+        chances = ((1 + np.tanh(sums / 2)) / 2).round(DECIMALS)
+        if texts.null_count:
+            chances[:, missing_texts(texts)] = np.nan
+        return pl.DataFrame(dict(zip(self.columns, chances, strict=True)), nan_to_null=bool(texts.null_count))
+
+    def _evidence(self, hits: Records, words: Int64s) -> pl.DataFrame:
+        """A row for each use of a term and category: `doc, start, end, term, category, negated, log_odds`."""
+        found = pl.DataFrame({name: hits[name].astype(np.int64) for name in ("doc", "start", "end")})
+        found = found.with_columns(
+            negated=hits["negated"].copy(),
+            use=2 * hits["row"].astype(np.int64) + hits["negated"],
+            factor=length_factors(words)[hits["doc"]],
+        )
+        return found.join(self._cells, on="use", maintain_order="left_right").select(
+            "doc",
+            "start",
+            "end",
+            "term",
+            category=pl.lit(pl.Series(self._categories, dtype=pl.String)).gather("category_id"),
+            negated="negated",
+            log_odds=pl.col(LOG_ODDS) * pl.col("factor"),
+        )
+
+    def _deciding_terms(self, evidence: pl.DataFrame, texts: int, count: int) -> Iterator[pl.Series]:
+        """For each category, a column with the terms that moved each text's log odds most."""
+        term = pl.when("negated").then("not " + pl.col("term")).otherwise("term").alias("term")
+        sums = (
+            evidence.group_by("category", "doc", term).agg(pl.sum("log_odds").round(1)).filter(pl.col("log_odds") != 0)
+        )
+        ranked = sums.sort(pl.col("log_odds").abs(), "term", descending=[True, False])
+        sign = pl.when(pl.col("log_odds") > 0).then(pl.lit("+")).otherwise(pl.lit(""))
+        said = pl.format("{} ({}{})", "term", sign, "log_odds").head(count).str.join("; ").alias("terms")
+        lines = ranked.group_by("category", "doc").agg(said)
+        taken: Sequence[str] = self.columns
+        for category, column in zip(self._categories, self.columns, strict=True):
+            own = lines.filter(category=category)
+            blank = pl.Series(free_name(f"{column}_terms", taken, "_"), [None] * texts, pl.String)
+            yield blank.scatter(own["doc"], own["terms"]) if len(own) else blank

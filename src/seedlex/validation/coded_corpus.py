@@ -1,0 +1,98 @@
+"""The texts of an evaluation, where the codes may stand in the corpus or in a table of their own."""
+
+import os
+from pathlib import Path
+
+import polars as pl
+
+from seedlex.errors import InputError
+from seedlex.reports.inputs import read_whole
+from seedlex.reports.pages import source_name
+from seedlex.runtime.progress import Progress, log, silent
+from seedlex.tables.codes import is_codes_path
+from seedlex.tables.labels import label_lists
+from seedlex.text.batches import TextFile, Texts
+
+
+def _is_review_table(source: Texts) -> bool:
+    path = source.path if isinstance(source, TextFile) else source
+    return isinstance(path, str | os.PathLike) and is_codes_path(Path(path))
+
+
+class CodedCorpus:
+    """`coded` holds the codes. It is the corpus too, unless `whole` is given."""
+
+    texts: pl.Series
+    codes: pl.Series | None
+    groups: pl.Series | None
+    clusters: pl.Series | None
+
+    def __init__(
+        self,
+        coded: Texts,
+        whole: Texts | None,
+        *,
+        labels: str | None,
+        by: str | None,
+        cluster: str | None,
+        progress: Progress,
+    ) -> None:
+        self._source = coded
+        self.name = source_name(coded if whole is None else whole)
+        self.codes_name = None if whole is None else source_name(coded)
+        of_corpus = list(dict.fromkeys(name for name in (by, cluster) if name))
+        own = [labels] if whole is not None else [labels, *of_corpus]
+        texts, self._columns = read_whole(coded, [name for name in own if name], progress)
+        self._size = len(texts)
+        self._rows = pl.int_range(len(texts), eager=True)  # of `coded`, for each text
+        self.texts, carried = texts, self._columns
+        if labels and whole is not None:
+            carried = self._join(whole, label_lists(self._columns[labels]).is_not_null(), of_corpus, progress)
+        elif labels and _is_review_table(coded):
+            # Its other rows were picked to learn from, and are no corpus.
+            self._rows = self._rows.filter(label_lists(self._columns[labels]).is_not_null())
+            self.texts = texts.gather(self._rows)
+            carried = {name: carried[name].gather(self._rows) for name in of_corpus}
+        self.groups, self.clusters = carried.get(by or ""), carried.get(cluster or "")
+        if not self.texts.str.len_bytes().sum() and not (labels and len(texts)):
+            raise InputError("The corpus is empty: it has no words. Check the file, and which column holds the texts.")
+        self.codes = self.column(labels) if labels else None
+
+    def _join(self, whole: Texts, is_coded: pl.Series, names: list[str], progress: Progress) -> dict[str, pl.Series]:
+        """Give each coded text's row to a copy of it in the corpus. One that the corpus lacks is added.
+
+        Returns the corpus's columns of these names.
+        """
+        texts, columns = read_whole(whole, names, progress)
+        copy = pl.int_range(pl.len()).over("text").alias("copy")
+        corpus = pl.DataFrame({"text": texts}).with_columns(copy)
+        coded = pl.DataFrame({"text": self.texts, "row": self._rows, "is_coded": is_coded}).drop_nulls("text")
+        coded = coded.sort("is_coded", descending=True, maintain_order=True).with_columns(copy)
+        added = coded.filter("is_coded").join(corpus, on=["text", "copy"], how="anti", maintain_order="left")
+        if len(added):
+            log.info(f"Of the coded texts, {len(added):,} are not in {self.name}, and were added to it.")
+        rows = pl.concat(
+            [corpus.join(coded, on=["text", "copy"], how="left", maintain_order="left"), added], how="diagonal"
+        )
+        self.texts, self._rows = rows["text"], rows["row"]
+        return {name: cells.extend_constant(None, len(added)) for name, cells in columns.items()}
+
+    def column(self, name: str) -> pl.Series:
+        """A column of the coded table, for each text. A missing text can be neither found nor missed."""
+        cells = next((own for known, own in self._columns.items() if known.lower() == name.lower()), None)
+        if cells is None:
+            cells = self._read_again(name)
+        return pl.select(pl.when(self.texts.is_not_null()).then(cells.gather(self._rows)).alias(name)).to_series()
+
+    def _read_again(self, name: str) -> pl.Series:
+        remedy = (
+            f"A lexicon was learned from the codes in {name!r} of these very texts, and cross-validating it needs that "
+            "column. Give a file that has it, or texts that were not learned from."
+        )
+        try:
+            cells = read_whole(self._source, [name], silent)[1][name]
+        except InputError as error:
+            raise InputError(remedy) from error
+        if len(cells) != self._size:  # standard input cannot be read twice
+            raise InputError(remedy)
+        return cells

@@ -1,0 +1,184 @@
+"""A validation as a page, and as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from seedlex.errors import counted, first_few
+from seedlex.reports.pages import cell, render_page
+from seedlex.tables.display import one_line, table_text
+from seedlex.validation import figures
+from seedlex.validation.mistakes import FALSE_ALARM, MISS
+from seedlex.validation.robustness import FRAGILE_BELOW
+from seedlex.validation.setting import Setting
+
+if TYPE_CHECKING:
+    from seedlex.validation.report import Validation
+
+_TEXT_TERMS = 5  # of each kind and category, in a terminal
+_PAGE_TERMS = 8  # likewise on the page
+_PAGE_SEEDS = 60  # of a category
+
+# Each table for reading: a column, and its heading. A figure takes its interval along.
+_CATEGORIES = {"coded": "coded", "precision": "precision", "recall": "recall", "f1": "F1", "kappa": "κ", "ap": "AP"}
+_RATINGS = {"pearson": "Pearson's r", "spearman": "Spearman's ρ", "seeds_pearson": "r of the seeds alone"}
+_SEEDS = {
+    "seeds_precision": "precision",
+    "seeds_recall": "recall",
+    "seeds_f1": "F1",
+    "seeds_kappa": "κ",
+    "seeds_ap": "AP",
+    "f1_gain": "lexicon's gain in F1",
+}
+_SHARES = {"flagged_share": "flagged", "share": "corrected"}
+_GROUPS = {
+    "groups": "groups",
+    "group_pearson": "r of the groups' means",
+    "seeds_group_pearson": "r of the seeds alone",
+    "group_error": "mean distance",
+    "coded_gap": "coded gap",
+    "measured_gap": "lexicon's gap",
+}
+_ROBUSTNESS = {
+    "r_halves": "r of the halves' scores",
+    "chance_r_halves": "of their chances",
+    "group_r_halves": "of their groups' means",
+    "r_lexicon": "r with the lexicon",
+    "gap": "gap (range)",
+    "same_sign": "same sign",
+    "fragile": "fragile",
+}
+_RELIABILITY = {"split_half": "over texts", "group_split_half": "over the groups' means"}
+_FORMS = {
+    "flagged_share": ".1%",
+    "share": ".1%",
+    "group_error": ".1%",
+    "gap": "z.3f",
+    "coded_gap": "+z.3f",
+    "measured_gap": "+z.3f",
+}
+_WITHOUT_INTERVAL = ("seeds_precision", "seeds_recall", "seeds_kappa")  # for want of room; the data has them
+
+
+def _spelled(row: Mapping[str, object], name: str) -> str:
+    """A figure with its interval or range, if it has one."""
+    value = row[name]
+    if name == "same_sign" and value is not None:
+        return f"{value} of {row['halves']}"
+    if not isinstance(value, float):
+        return cell(name, value)
+    form = _FORMS.get(name, "z.2f")
+    low, high = (row.get(f"{name}_{end}") for end in (("least", "most") if name == "gap" else ("low", "high")))
+    figure = format(value, form)
+    if low is not None and high is not None and low != high and name not in _WITHOUT_INTERVAL:
+        figure += f" ({low:{form}}, {high:{form}})"
+    return figure
+
+
+def _readable(table: pl.DataFrame, headings: Mapping[str, str]) -> pl.DataFrame:
+    """The columns that have figures, as text. It is empty if none has."""
+    has_several = table["lexicon"].n_unique() > 1
+    names = [name for name in headings if name in table.columns and table[name].count()]
+    if not names:
+        return pl.DataFrame()
+    measure = table.columns[1]
+    table = table.filter(pl.any_horizontal(pl.col(names).is_not_null()))
+    # Several lexicons' rows for one measure stand together, to be compared.
+    table = table.sort(pl.col(measure).cast(pl.Enum(table[measure].unique(maintain_order=True))), maintain_order=True)
+    keys, rows = table.select([measure, "lexicon"] if has_several else [measure]), table.to_dicts()
+    return keys.hstack([pl.Series(headings[name], [_spelled(row, name) for row in rows]) for name in names])
+
+
+def _code_tables(setting: Setting, result: Validation) -> dict[str, pl.DataFrame]:
+    if setting.codes is None:
+        return {}
+    if not setting.has_categories:
+        return {"agreement": _readable(result.agreement, _RATINGS), "groups": _readable(result.agreement, _GROUPS)}
+    shares = _SHARES if setting.has_uncoded_texts else _SHARES | {"share": "coded"}
+    headings = {"agreement": _CATEGORIES, "seeds": _SEEDS, "shares": shares, "groups": _GROUPS}
+    return {name: _readable(result.agreement, own) for name, own in headings.items()}
+
+
+def _seed_tables(result: Validation) -> dict[str, pl.DataFrame]:
+    headings = {"robustness": _ROBUSTNESS, "reliability": _RELIABILITY}
+    return {name: _readable(result.robustness, own) for name, own in headings.items()}
+
+
+def _titles(setting: Setting) -> dict[str, str]:
+    return {
+        "agreement": "Agreement with the codes",
+        "seeds": "The seeds alone",
+        "shares": "Shares of the corpus",
+        "groups": f"Agreement by {setting.by}",
+        "robustness": "With other seeds",
+        "reliability": "Split-half reliability",
+    }
+
+
+def _commonest_errors(errors: pl.DataFrame) -> pl.DataFrame:
+    def terms(kind: str) -> pl.Expr:
+        return pl.format("{} ({})", "term", "texts").filter(kind=kind).head(_TEXT_TERMS).str.join(", ")
+
+    lists = errors.group_by("lexicon", "category", maintain_order=True).agg(
+        terms(FALSE_ALARM).alias("terms behind false alarms"), terms(MISS).alias("words in missed texts")
+    )
+    return lists if errors["lexicon"].n_unique() > 1 else lists.drop("lexicon")
+
+
+def as_text(setting: Setting, result: Validation) -> str:
+    tables, titles = _code_tables(setting, result) or _seed_tables(result), _titles(setting)
+    if setting.has_categories:
+        tables["errors"], titles["errors"] = _commonest_errors(result.errors), "Where it goes wrong"
+    parts = [f"{one_line(titles[name]).upper()}\n{table_text(table)}" for name, table in tables.items() if len(table)]
+    if setting.gap and (setting.codes or result.robustness["gap"].count()):
+        parts.append(one_line(f"A gap is {setting.gap[1].name} minus {setting.gap[0].name}."))
+    return "\n\n".join(parts) or "No measure has two terms that these texts use, so there is nothing to compare."
+
+
+def _error_tables(errors: pl.DataFrame) -> dict[str, dict[str, pl.DataFrame]]:
+    """For each category of each lexicon, a table for each kind of error."""
+    tables: dict[str, dict[str, pl.DataFrame]] = {}
+    example = pl.concat_list(pl.struct("before", "match", "after")).alias("example")
+    for (lexicon, category, kind), rows in errors.group_by("lexicon", "category", "kind", maintain_order=True):
+        title = f"{category} in {lexicon}" if errors["lexicon"].n_unique() > 1 else str(category)
+        tables.setdefault(title, {})[str(kind)] = rows.head(_PAGE_TERMS).select("term", "texts", "right_share", example)
+    return tables
+
+
+def _contents(setting: Setting) -> pl.DataFrame:
+    rows = []
+    for name, lexicon in setting.lexicons.items():
+        entries = lexicon.resolved().filter(lexicon.matching(setting.measuring.threshold))
+        for (category,), own in entries.group_by("category", maintain_order=True):
+            seeds = first_few(own.filter(status="seed")["term"].to_list(), limit=_PAGE_SEEDS)
+            rows.append({"lexicon": name, "category": category, "terms": len(own), "seeds": ", ".join(seeds)})
+    table = pl.DataFrame(rows, {"lexicon": pl.String, "category": pl.String, "terms": pl.Int64, "seeds": pl.String})
+    return table if len(setting.lexicons) > 1 else table.drop("lexicon")
+
+
+def as_page(setting: Setting, result: Validation) -> str:
+    inputs = {
+        "Lexicon": setting.files,
+        "Corpus": f"{setting.corpus.name}, {counted(len(setting.texts), 'text')}",
+    }
+    if setting.codes:
+        column = " in ".join(filter(None, [setting.codes.column, setting.corpus.codes_name]))
+        inputs["Codes"] = f"{column}, {counted(int(setting.codes.is_coded.sum()), 'text')}"
+    if setting.by:
+        inputs["Groups"] = setting.by
+    return render_page(
+        "validation.html",
+        inputs=inputs,
+        setting=setting,
+        result=result,
+        titles=_titles(setting),
+        tables=_code_tables(setting, result) | _seed_tables(result),
+        charts=figures.page_charts(setting, result),
+        errors=_error_tables(result.errors) if setting.has_categories else {},
+        kinds={FALSE_ALARM: "Terms behind the false alarms", MISS: "Words in the missed texts"},
+        contents=_contents(setting),
+        fragile_below=FRAGILE_BELOW,
+    )

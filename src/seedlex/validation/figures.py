@@ -1,0 +1,114 @@
+"""The charts of a validation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from seedlex.reports.charts import BLUE, GREY, Chart
+from seedlex.validation.setting import Setting
+
+if TYPE_CHECKING:
+    from seedlex.validation.report import Validation
+
+_MOST_MEASURES = 30  # along an axis; the table beside the chart has them all
+_MOST_SCATTERS = 12
+_FEWEST_GROUPS = 4  # on a scatter
+
+
+def _points(
+    table: pl.DataFrame, figures: Mapping[str, str], title: str, *, ends: tuple[str, str] = ("low", "high")
+) -> Chart:
+    """A point for each measure and each of `figures`: a column, and its series' name, in which {} is the lexicon's.
+
+    The first figure is in colour. With one lexicon the others are grey.
+    """
+    measure = table.columns[1]
+    table = table.filter(
+        pl.col(measure).is_in(table[measure].unique(maintain_order=True).head(_MOST_MEASURES).implode())
+    )
+    parts = []
+    for name, series in figures.items():
+        if name in table.columns:
+            low, high = (f"{name}_{end}" if f"{name}_{end}" in table.columns else name for end in ends)
+            parts.append(table.select(measure, series=pl.format(series, "lexicon"), value=name, low=low, high=high))
+    rows = pl.concat(parts).drop_nulls("value")
+    names = rows["series"].unique(maintain_order=True).to_list()
+    colours = {names[0]: BLUE, names[1]: GREY} if len(names) == 2 and table["lexicon"].n_unique() == 1 else {}
+    series_column = "series" if len(names) > 1 else None
+    return Chart(
+        "points", rows, x="value", y=measure, low="low", high="high", series=series_column, colours=colours, title=title
+    )
+
+
+def _up_to_one(chart: Chart) -> Chart:
+    """On the whole scale, so that a small difference looks small."""
+    return replace(chart, limits=(min([0, *chart.table["low"].drop_nulls()]), 1))
+
+
+def _beside_seeds(table: pl.DataFrame, figure: str, title: str) -> Chart:
+    return _points(table, {figure: "{}", f"seeds_{figure}": "seeds of {}"}, f"{title}, with its 95% interval")
+
+
+def _agreement(setting: Setting, table: pl.DataFrame) -> list[Chart]:
+    if not setting.has_categories:
+        return [_up_to_one(_beside_seeds(table, "pearson", "Pearson's r"))]
+    titles = {"f1": "F1", "ap": "Average precision"}
+    return [_up_to_one(_beside_seeds(table, figure, title)) for figure, title in titles.items()]
+
+
+def _groups(setting: Setting, means: pl.DataFrame) -> list[Chart]:
+    is_share, has_several = setting.has_categories, len(setting.lexicons) > 1
+    return [
+        Chart(
+            "scatter",
+            rows,
+            x="coded",
+            y="measured",
+            series="lexicon" if has_several else None,
+            names="group",
+            title=f"{measure} by {setting.by}",
+            x_title="Share of texts coded so" if is_share else "Mean code",
+            y_title="Share of texts flagged" if is_share else "Mean score",
+            percent=is_share,
+        )
+        for (measure,), rows in means.group_by("measure", maintain_order=True)
+        if rows["group"].n_unique() >= _FEWEST_GROUPS
+    ][:_MOST_SCATTERS]
+
+
+def _robustness(setting: Setting, table: pl.DataFrame) -> list[Chart]:
+    if not table["r_halves"].count():
+        return []
+    figures = {"r_halves": "{}: scores", "chance_r_halves": "{}: chances"}
+    title = "r between two halves of the seeds\nThe median, and down to the least"
+    charts = [_up_to_one(_points(table, figures, title, ends=("least", "most")))]
+    if setting.gap and table["gap"].count():
+        title = f"{setting.gap[1].name} minus {setting.gap[0].name}\nWith the range over halves of the seeds"
+        gaps = _points(table, {"gap": "{}"}, title, ends=("least", "most"))
+        charts.append(replace(gaps, zero_line=True, x_title="Score, or matches per 100 words"))
+    return charts
+
+
+def main_chart(setting: Setting, result: Validation) -> Chart:
+    if setting.codes:
+        return _agreement(setting, result.agreement)[0]
+    reliability = _up_to_one(_points(result.robustness, {"split_half": "{}"}, "Split-half reliability"))
+    return next(iter(_robustness(setting, result.robustness)), reliability)
+
+
+def page_charts(setting: Setting, result: Validation) -> dict[str, list[Chart]]:
+    """By the section that they stand in."""
+    charts = {"robustness": _robustness(setting, result.robustness)}
+    if setting.codes:
+        charts["agreement"] = _agreement(setting, result.agreement)
+    if setting.codes and setting.by:
+        charts["groups"] = _groups(setting, result.group_means)
+    if setting.has_categories:
+        corrected = "corrected" if setting.has_uncoded_texts else "coded"
+        figures = {"share": f"{{}}: {corrected}", "flagged_share": "{}: flagged"}
+        charts["shares"] = [replace(_points(result.agreement, figures, "Share of the texts"), percent=True)]
+    return charts

@@ -1,0 +1,148 @@
+"""Which coded texts may judge a lexicon: never those that it was learned from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from seedlex.errors import InputError, argument
+from seedlex.learning.rerun import recorded_codes
+from seedlex.lexicon import Lexicon
+from seedlex.runtime.arrays import Flags, Int64s
+from seedlex.text.corpus import Corpus
+from seedlex.text.sample import short_hashes, text_hashes
+from seedlex.validation.relearning import Relearning
+
+FOLDS = 5
+_ENOUGH_HELD_OUT = 200  # texts; with fewer, and more that were learned from, cross-validation says more
+
+
+def _learned_from(lexicon: Lexicon, texts: pl.Series) -> Flags:
+    hashes = recorded_codes(lexicon.run).get("hashes")
+    if not hashes:
+        return np.zeros(len(texts), bool)
+    return pl.Series(short_hashes(texts), dtype=pl.String).is_in(hashes).to_numpy()
+
+
+def recorded_seeds(lexicon: Lexicon) -> Lexicon | None:
+    """The seeds as they were given, without the verdicts that came after the codes were seen."""
+    rows = [
+        {"term": term, "category": name, "dimension": own["dimension"], "weight": own["sign"], "status": status}
+        for name, own in ((lexicon.run or {}).get("seeds") or {}).items()
+        for status, terms in (("seed", own["terms"]), ("rejected", own["rejected"]))
+        for term in terms
+    ]
+    return Lexicon(rows) if any(row["status"] == "seed" for row in rows) else None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A lexicon, or in a cross-validation its stand-ins: each for one fold of the texts, whose codes it never saw."""
+
+    lexicon: Lexicon
+    stand_ins: tuple[Lexicon, ...] = ()
+
+    def folds(self, texts: pl.Series) -> list[tuple[Lexicon, Int64s]]:
+        """Each lexicon to apply, and the places of its texts."""
+        if not self.stand_ins:
+            return [(self.lexicon, np.arange(len(texts)))]
+        fold = _fold_of(texts, len(self.stand_ins))
+        return [(lexicon, np.flatnonzero(fold == number)) for number, lexicon in enumerate(self.stand_ins)]
+
+    def per_text(self, measure: Callable[[Lexicon, pl.Series], pl.DataFrame], texts: pl.Series) -> pl.DataFrame:
+        """A row for each text. A stand-in that lacks a category finds it nowhere."""
+        if not self.stand_ins:
+            return measure(self.lexicon, texts)
+        columns = {name: np.zeros(len(texts)) for name in measure(self.lexicon, texts.clear()).columns}
+        for lexicon, docs in self.folds(texts):
+            for found in measure(lexicon, texts.gather(docs)):
+                if found.name in columns:
+                    columns[found.name][docs] = found.to_numpy()
+        return pl.DataFrame(columns)
+
+
+def _fold_of(texts: pl.Series, folds: int) -> Int64s:
+    """Copies of a text share a fold, so that none is judged by a lexicon that saw its twin."""
+    return text_hashes(texts) % folds
+
+
+def _read_these(lexicon: Lexicon, texts: pl.Series) -> bool:
+    """Whether these texts are the corpus that the lexicon was learned from."""
+    corpus = (lexicon.run or {}).get("corpus")
+    if not isinstance(corpus, dict) or corpus.get("texts") != len(texts):
+        return False
+    return bool(corpus.get("sha256") == Corpus.from_texts(texts, language=lexicon.language).digest)
+
+
+class Holdout:
+    """One sample for all the lexicons, so that their figures can be compared.
+
+    By default the figures are for this corpus, whose words a lexicon may have seen, but not its codes. `folds` asks
+    for figures on new texts.
+    """
+
+    def __init__(self, lexicons: Mapping[str, Lexicon], texts: pl.Series, is_coded: Flags, folds: int | None) -> None:
+        if folds is not None and folds < 2:
+            raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
+        self._texts, self._hides_texts = texts, folds is not None
+        self._learned = {name: _learned_from(lexicon, texts) & is_coded for name, lexicon in lexicons.items()}
+        self._saw_codes = [name for name, learned in self._learned.items() if learned.any()]
+        self._saw_texts = [name for name, lexicon in lexicons.items() if _read_these(lexicon, texts)]
+        seen: Flags = np.any(list(self._learned.values()), axis=0)
+        unseen = is_coded & ~seen
+        self._seen = int(seen.sum())
+        self._relearned = list(dict.fromkeys([*self._saw_codes, *self._saw_texts])) if folds else []
+        if not folds and unseen.sum() < min(self._seen, _ENOUGH_HELD_OUT):
+            self._relearned = self._saw_codes
+        self._folds = folds or FOLDS
+        self.sample: Flags = is_coded if self._relearned else unseen
+        self.left_out: Flags = is_coded & ~self.sample
+
+    def trial(self, name: str, cells: Callable[[str], pl.Series], relearning: Relearning) -> Trial:
+        """`cells` gives a column of the corpus."""
+        lexicon = relearning.lexicons[name]
+        if name not in self._relearned:
+            return Trial(lexicon)
+        codes = cells(str(recorded_codes(lexicon.run).get("column"))) if name in self._saw_codes else None
+        fold, stand_ins = _fold_of(self._texts, self._folds), []
+        for number in range(self._folds):
+            relearning.progress("Cross-validating", number, self._folds)
+            labels, texts = None, self._texts.filter(fold != number) if self._hides_texts else None
+            if codes is not None:
+                shown = pl.Series(self._learned[name] & (fold != number))
+                labels = pl.select(pl.when(shown).then(codes).alias(codes.name)).to_series()
+            try:
+                stand_ins.append(relearning.learn(name, recorded_seeds(lexicon), labels=labels, only=texts))
+            except InputError as error:
+                raise InputError(f"{name} cannot be cross-validated. Without one fold: {error}") from error
+        relearning.progress("Cross-validating", self._folds, self._folds)
+        return Trial(lexicon, tuple(stand_ins))
+
+    def note(self) -> str:
+        """What was done about the texts that were learned from, or nothing if there are none."""
+        sentences = []
+        if self._saw_codes:
+            sentences.append(f"The codes of {self._seen:,} texts were used to learn {' and '.join(self._saw_codes)}.")
+        if self._relearned:
+            hidden = "texts" if self._hides_texts else "codes"
+            sentences.append(
+                f"The figures of {' and '.join(self._relearned)} are cross-validated: each of {self._folds} folds was "
+                f"judged by a lexicon learned again without its {hidden}. Changes made after learning are not tested."
+            )
+        elif self._saw_codes:
+            sentences.append(f"These texts were left out, and the other {int(self.sample.sum()):,} were judged.")
+        elif self._hides_texts:
+            sentences.append("No lexicon was learned from these texts, so none was cross-validated.")
+        if self._saw_texts and not self._hides_texts:
+            readers = " and ".join(self._saw_texts)
+            sentences.append(
+                f"The words of the judged texts, but not their codes, were used to learn {readers}, "
+                "so the figures hold for this corpus and may be lower on new texts."
+            )
+        return " ".join(sentences)
+
+    def advice(self) -> str:
+        if self._saw_texts and not self._hides_texts:
+            return f"For figures on new texts, add {argument('folds', FOLDS)}."
+        return ""

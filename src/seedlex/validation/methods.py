@@ -1,0 +1,186 @@
+"""A methods paragraph, filled in from the run records and the results."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from seedlex import __version__
+from seedlex.errors import counted, first_few
+from seedlex.learning.rerun import recorded_codes
+from seedlex.lexicon import Lexicon
+from seedlex.lexicon.verdicts import VERDICTS
+from seedlex.validation.agreement import RESAMPLES
+from seedlex.validation.reliability import HALVINGS
+from seedlex.validation.setting import Setting
+
+if TYPE_CHECKING:
+    from seedlex.validation.report import Validation
+
+_MEASURES_NAMED = 4  # in one sentence
+_LONG_REVISION = re.compile(r"(@[0-9a-f]{7})[0-9a-f]+$")  # of a model; seven digits identify it
+_SCALES = {
+    "mean": "the mean weight of its matches",
+    "per-word": "the summed weight of its matches, divided by the number of words",
+    "logit": "the logit of its positive and negative matches, with 0.5 added to each",
+}
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def _recorded(run: dict[str, Any], *path: str) -> Any:
+    """A value of the record, or None. People edit these files, and other versions write them."""
+    value: Any = run
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _origin(name: str, lexicon: Lexicon, threshold: float | None) -> list[str]:
+    statuses = lexicon.resolved().filter(lexicon.matching(threshold))["status"]
+    size = f"{counted(len(statuses), 'term')} in {counted(len(lexicon.categories), 'category', 'categories')}"
+    hints = int((lexicon.table["status"] == "hint").sum())
+    weak = (
+        f", and {counted(hints, 'weak term')} that add to chances and scales but never count as a match"
+        if hints
+        else ""
+    )
+    subject = name.capitalize() if name.startswith("lexicon") else f"The lexicon {name}"
+    sentences = [f"{subject} has {size}{weak}."]
+    run = lexicon.run or {}
+    if not run.get("method"):
+        return sentences
+    sources = []
+    if seeds := (lexicon.table["status"] == "seed").sum():
+        sources.append(counted(int(seeds), "seed term"))
+    if isinstance(coded := recorded_codes(lexicon.run).get("texts"), int):
+        sources.append(f"the codes of {counted(coded, 'text')}")
+    texts, tokens = _recorded(run, "corpus", "texts"), _recorded(run, "corpus", "tokens")
+    if isinstance(texts, int) and isinstance(tokens, int):
+        sources.append(f"a corpus of {counted(texts, 'text')} ({counted(tokens, 'token')})")
+    settings = [f"method {run['method']}"]
+    for key, phrase in {"vectors": "word vectors {}", "size": "at most {} new terms a category"}.items():
+        if run.get(key):
+            settings.append(phrase.format(_LONG_REVISION.sub(r"\1", str(run[key]))))
+    origin = f" from {_listed(sources)}" if sources else ""
+    sentences.append(f"It was built with seedlex {run.get('seedlex', '')} ({', '.join(settings)}){origin}.")
+    verdicts = [f"{verdict} {count:,}" for verdict in VERDICTS if (count := (lexicon.table["status"] == verdict).sum())]
+    if verdicts:
+        sentences.append(f"Of its terms, a review {_listed(verdicts)}.")
+    return sentences
+
+
+def _measurement(setting: Setting) -> list[str]:
+    sentences = [f"Texts were scored with seedlex {__version__}."]
+    if setting.has_categories and setting.measuring.rule == "chance":
+        sentences.append("A text was put in a category if the terms that it holds gave it a chance of at least 0.5.")
+    elif setting.has_categories and setting.measuring.rule == "emotions":
+        sentences.append("A text was given an emotion type if a clause named it or implied it by seedlex's OCC rules.")
+    elif setting.has_categories:
+        sentences.append("A text was put in a category if it held one of its terms.")
+    elif any(lexicon.dimensions for lexicon in setting.lexicons.values()):
+        sentences.append(f"A text's score on a dimension was {_SCALES[setting.measuring.scale]}, after negation.")
+    else:
+        sentences.append("A text's score in a category was its number of matches per 100 words.")
+    if setting.measuring.threshold is not None:
+        sentences.append(f"Terms matched from a confidence of {setting.measuring.threshold:g}.")
+    return sentences
+
+
+def _sample(setting: Setting) -> list[str]:
+    if setting.holdout is None or setting.codes is None:
+        return []
+    sample = counted(int(setting.holdout.sample.sum()), "coded text")
+    corpus = f", from a corpus of {len(setting.texts):,}" if setting.has_uncoded_texts else ""
+    return [f"The results were compared with {sample}{corpus}.", setting.holdout.note()]
+
+
+def _span(column: pl.Series) -> str:
+    low, high = (f"{value:.2f}" for value in column.drop_nulls().sort()[[0, -1]])
+    return low if low == high else f"{low} to {high}"
+
+
+def _category_results(name: str, rows: pl.DataFrame) -> list[str]:
+    rows = rows.drop_nulls("f1")
+    if rows.is_empty():
+        return []
+    means = rows.select(pl.selectors.float().mean()).row(0, named=True)
+    names = {"precision": "precision", "recall": "recall", "f1": "F1", "kappa": "Cohen's κ", "ap": "average precision"}
+    figures = _listed([f"{label} {means[key]:.2f}" for key, label in names.items() if means[key] is not None])
+    if len(rows) == 1:
+        sentence = f"{name} reached {figures} (95% interval of F1: {means['f1_low']:.2f} to {means['f1_high']:.2f})."
+    else:
+        sentence = f"As a mean over {len(rows)} categories, {name} reached {figures}; F1 was {_span(rows['f1'])}."
+    if means.get("seeds_f1") is None:
+        return [sentence]
+    return [sentence, f"Its seeds alone reached F1 {means['seeds_f1']:.2f}."]
+
+
+def _rating_results(name: str, rows: pl.DataFrame, by: str | None) -> list[str]:
+    sentences = []
+    for row in rows.drop_nulls("pearson").head(_MEASURES_NAMED).to_dicts():
+        sentence = (
+            f"In {name}, {row['measure']} correlated with the codes at r = {row['pearson']:.2f} "
+            f"(95% interval {row['pearson_low']:.2f} to {row['pearson_high']:.2f})"
+        )
+        if row.get("group_pearson") is not None:
+            sentence += f", and at r = {row['group_pearson']:.2f} over the means of {row['groups']} groups by {by}"
+        sentences.append(f"{sentence}.")
+        if seeds := [f"{row[key]:.2f}" for key in ("seeds_pearson", "seeds_group_pearson") if row.get(key) is not None]:
+            sentences.append(f"Its seeds alone reached {_listed(seeds)}.")
+    return sentences
+
+
+def _robustness(name: str, rows: pl.DataFrame, setting: Setting) -> list[str]:
+    sentences = []
+    if (halved := rows.drop_nulls("r_halves")).height:
+        times = "once" if setting.splits == 1 else counted(setting.splits, "time")
+        sentences.append(
+            f"The seeds of {name} were halved {times}, and a lexicon was learned from each "
+            f"half. The two halves' scores of the texts correlated at a median r of {_span(halved['r_halves'])}."
+        )
+    if rows["chance_r_halves"].count():
+        sentences.append(f"For their chances, it was {_span(rows['chance_r_halves'])}.")
+    if setting.gap and (gaps := rows.drop_nulls("same_sign")).height:
+        changed = gaps.filter(pl.col("same_sign") < pl.col("halves"))["measure"].to_list()
+        exceptions = f", except for {', '.join(first_few(changed, limit=_MEASURES_NAMED))}" if changed else ""
+        kept = (
+            "did not keep its sign with every half"
+            if len(changed) == len(gaps)
+            else f"kept its sign with every half{exceptions}"
+        )
+        sentences.append(f"The gap between {setting.gap[0].name} and {setting.gap[1].name} {kept}.")
+    if rows["split_half"].count():
+        sentences.append(
+            f"The split-half reliability of {name} over the texts was {_span(rows['split_half'])} (Spearman-Brown, "
+            f"median of {HALVINGS} random halvings of the terms)."
+        )
+    return sentences
+
+
+def methods_paragraph(setting: Setting, result: Validation) -> str:
+    sentences = []
+    for name, lexicon in setting.lexicons.items():
+        sentences += _origin(name, lexicon, setting.measuring.threshold)
+    sentences += [*_measurement(setting), *_sample(setting)]
+    if setting.codes:
+        for name in setting.lexicons:
+            rows = result.agreement.filter(lexicon=name)
+            sentences += (
+                _category_results(name, rows) if setting.has_categories else _rating_results(name, rows, setting.by)
+            )
+        clusters = setting.corpus.clusters
+        units = "texts" if clusters is None else f"texts and over their clusters by {clusters.name}"
+        sentences.append(f"Intervals come from a Bayesian bootstrap over {units}, with {RESAMPLES:,} resamples.")
+    if setting.has_uncoded_texts and setting.has_categories:
+        sentences.append(
+            "Each category's share of the corpus was corrected for the lexicon's errors by post-stratifying the coded "
+            "sample on whether the lexicon flagged a text."
+        )
+    for name in setting.lexicons:
+        sentences += _robustness(name, result.robustness.filter(lexicon=name), setting)
+    return " ".join(filter(None, sentences))

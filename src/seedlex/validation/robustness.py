@@ -1,0 +1,166 @@
+"""Do the conclusions survive other seeds? Learn from one half of the seeds, and from the other."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from seedlex.lexicon import Lexicon
+from seedlex.reports.concordance import find_uses
+from seedlex.reports.inputs import Group
+from seedlex.runtime.arrays import Int64s
+from seedlex.validation.agreement import pearson, resampler
+from seedlex.validation.measuring import Measuring, poles, scales
+from seedlex.validation.relearning import Relearning
+
+SPLITS = 3  # four seeds can be halved in just three ways
+FRAGILE_BELOW = 0.5  # r; the two halves then share less than a quarter of their variance
+MOST_TEXTS = 50_000  # for a correlation; more would only cost memory
+TRIALS = {
+    "measure": pl.String,
+    "split": pl.Int64,
+    "seeds": pl.String,
+    "r_halves": pl.Float64,
+    "chance_r_halves": pl.Float64,
+    "r_lexicon": pl.Float64,
+    "group_r_halves": pl.Float64,
+    "gap": pl.Float64,
+}
+
+
+def _present_seeds(lexicon: Lexicon, texts: pl.Series) -> pl.DataFrame:
+    """The seeds that the texts use, since a half that has no other would learn nothing."""
+    rows = (
+        lexicon.resolved()
+        .with_columns(key=lexicon.keys)
+        .filter(status="seed")
+        .unique(["key", "category"], maintain_order=True)
+    )
+    present = find_uses(texts, rows["key"].unique().to_list()).forms["term"]
+    return rows.filter(pl.col("key").is_in(present.implode())).select(
+        "term", "category", "dimension", "status", pl.col("weight").sign()
+    )
+
+
+def _halvings(count: int, splits: int) -> list[list[bool]]:
+    """Which of so many seeds are in the first half, in each split. None repeats while there are others."""
+    random = resampler()
+    drawn = (random.permutation(count) % 2 for _ in range(20 * splits))
+    distinct = list(dict.fromkeys(tuple((side == side[0]).tolist()) for side in drawn))
+    return [list(distinct[split % len(distinct)]) for split in range(splits)]
+
+
+def _halves(seeds: pl.DataFrame, splits: int) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """A category with one seed has it in both halves."""
+    categories = seeds.partition_by("category", maintain_order=True)
+    sides = [_halvings(len(own), splits) for own in categories]
+    is_alone = pl.len().over("category") == 1
+    for split in range(splits):
+        is_first = pl.Series([answer for own in sides for answer in own[split]])
+        ordered = pl.concat(categories)
+        yield ordered.filter(is_first), ordered.filter(~pl.lit(is_first) | is_alone)
+
+
+class _Scores(NamedTuple):
+    texts: pl.DataFrame  # of a sample
+    chances: pl.DataFrame  # of the same sample, in the plain categories; empty if chances are not what is judged
+    groups: pl.DataFrame  # means over all the texts, a row for each group
+
+
+def _r(first: pl.DataFrame, second: pl.DataFrame, name: str) -> float | None:
+    return pearson(first[name].to_numpy(), second[name].to_numpy()) if name in first and name in second else None
+
+
+class Robustness:
+    def __init__(
+        self, texts: pl.Series, measuring: Measuring, groups: pl.Series | None, gap: tuple[Group, Group] | None
+    ) -> None:
+        self._texts, self._measuring, self._gap = texts, measuring, gap
+        self._sample = texts.gather(sample_places(texts))
+        self._names = (
+            [] if groups is None else groups.filter(texts.is_not_null()).drop_nulls().unique().sort().to_list()
+        )
+        self._groups = None if groups is None else groups.cast(pl.Enum(self._names), strict=False).to_physical()
+
+    def _scores(self, lexicon: Lexicon) -> _Scores:
+        of_texts = self._measuring.scores(lexicon, self._sample)
+        chances = pl.DataFrame()
+        if self._measuring.rule == "chance" and len(poles(lexicon)) < len(lexicon.categories):
+            chances = self._measuring.chances(lexicon, self._sample).drop(pl.selectors.by_name(poles(lexicon)))
+        if self._groups is None:
+            return _Scores(of_texts, chances, pl.DataFrame())
+        counts = self._groups.is_not_null() & self._texts.is_not_null()
+        group = self._groups.filter(counts).to_numpy()
+        sums, first = np.zeros((len(self._names), of_texts.width)), 0
+        for scores in self._measuring.score_batches(lexicon, self._texts.filter(counts)):
+            np.add.at(sums, group[first : first + len(scores)], scores.to_numpy())
+            first += len(scores)
+        means = pl.DataFrame(sums / np.bincount(group)[:, None], of_texts.columns, orient="row")
+        return _Scores(of_texts, chances, means)
+
+    def _gap_in(self, scores: _Scores, name: str) -> float | None:
+        if self._gap is None or name not in scores.groups or any(group.value not in self._names for group in self._gap):
+            return None
+        first, second = (scores.groups[name][self._names.index(group.value)] for group in self._gap)
+        return float(second - first)
+
+    def trials(self, lexicon_name: str, splits: int, relearning: Relearning) -> pl.DataFrame:
+        """A row for each measure and half of its seeds, led by one for the lexicon itself, whose `split` is 0.
+
+        It is empty if no category has two seeds that the texts use.
+        """
+        lexicon, progress = relearning.lexicons[lexicon_name], relearning.progress
+        seeds = _present_seeds(lexicon, self._texts)
+        measure = pl.coalesce("dimension", "category")
+        split_ones = seeds.filter(pl.col("category").is_duplicated()).select(measure).to_series()
+        names = [name for name in scales(lexicon) if name in split_ones]
+        if not names:
+            return pl.DataFrame(schema=TRIALS)
+        whole = self._scores(lexicon)
+
+        def row(name: str, split: int, own: pl.DataFrame, scores: _Scores) -> dict[str, object]:
+            listed = ", ".join(own.filter(measure == name)["term"])
+            return {"measure": name, "split": split, "seeds": listed, "gap": self._gap_in(scores, name)}
+
+        rows = [row(name, 0, seeds, whole) for name in names]
+        for split, halves in enumerate(_halves(seeds, splits), 1):
+            progress("Learning from halves of the seeds", split - 1, splits)
+            first, second = (self._scores(relearning.learn(lexicon_name, Lexicon(half))) for half in halves)
+            for name in names:
+                between = {
+                    "r_halves": _r(first.texts, second.texts, name),
+                    "chance_r_halves": _r(first.chances, second.chances, name),
+                    "group_r_halves": _r(first.groups, second.groups, name),
+                }
+                for half, own in zip(halves, (first, second), strict=True):
+                    rows.append(row(name, split, half, own) | between | {"r_lexicon": _r(own.texts, whole.texts, name)})
+        progress("Learning from halves of the seeds", splits, splits)
+        return pl.DataFrame(rows, TRIALS).sort(pl.col("measure").cast(pl.Enum(names)), maintain_order=True)
+
+
+def sample_places(texts: pl.Series) -> Int64s:
+    """The places of the texts that a correlation rests on: all that are not missing, or a random part of many."""
+    present = np.flatnonzero(texts.is_not_null().to_numpy())
+    return np.sort(resampler().permutation(present)[:MOST_TEXTS])
+
+
+def summarised(trials: pl.DataFrame) -> pl.DataFrame:
+    """A row for each measure: the median and the least of each correlation, and how many halves keep the gap's sign."""
+    is_half = pl.col("split") > 0
+    gap, gaps = pl.col("gap").filter(~is_half).first(), pl.col("gap").filter(is_half)
+    return trials.group_by("measure", maintain_order=True).agg(
+        halves=is_half.sum().cast(pl.Int64),
+        r_halves=pl.median("r_halves"),
+        r_halves_least=pl.min("r_halves"),
+        chance_r_halves=pl.median("chance_r_halves"),
+        chance_r_halves_least=pl.min("chance_r_halves"),
+        r_lexicon=pl.median("r_lexicon"),
+        r_lexicon_least=pl.min("r_lexicon"),
+        group_r_halves=pl.median("group_r_halves"),
+        gap=gap,
+        gap_least=gaps.min(),
+        gap_most=gaps.max(),
+        same_sign=pl.when(gap.is_not_null()).then((gaps * gap > 0).sum().cast(pl.Int64)),
+        fragile=pl.max_horizontal(pl.median("r_halves"), pl.median("chance_r_halves")) < FRAGILE_BELOW,
+    )

@@ -1,0 +1,42 @@
+"""What was evaluated on what, and how."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from seedlex.lexicon import Lexicon
+from seedlex.reports.inputs import Group
+from seedlex.validation.coded_corpus import CodedCorpus
+from seedlex.validation.codes import Codes
+from seedlex.validation.holdout import Holdout
+from seedlex.validation.measuring import Measuring
+from seedlex.validation.relearning import Relearning
+
+
+@dataclass(frozen=True)
+class Setting:
+    lexicons: Mapping[str, Lexicon]
+    files: str  # the lexicons' files, for a page to name
+    corpus: CodedCorpus
+    measuring: Measuring
+    codes: Codes | None
+    holdout: Holdout | None
+    by: str | None
+    groups: pl.Series | None
+    gap: tuple[Group, Group] | None
+    splits: int
+    relearning: Relearning
+
+    @property
+    def texts(self) -> pl.Series:
+        return self.corpus.texts
+
+    @property
+    def has_categories(self) -> bool:
+        """Whether there are codes, and they name categories."""
+        return self.codes is not None and self.codes.ratings is None
+
+    @property
+    def has_uncoded_texts(self) -> bool:
+        return self.codes is not None and int(self.codes.is_coded.sum()) < self.texts.count()
