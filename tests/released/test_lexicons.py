@@ -9,7 +9,7 @@ import pytest
 from seedlex import Lexicon, Matcher, Seeds
 from seedlex.lexicon.edits import keep_edits
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "0.1.0"
 
 
 def cells(path):

@@ -7,7 +7,7 @@ import pytest
 
 from seedlex import ContextMatcher, ContextModel, Lexicon
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parent / "0.1.0"
 
 
 def test_a_context_model_finds_what_it_found():
