@@ -2,7 +2,15 @@ from itertools import permutations
 
 import pytest
 
-from seedlex.language import UNDETERMINED, Language, identify_text, identify_words
+from seedlex.language import (
+    UNDETERMINED,
+    Language,
+    guess_language,
+    identification,
+    identify_text,
+    identify_texts,
+    identify_words,
+)
 from seedlex.language.cues import DATA
 from seedlex.language.facts import languages_with_cues
 from seedlex.language.identification import telltales
@@ -48,3 +56,30 @@ def test_some_texts_are_in_no_language(text):
 def test_bare_words():
     assert identify_words(["pizza", "salsa", "taco", "burrito"]) == "en"
     assert identify_words(["hervorragend", "schrecklich", "freundlich"]) == "de"
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("ca", "L'habitació era molt petita i el personal no ens va ajudar gens amb les maletes."),
+        ("uk", "Кімната була дуже брудною, і ніхто не прийшов її прибрати."),
+        ("id", "Kamarnya sangat kotor dan tidak ada yang datang untuk membersihkannya."),
+        ("ko", "방이 깨끗하지 않았어요"),
+        ("ar", "ﺍﻟﻐﺮﻓﺔ ﻧﻈﻴﻔﺔ ﻭﺍﻟﻤﻮﻇﻔﻮﻥ ﻟﻄﻔﺎﺀ"),  # in presentation forms
+    ],
+)
+def test_the_classifier_tells_what_common_words_cannot(code, text):
+    assert identify_text(text) == code
+
+
+def test_every_language_that_the_classifier_tells_has_a_name():
+    assert [code for code in identification._classifier().labels if Language(code).name == code] == []
+
+
+def test_english_does_not_wait_for_the_classifier(monkeypatch):
+    monkeypatch.setattr(identification, "_classifier", lambda: pytest.fail("The classifier was loaded."))
+    assert identify_texts(["The room was not clean.", "Rude staff"]) == "en"
+    assert identify_texts(["Mozzarella sticks!"]) == UNDETERMINED
+    assert guess_language(["friendly", "clean", "rude"]) == UNDETERMINED
+    for text in "Beyoncé is a queen", "No fun in Las Vegas", "dat burger tho 😂", "non stop flight":
+        assert identify_text(text, "en") in (UNDETERMINED, "en")

@@ -1,11 +1,11 @@
 """A language's code, its name, and what its data file says about it."""
 
 import re
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-
-import pycld2
+from pathlib import Path
 
 from seedlex.errors import InputError
 from seedlex.language.cues import DATA, Cues, shipped_cues
@@ -14,7 +14,7 @@ from seedlex.text.terms import term_keys
 ENGLISH = "en"
 UNDETERMINED = "und"  # ISO 639's code for texts whose language cannot be told
 
-# The identifier's codes where ISO 639-1 has others, and the other code for written Norwegian.
+# Codes that ISO 639-1 has replaced, and the other code for written Norwegian.
 _STANDARD_CODES = {"iw": "he", "jw": "jv", "nb": "no"}
 
 
@@ -26,8 +26,7 @@ def standard_code(tag: str) -> str:
 
 @cache
 def _names() -> dict[str, str]:
-    known = [(name, tag) for name, tag in pycld2.LANGUAGES if not name.startswith("X_") and "-" not in tag]
-    names = {standard_code(tag): name.replace("_", " ").title() for name, tag in known if tag not in ("un", "xxx")}
+    names: dict[str, str] = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
     return names | {UNDETERMINED: "an undetermined language"}
 
 

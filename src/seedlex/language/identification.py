@@ -1,7 +1,12 @@
-"""Which language texts are in. CLD2 guesses, and a doubtful guess counts only if telltale words confirm it."""
+"""Which language texts are in.
+
+Counts of common words settle most texts. The rest go to py3langid's naive Bayes classifier, which takes 0.7 s to load.
+"""
 
 import re
+import threading
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
@@ -10,15 +15,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
-import pycld2
 
 from seedlex.errors import argument
 from seedlex.language.cues import shipped_cues
-from seedlex.language.facts import ENGLISH, UNDETERMINED, Language, standard_code
+from seedlex.language.facts import ENGLISH, UNDETERMINED, Language
 from seedlex.language.inflection import is_known
 from seedlex.runtime.progress import log
 
 if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
     from seedlex.text.corpus import Vocabulary
 
 TEXTS_SAMPLED = 100
@@ -27,13 +33,18 @@ _TEXTS_SEARCHED = 10_000  # for those that are not blank
 _BYTES_SAMPLED = 160  # of each text, so that one long text cannot outvote the others
 _CHARACTERS_READ = TEXTS_SAMPLED * _BYTES_SAMPLED  # of a single text
 WORDS_SAMPLED = 200
-_LEAST_FUNCTION_WORDS = 3  # to settle what CLD2 cannot
-_LEAST_BYTES = 40  # of letters; on fewer, CLD2 takes names and slang for rare languages
+
+_SHARE_IF_PRESUMED = 1 / 5  # of a text's words, that are common words of English or of the expected language
+_SHARE_OTHERWISE = 1 / 3  # a close relative, as Catalan is of Spanish, reaches a quarter
+_FEW_FOREIGN_WORDS = 2  # so few may be a name or slang, as in "y u mad", so the classifier must agree
+_SHORT_TEXT = 40  # characters; on fewer, the classifier takes "Mozzarella sticks" for Italian
+_SURE = 0.6  # the probability from which the classifier needs no telltale to confirm it
+_SHARE_OF_FOREIGN_TERMS = 1 / 20  # an English lexicon has fewer, such as "naïve"
 
 _IN_NO_LANGUAGE = re.compile(r"(?:https?://|www\.|@)\S+|&#?\w+;|<[^<>]*>")  # addresses, mentions and markup
 _WORD = re.compile(r"\w+(?:'\w+)?")
-_LAST_LATIN = "\u024f"
-_FIRST_UNSPACED = "\u3040"  # kana, then Han
+_UNSPACED = re.compile("[\u3040-\u9fff]")  # kana and Han
+_LOADING = threading.Lock()  # so that threads do not each load the classifier
 
 
 @cache
@@ -43,53 +54,89 @@ def telltales() -> dict[str, frozenset[str]]:
     return {code: frozenset(words.split()) for code, words in listed.items()}
 
 
+@cache
+def _common_words(code: str) -> frozenset[str]:
+    return telltales()[code].union(shipped_cues(code).word_list("function"))
+
+
 def _plain(text: str) -> str:
-    """Only what tells a language. CLD2 refuses control characters and unassigned code points."""
-    text = " ".join(_IN_NO_LANGUAGE.sub(" ", text).split())
-    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+    """Only what tells a language, with styled letters and Arabic presentation forms as ordinary letters."""
+    return " ".join(_IN_NO_LANGUAGE.sub(" ", unicodedata.normalize("NFKC", text)).split())
 
 
 def _words(text: str) -> list[str]:
     """The words of a text, and the characters of Chinese and Japanese."""
-    words = _WORD.findall(text.lower().replace("’", "'"))
-    return words if text.isascii() else words + [character for character in text if character >= _FIRST_UNSPACED]
+    return _WORD.findall(text.lower().replace("’", "'")) + _UNSPACED.findall(text)
 
 
-def _is_in_other_script(text: str) -> bool:
-    return 2 * sum(character > _LAST_LATIN and character.isalpha() for character in text) > len(text)
+def _with_telltales(words: Iterable[str]) -> list[str]:
+    """The languages that have a telltale among some words."""
+    distinct = set(words)
+    return [code for code, own in telltales().items() if not own.isdisjoint(distinct)]
 
 
-def _has_telltale(words: list[str], code: str) -> bool:
-    return code in telltales() and not telltales()[code].isdisjoint(words)
+def _count_common_words(words: list[str], code: str) -> int:
+    return sum(map(_common_words(code).__contains__, words))
+
+
+def _count_foreign_words(words: list[str], code: str) -> int:
+    """How many of a language's common words occur, without those that English shares, as Polish "i" and "to"."""
+    if code == UNDETERMINED:
+        return 0
+    return len(_common_words(code).intersection(words) - _common_words(ENGLISH))
+
+
+def _leading_language(words: list[str], expected: str | None) -> str:
+    """Of the expected language and those with a telltale, the one with most common words, or `UNDETERMINED`."""
+    signs = _with_telltales(words)
+    candidates = [expected, *signs] if expected in telltales() else signs
+    return max(
+        candidates,
+        key=lambda code: (_count_common_words(words, code), code == expected, code == ENGLISH),
+        default=UNDETERMINED,
+    )
+
+
+def _is_plainly_in(words: list[str], code: str, *, presumed: bool) -> bool:
+    """Whether enough of some words are a language's common words."""
+    if code == UNDETERMINED or not words:
+        return False
+    share = _count_common_words(words, code) / len(words)
+    if presumed:
+        return share >= _SHARE_IF_PRESUMED
+    return share == 1 or (share >= _SHARE_OTHERWISE and _count_foreign_words(words, code) > _FEW_FOREIGN_WORDS)
 
 
 @cache
-def _function_words(code: str) -> frozenset[str]:
-    return frozenset(shipped_cues(code).word_list("function"))
+def _classifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    classifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Those without an ISO 639-1 code, such as Nigerian Pidgin and Wu, would claim English slang and Chinese.
+    classifier.set_languages([code for code in classifier.labels if len(code) == 2])
+    return classifier
 
 
-def _by_function_words(words: list[str]) -> str:
-    """The language that has a telltale among some words, and most function words, if those are enough."""
-    # Words that English shares, as Polish "i", "to" and "my", are no sign of another language.
-    distinct = set(words) - _function_words(ENGLISH)
-    counts = {code: len(distinct & _function_words(code)) for code in telltales() if _has_telltale(words, code)}
-    best = max(counts, key=counts.__getitem__, default=UNDETERMINED)
-    return best if counts.get(best, 0) >= _LEAST_FUNCTION_WORDS else UNDETERMINED
+def _classify(text: str) -> tuple[str, float]:
+    """The likeliest language of a text, and its probability."""
+    if not any(map(str.isalpha, text)):
+        return UNDETERMINED, 0.0
+    with _LOADING:
+        classifier = _classifier()
+    code, probability = classifier.classify(text.lower())
+    return code, probability
 
 
-def _guess(text: str, *, expected: str | None = None, eager: bool) -> tuple[str, int]:
-    """CLD2's answer, and the number of bytes that it rests on. Unless `eager`, it gives only reliable ones."""
-    # English has no close relatives, and a hint would only make it win short texts in any language.
-    hint = {"hintLanguageHTTPHeaders": expected} if expected not in (None, ENGLISH) else {}
-    reliable, size, [(_, tag, _, _), *_] = pycld2.detect(text, isPlainText=True, bestEffort=eager, **hint)
-    # What CLD2 takes for Scots is nearly always English slang.
-    known = tag not in ("un", "sco") and not tag.startswith("xx") and (reliable or eager)
-    return standard_code(tag) if known else UNDETERMINED, size
+def _is_foreign_term(term: str) -> bool:
+    words = _words(term)
+    return not "".join(words).isascii() or any(code != ENGLISH for code in _with_telltales(words))
 
 
 def guess_language(terms: Sequence[str]) -> str:
-    """A quick guess at the language of a lexicon's terms, which may well be wrong."""
-    return _guess(_plain(" ".join(terms)), eager=True)[0]
+    """A quick guess at the language of a lexicon's terms, if they do not look English. It may well be wrong."""
+    if sum(map(_is_foreign_term, terms)) < _SHARE_OF_FOREIGN_TERMS * len(terms):
+        return UNDETERMINED
+    return _classify(_plain(" ".join(terms)))[0]
 
 
 def identify_text(text: str, expected: str | None = None, *, likely: str | None = None) -> str:
@@ -98,14 +145,17 @@ def identify_text(text: str, expected: str | None = None, *, likely: str | None 
     Among close relatives, the `expected` one is preferred. A guess needs no telltale if it is `likely` anyway.
     """
     text = _plain(text[:_CHARACTERS_READ])
-    code, size = _guess(text, expected=expected, eager=True)
-    if code == likely or code == expected != ENGLISH or _has_telltale(words := _words(text), code):
-        return code
-    if size >= _LEAST_BYTES or _is_in_other_script(text):
-        code, _ = _guess(text, expected=expected, eager=False)
-        if code != UNDETERMINED:
-            return code
-    return _by_function_words(words)
+    words = _words(text)
+    leader = _leading_language(words, expected)
+    if _is_plainly_in(words, leader, presumed=leader in (ENGLISH, expected, likely)):
+        return leader
+    # Among English texts, one without foreign letters or words is nearly always slang or a list of names.
+    looks_foreign = not "".join(words).isascii() or _count_foreign_words(words, leader) >= _FEW_FOREIGN_WORDS
+    if not (looks_foreign or likely) and (expected == ENGLISH or len(text) < _SHORT_TEXT):
+        return UNDETERMINED
+    code, probability = _classify(text)
+    is_confirmed = code in (expected, likely) or code in _with_telltales(words)
+    return code if is_confirmed or probability >= _SURE else UNDETERMINED
 
 
 def identify_texts(texts: "Iterable[str | None] | pa.LargeStringArray", *, likely: str | None = None) -> str:
@@ -134,11 +184,16 @@ def state_language(code: str) -> None:
 def identify_words(terms: Sequence[str]) -> str:
     """The language of bare terms, such as seeds or tags: English if its dictionary has half of their words."""
     words = [word for term in terms[:WORDS_SAMPLED] for word in term.split()]
-    text = _plain(" ".join(words))
-    code, _ = _guess(text, eager=True)
-    if _has_telltale(words, code):
+    leader = _leading_language(words, None)
+    if _is_plainly_in(words, leader, presumed=leader == ENGLISH):
+        return leader
+    look_english = 2 * sum(is_known(word, ENGLISH) for word in words) >= len(words)
+    if look_english and leader in (ENGLISH, UNDETERMINED):
+        return ENGLISH
+    code, _ = _classify(_plain(" ".join(words)))
+    if code in _with_telltales(words):
         return code
-    if 2 * sum(is_known(word, ENGLISH) for word in words) >= len(words):
+    if look_english:
         return ENGLISH
     return UNDETERMINED if code == ENGLISH else code
 
