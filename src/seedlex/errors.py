@@ -86,14 +86,11 @@ def warn(summary: str, details: Sequence[str] = ()) -> None:
     warnings.warn("\n  ".join([summary, *details]), SeedlexWarning, stacklevel=3)
 
 
-def how_to_install(extra: str) -> str:
-    return f'In the seedlex folder, run: pip install ".[{extra}]"'
-
-
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the imports of an optional library, so that its absence names the install command."""
     try:
         yield
     except ModuleNotFoundError as error:
-        raise ResourceError(f"This needs the {extra} extra ({error}). {how_to_install(extra)}") from error
+        advice = f'In the seedlex folder, run: pip install ".[{extra}]"'
+        raise ResourceError(f"This needs the {extra} extra ({error}). {advice}") from error

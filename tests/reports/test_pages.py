@@ -1,7 +1,6 @@
 """Charts, and the pages that hold them, in a headless browser."""
 
 import shutil
-import sys
 from datetime import date
 from pathlib import Path
 from xml.etree import ElementTree
@@ -100,21 +99,3 @@ def test_closed_sections_print_and_headings_repeat(page):
         "[...document.querySelectorAll('table')].every(t => getComputedStyle(t.tHead).display == 'table-header-group')"
     )
     page.emulate_media(media="screen")
-
-
-def test_without_the_charts_extra(cli, monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-    monkeypatch.chdir(tmp_path)
-    TONE.save("tone.csv")
-    judging = "evaluate", "tone.csv", "--texts", REVIEWS, "--labels", "stars", "--splits", 0
-    for command in ("score", "tone.csv", REVIEWS, "--by", "stars"), judging:
-        result = cli(*command, "--chart", "chart.png", "-o", "table.csv")
-        assert (result.code, result.err.count("\n")) == (2, 1) and 'pip install ".[charts]"' in result.err
-        assert not Path("table.csv").exists()
-
-    auditing = "audit", "tone.csv", REVIEWS, "--by", "stars", "--skip", "missing"
-    for command in judging, auditing, ("aspects", "tone.csv", REVIEWS, "--opinions", "tone.csv"):
-        result = cli(*command, "-o", "page.html")
-        assert result.code == 0 and ".[charts]" in result.err.splitlines()[0] and result.err.count(".[charts]") == 1
-        page = Path("page.html").read_text("utf-8")
-        assert "<table" in page and "<img" not in page and ".[charts]" in page

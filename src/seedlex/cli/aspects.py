@@ -69,14 +69,13 @@ def run(options: Namespace) -> None:
     from seedlex.opinions.aspects import aspects
     from seedlex.opinions.aspects.lexicons import Request
     from seedlex.opinions.aspects.mentions import mention_batches
-    from seedlex.reports.pages import check_page, is_page, source_name
+    from seedlex.reports.pages import is_page, source_name
     from seedlex.tables import write_table
 
     shared.settle_lone_file(options)
     if options.corpus is None:
         raise InputError("Name a file of reviews, as in: seedlex aspects reviews.csv -o report.html")
     _check_outputs(options)
-    check_page(options.output)
     paths = {"Aspects": options.lexicon, "Opinions": options.opinions}
     lexicon, opinions = (path and Lexicon.load(path, encoding=options.lexicon_encoding) for path in paths.values())
     shared_names = "rating", "per", "dimension", "lemmas", "language", "cues", "progress"

@@ -50,13 +50,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from seedlex.auditing.report import audit, check_output
-    from seedlex.reports.pages import check_page
     from seedlex.runtime.progress import log
 
     shared.protect_inputs(options)
     if options.output:
         check_output(options.output)
-    check_page(options.output)
     report = audit(
         options.lexicon,
         shared.corpus(options),

@@ -143,7 +143,7 @@ def _pairs(options: Namespace) -> dict[str, list[str]]:
 
 def _on_texts(options: Namespace) -> None:
     from seedlex.reports.charts import check_chart
-    from seedlex.reports.pages import check_page, is_page
+    from seedlex.reports.pages import is_page
     from seedlex.tables import write_table
     from seedlex.tables.codes import is_codes_path
     from seedlex.tables.writing import table_format
@@ -151,7 +151,6 @@ def _on_texts(options: Namespace) -> None:
     from seedlex.validation.robustness import SPLITS
 
     check_chart(options.chart)
-    check_page(options.output)
     table_format(options.errors)
     if options.output and not is_page(options.output):
         table_format(options.output)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import polars as pl
 
-from seedlex.errors import InputError, needs_extra, warn
+from seedlex.errors import InputError, warn
 from seedlex.runtime.arrays import Doubles
 from seedlex.tables import atomic_write, write_table
 
@@ -109,7 +109,9 @@ class Chart:
 
     def pictures(self, *forms: str) -> list[bytes]:
         """The chart in each of these formats: `"svg"`, `"png"` or `"pdf"`."""
-        matplotlib, pictures = _matplotlib(), []
+        import matplotlib
+
+        pictures = []
         with matplotlib.rc_context(_style()), warnings.catch_warnings(record=True) as complaints:
             warnings.simplefilter("always")
             figure = _figure(self)
@@ -143,13 +145,6 @@ def check_chart(path: str | Path | None) -> None:
         return
     if Path(path).suffix.lower().removeprefix(".") not in _METADATA:
         raise InputError(f"Cannot save a chart as {path}. End the name in .png, .svg or .pdf.")
-    _matplotlib()
-
-
-def _matplotlib() -> Any:
-    with needs_extra("charts"):
-        import matplotlib
-    return matplotlib
 
 
 @cache

@@ -6,7 +6,6 @@ from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
 from html import escape
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from seedlex import __version__
-from seedlex.errors import how_to_install, warn
 from seedlex.reports.charts import Chart
 from seedlex.tables import atomic_write
 from seedlex.tables.writing import csv_bytes
@@ -47,12 +45,6 @@ def _chart_downloads(chart: Chart) -> dict[str, _Download]:
     }
 
 
-def _why_no_charts() -> str | None:
-    if find_spec("matplotlib"):
-        return None
-    return f"The page's charts need the charts extra, and are left out. {how_to_install('charts')}"
-
-
 def cell(column: str, value: object) -> str:
     """A table's value for reading. A column whose name ends in `share` holds shares."""
     if value is None:
@@ -75,7 +67,6 @@ def _environment() -> Environment:
     )
     environment.globals |= {
         "version": __version__,
-        "why_no_charts": _why_no_charts,
         "chart_downloads": _chart_downloads,
         "table_download": _table_download,
     }
@@ -103,12 +94,6 @@ def render_page(template: str, *, inputs: Mapping[str, str] | None = None, **val
 
 def is_page(path: str | Path) -> bool:
     return Path(path).suffix.lower() in _SUFFIXES
-
-
-def check_page(path: str | Path | None) -> None:
-    """Say, before any work is done, if this output is a page and will have only its tables."""
-    if path and is_page(path) and (reason := _why_no_charts()):
-        warn(reason)
 
 
 def save_page(page: str, path: str | Path) -> None:
