@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +8,13 @@ from seedlex.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        needed = [module for marker in item.iter_markers("extras") for module in marker.args]
+        if missing := [module for module in needed if not find_spec(module)]:
+            item.add_marker(pytest.mark.skip(reason=f"needs {', '.join(missing)}, which the dev extra installs"))
 
 
 @pytest.fixture(autouse=True, scope="session")

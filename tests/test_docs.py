@@ -4,7 +4,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -12,22 +11,28 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-EXTRAS = ["spacy", "sklearn", "pyspark"]
+WITH_EXAMPLES = [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))]
+EXTRA = re.compile(r"^(?:from|import) (spacy|sklearn|pyspark)\b", re.MULTILINE)
 
 
 def name(page):
     return page.stem
 
 
+def with_extras(page):
+    extras = EXTRA.findall(page.read_text("utf-8"))
+    return pytest.param(page, marks=[pytest.mark.extras(*dict.fromkeys(extras))] if extras else [])
+
+
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are shell scripts")
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=name)
+@pytest.mark.parametrize(
+    "page", [with_extras(page) for page in WITH_EXAMPLES], ids=name
+)
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    missing = [extra for extra in EXTRAS if not find_spec(extra)]
     program = ["import subprocess"]
     for language, code in BLOCK.findall(page.read_text("utf-8")):
-        if not any(re.search(rf"^(from|import) {extra}\b", code, re.MULTILINE) for extra in missing):
-            program.append(code if language == "python" else f"subprocess.run(['bash', '-ec', {code!r}], check=True)")
+        program.append(code if language == "python" else f"subprocess.run(['bash', '-ec', {code!r}], check=True)")
     (tmp_path / "page.py").write_text("\n".join(program), "utf-8")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"}

@@ -12,6 +12,8 @@ from sklearn.pipeline import make_pipeline
 
 from seedlex.integrations.sklearn import LexiconClassifier, LexiconFeatures
 
+pytestmark = pytest.mark.extras("sklearn")
+
 
 def test_named_features_keep_the_pandas_index(lexicon, reviews):
     frame = reviews.to_pandas().iloc[[7, 3]].assign(text=["rude", None])

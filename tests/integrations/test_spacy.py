@@ -4,6 +4,7 @@ import sys
 import pytest
 
 spacy = pytest.importorskip("spacy")
+pytestmark = pytest.mark.extras("spacy")
 
 
 def spans(doc):

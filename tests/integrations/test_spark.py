@@ -10,6 +10,8 @@ from pyspark.sql import SparkSession
 
 from seedlex import spark as on_spark
 
+pytestmark = pytest.mark.extras("pyspark")
+
 
 @pytest.fixture(scope="module")
 def session():

@@ -81,17 +81,21 @@ def test_a_rejection_overrules_a_second_row(tmp_path):
 
 
 def found_by_spacy(patterns, text, language="en"):
-    nlp = pytest.importorskip("spacy").blank(language)
+    import spacy
+
+    nlp = spacy.blank(language)
     nlp.add_pipe("span_ruler", config={"validate": True}).add_patterns(list(map(json.loads, patterns.splitlines())))
     doc = nlp(text)
     return [span.text for span in doc.spans["ruler"]]
 
 
 @pytest.mark.parametrize(("language", "term", "text"), [("de", "E-Mail", "e-mail"), ("it", "d'oro", "D’oro")])
+@pytest.mark.extras("spacy")
 def test_spacy_finds_terms_in_other_languages(tmp_path, language, term, text):
     assert found_by_spacy(exported(tmp_path, [{"term": term}], "jsonl"), text, language) == [text]
 
 
+@pytest.mark.extras("spacy")
 def test_spacy_finds_each_spelling(tmp_path):
     spellings = {
         "COVID-19": ["covid-19", "Covid 19"],
@@ -112,6 +116,7 @@ def test_spacy_finds_each_spelling(tmp_path):
     assert found_by_spacy(patterns, " and ".join([*expected, "can not", "well known", "fork"])) == expected
 
 
+@pytest.mark.extras("spacy")
 def test_spacy_keeps_a_rejected_word_out(tmp_path):
     with pytest.warns(SeedlexWarning, match="1 rejected") as caught:
         patterns = exported(tmp_path, KIND, "jsonl")

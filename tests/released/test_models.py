@@ -25,8 +25,10 @@ def test_a_context_model_finds_what_it_found():
     ]
 
 
+@pytest.mark.extras("spacy")
 def test_a_spacy_component_keeps_its_rows_and_cues():
-    spacy = pytest.importorskip("spacy")
+    import spacy
+
     nlp = spacy.blank("en")
     settings = {"lexicon": None, "threshold": None, "overlap": "longest", "variants": False, "cues": None}
     component = nlp.add_pipe("seedlex", config=settings).from_disk(HERE / "spacy_component")

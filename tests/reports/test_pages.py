@@ -47,10 +47,11 @@ def test_score_draws_its_groups(cli, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
+    from playwright.sync_api import sync_playwright
+
     if BROWSER is None:
         pytest.skip("no Chromium on PATH")
-    with playwright.sync_playwright() as driver:
+    with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=BROWSER, args=["--disable-background-networking", "--disable-gpu"])
 
 
@@ -72,6 +73,7 @@ def page(request, browser, tmp_path_factory):
         yield page
 
 
+@pytest.mark.extras("playwright")
 def test_a_page_names_its_corpus_and_fits_a_phone(page):
     assert "reviews.csv, 295 texts" in page.inner_text("header")
     too_wide = (
@@ -80,6 +82,7 @@ def test_a_page_names_its_corpus_and_fits_a_phone(page):
     assert page.evaluate(f"{too_wide}.map(e => e.id)") == []
 
 
+@pytest.mark.extras("playwright")
 def test_every_chart_shows_and_can_be_saved_with_its_data(page):
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     assert page.locator("figure a[download]").count() == 3 * page.locator("img").count() > 0
@@ -90,6 +93,7 @@ def test_every_chart_shows_and_can_be_saved_with_its_data(page):
     assert pl.read_csv(saved.value.path()).height > 0
 
 
+@pytest.mark.extras("playwright")
 def test_closed_sections_print_and_headings_repeat(page):
     hidden = page.locator("details:not([open]) .quote").first
     assert not hidden.is_visible()

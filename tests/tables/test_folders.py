@@ -4,7 +4,6 @@ import shutil
 import sys
 import zipfile
 
-import docx
 import polars as pl
 import pytest
 
@@ -108,7 +107,9 @@ def test_an_archive_of_one_file_is_that_file(tmp_path):
     assert rows(tmp_path / "a.zip") == [("one",), ("two",)]
 
 
+@pytest.mark.extras("docx", "pypdfium2", "striprtf")
 def test_word_pdf_and_rtf(corpus):
+    import docx
     from matplotlib.figure import Figure
 
     word, pdf = io.BytesIO(), io.BytesIO()

@@ -291,8 +291,8 @@ def test_column_errors_list_the_columns(tmp_path):
         ("a.parquet", b"PAR1 cut short", "Parquet"),
         ("a.zip", b"PK\x03\x04", "damaged zip"),
         ("a.odt", b"PK\x03\x04", "not a text file"),
-        ("a.docx", b"PK\x03\x04", "as .docx"),
-        ("a.pdf", b"%PDF-1.4 cut short", "as .pdf"),
+        pytest.param("a.docx", b"PK\x03\x04", "as .docx", marks=pytest.mark.extras("docx")),
+        pytest.param("a.pdf", b"%PDF-1.4 cut short", "as .pdf", marks=pytest.mark.extras("pypdfium2")),
         ("a.txt", b"<!DOCTYPE html><p>Fine</p>", "markup"),
     ],
 )

@@ -15,7 +15,7 @@ expect = playwright.expect
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None)
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
-pytestmark = pytest.mark.skipif(BROWSER is None, reason="no Chromium on PATH")
+pytestmark = [pytest.mark.extras("playwright"), pytest.mark.skipif(BROWSER is None, reason="no Chromium on PATH")]
 
 
 @pytest.fixture(scope="module")
