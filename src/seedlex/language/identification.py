@@ -1,6 +1,6 @@
 """Which language texts are in.
 
-Counts of common words settle most texts. The rest go to py3langid's naive Bayes classifier, which takes 0.7 s to load.
+Counts of common words settle most texts. The rest go to py3langid's naive Bayes classifier, which takes 0.5 s to load.
 """
 
 import re
@@ -38,7 +38,9 @@ _SHARE_IF_PRESUMED = 1 / 5  # of a text's words, that are common words of Englis
 _SHARE_OTHERWISE = 1 / 3  # a close relative, as Catalan is of Spanish, reaches a quarter
 _FEW_FOREIGN_WORDS = 2  # so few may be a name or slang, as in "y u mad", so the classifier must agree
 _SHORT_TEXT = 40  # characters; on fewer, the classifier takes "Mozzarella sticks" for Italian
-_SURE = 0.6  # the probability from which the classifier needs no telltale to confirm it
+_PRIOR_ODDS = 3  # of a presumed language against any other
+_SURE = 0.6  # the probability that the classifier's guess needs on its own
+_PLAUSIBLE = 0.1  # and if a telltale or an expectation confirms it
 _SHARE_OF_FOREIGN_TERMS = 1 / 20  # an English lexicon has fewer, such as "naïve"
 
 _IN_NO_LANGUAGE = re.compile(r"(?:https?://|www\.|@)\S+|&#?\w+;|<[^<>]*>")  # addresses, mentions and markup
@@ -117,14 +119,17 @@ def _classifier() -> "LanguageIdentifier":
     return classifier
 
 
-def _classify(text: str) -> tuple[str, float]:
-    """The likeliest language of a text, and its probability."""
+def _classify(text: str, presumed: str | None = None) -> tuple[str, float]:
+    """The likeliest language of a text, or the `presumed` one if that comes close, and its probability."""
     if not any(map(str.isalpha, text)):
         return UNDETERMINED, 0.0
     with _LOADING:
         classifier = _classifier()
-    code, probability = classifier.classify(text.lower())
-    return code, probability
+    ranking: list[tuple[str, float]] = classifier.rank(text.lower())
+    best, highest = ranking[0]
+    if presumed and (probability := dict(ranking).get(presumed, 0.0)) * _PRIOR_ODDS >= highest:
+        return presumed, probability
+    return best, highest
 
 
 def _is_foreign_term(term: str) -> bool:
@@ -153,9 +158,9 @@ def identify_text(text: str, expected: str | None = None, *, likely: str | None 
     looks_foreign = not "".join(words).isascii() or _count_foreign_words(words, leader) >= _FEW_FOREIGN_WORDS
     if not (looks_foreign or likely) and (expected == ENGLISH or len(text) < _SHORT_TEXT):
         return UNDETERMINED
-    code, probability = _classify(text)
+    code, probability = _classify(text, expected or likely)
     is_confirmed = code in (expected, likely) or code in _with_telltales(words)
-    return code if is_confirmed or probability >= _SURE else UNDETERMINED
+    return code if probability >= (_PLAUSIBLE if is_confirmed else _SURE) else UNDETERMINED
 
 
 def identify_texts(texts: "Iterable[str | None] | pa.LargeStringArray", *, likely: str | None = None) -> str:
