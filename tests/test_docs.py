@@ -25,9 +25,7 @@ def with_extras(page):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are shell scripts")
-@pytest.mark.parametrize(
-    "page", [with_extras(page) for page in WITH_EXAMPLES], ids=name
-)
+@pytest.mark.parametrize("page", [with_extras(page) for page in WITH_EXAMPLES], ids=name)
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     program = ["import subprocess"]

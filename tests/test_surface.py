@@ -11,7 +11,7 @@ from seedlex.tables.display import first_rows, table_text
 
 def test_every_public_name_loads():
     assert {"InputError", "Growth", "Audit", "AspectReport", "spark"} <= set(dir(seedlex))
-    assert all(getattr(seedlex, name) for name in seedlex.__all__)
+    assert all(getattr(seedlex, name) for name in seedlex.__all__ if name != "spark")  # which needs its extra
 
 
 def test_no_package_takes_the_name_of_a_public_function():
