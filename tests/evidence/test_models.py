@@ -15,7 +15,7 @@ from seedlex.errors import ResourceError, SeedlexWarning
 from seedlex.evidence import hub as hub_module
 from seedlex.evidence.bert_graph import bert_graph
 from seedlex.evidence.corpus_vectors import unit_rows
-from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, PIECE_VECTORS, READING_MODEL, Encoder
+from seedlex.evidence.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, READING_MODEL, Encoder
 from seedlex.evidence.token_vectors import ENGLISH_ENCODER, TokenEncoder
 from seedlex.evidence.vectors import load_vectors
 
@@ -152,7 +152,7 @@ def test_weights_outside_the_onnx_file_are_fetched(hub, tmp_path):
         values for name, values in load_file(folder / "model.safetensors").items() if "word_embeddings" in name
     )
     model.graph.initializer.append(onnx.numpy_helper.from_array(table, "table"))
-    model.graph.node.insert(0, onnx.helper.make_node("Gather", ["table", "input_ids"], [PIECE_VECTORS]))
+    model.graph.node.insert(0, onnx.helper.make_node("Gather", ["table", "input_ids"], ["inputs_embeds"]))
     model.graph.input[0].CopyFrom(
         onnx.helper.make_tensor_value_info("input_ids", onnx.TensorProto.INT64, ["texts", "length"])
     )

@@ -2,7 +2,7 @@ import pytest
 
 from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon
-from seedlex.lexicon.edits import finish_learning, keep_edits
+from seedlex.lexicon.regrowing import finish_learning, with_edits
 
 RUN = {"method": "pmi"}
 
@@ -47,13 +47,13 @@ def test_verdicts_and_notes_survive_learning_again(tmp_path):
 def test_the_last_runs_seeds_go_and_those_marked_by_hand_stay():
     rows = [{"term": term, "category": "warm", "status": "seed", "count": 5} for term in ("old", "marked")]
     old = Lexicon(rows, run={"seeds": {"warm": {"terms": ["old"]}}})
-    assert keep_edits(learned(warm="new"), old).table["term"].to_list() == ["new", "marked"]
+    assert with_edits(learned(warm="new"), old).table["term"].to_list() == ["new", "marked"]
 
 
 def test_a_dropped_term_stays_out():
     rows = [("dropped", 0.0), ("weak", 0.1)]
     old = Lexicon({"term": term, "category": "warm", "status": "pruned", "confidence": value} for term, value in rows)
-    assert keep_edits(learned(warm="dropped weak"), old).table["status"].to_list() == ["dropped", "learned"]
+    assert with_edits(learned(warm="dropped weak"), old).table["status"].to_list() == ["dropped", "learned"]
 
 
 @pytest.mark.parametrize("content", ["term,status\na,rejectd\n", "Wort,status\na,rejected\n"])
@@ -82,7 +82,7 @@ def test_changes_by_hand_survive_every_later_run_and_other_cells_are_renewed():
     lexicon = changed(lexicon, "warm", term="warm*")
     lexicon = Lexicon([*lexicon.table.to_dicts(), {"term": "curt", "category": "cold", "status": "seed", "count": 3}])
     for weight in 0.6, 0.7, 0.8:
-        lexicon = keep_edits(relearned(weight, "kind nice cool new"), lexicon)
+        lexicon = with_edits(relearned(weight, "kind nice cool new"), lexicon)
         assert lexicon.table.select("term", "category", "status", "weight", "log_odds").rows() == [
             ("kind", "warm", "learned", 2, weight),
             ("nice", "warm", "learned", weight, 0),
@@ -97,12 +97,12 @@ def test_changes_by_hand_survive_every_later_run_and_other_cells_are_renewed():
 
 def test_an_untouched_lexicon_is_replaced_whole():
     new = relearned(0.6, "other")
-    assert keep_edits(new, relearned(1 / 3)).table.equals(new.table)
+    assert with_edits(new, relearned(1 / 3)).table.equals(new.table)
 
 
 def test_a_users_columns_give_way_to_the_standard_ones_under_another_name():
     old = Lexicon([{"term": "kind", "category": "warm", "language": "English", "log_odds": "high"}])
-    row = keep_edits(relearned(0.5), old).table.row(0, named=True)
+    row = with_edits(relearned(0.5), old).table.row(0, named=True)
     assert [row[name] for name in ("language", "own language", "log_odds", "own log_odds")] == [
         "en",
         "English",

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from seedlex import Lexicon, Matcher, Seeds
-from seedlex.lexicon.edits import keep_edits
+from seedlex.lexicon.regrowing import with_edits
 
 HERE = Path(__file__).parent / "0.1.0"
 
@@ -34,7 +34,7 @@ def test_verdicts_hold(threshold):
 
 def test_verdicts_and_notes_survive_learning_again():
     new = Lexicon({"term": term, "category": "food", "status": "learned"} for term in ("salty", "rice"))
-    table = keep_edits(new, Lexicon.load(HERE / "reviewed.csv")).table
+    table = with_edits(new, Lexicon.load(HERE / "reviewed.csv")).table
     assert table.filter(category="food").select("term", "status", "note").rows() == [
         ("salty", "dropped", None),
         ("rice", "learned", None),

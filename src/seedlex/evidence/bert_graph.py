@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from seedlex.evidence.encoder import PIECE_VECTORS
 from seedlex.runtime.arrays import Floats
 
 _FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
@@ -123,14 +122,14 @@ def _embedded(graph: _Graph, config: dict[str, Any], epsilon: float) -> str:
     if config["model_type"] == "roberta":
         positions = positions[config["pad_token_id"] + 1 :]
     table = graph.constant(positions + graph.weights("embeddings.token_type_embeddings.weight")[0])
-    length = graph.add("Shape", PIECE_VECTORS, start=1, end=2)
-    x = graph.add("Add", PIECE_VECTORS, graph.add("Slice", table, graph.constant([0]), length))
+    length = graph.add("Shape", "inputs_embeds", start=1, end=2)
+    x = graph.add("Add", "inputs_embeds", graph.add("Slice", table, graph.constant([0]), length))
     parameters = [graph.stored(f"embeddings.LayerNorm.{name}") for name in ("weight", "bias")]
     return graph.add("LayerNormalization", x, *parameters, epsilon=epsilon)
 
 
 def bert_graph(weights: Path, config: dict[str, Any], sizes: Floats | None = None) -> bytes:
-    """A model from `PIECE_VECTORS` and `attention_mask` to the last layer's vectors.
+    """A model from `inputs_embeds` (each piece's row of the table) and `attention_mask` to the last layer's vectors.
 
     The table of pieces, which is most of a model's size, stays outside. Given the typical `sizes` of the output's
     components, the factors of the large products are rounded to a byte each, which is over twice as fast. Empty
@@ -154,7 +153,7 @@ def bert_graph(weights: Path, config: dict[str, Any], sizes: Floats | None = Non
         graph.nodes,
         "bert",
         [
-            helper.make_tensor_value_info(PIECE_VECTORS, TensorProto.FLOAT, ["texts", "length", width]),
+            helper.make_tensor_value_info("inputs_embeds", TensorProto.FLOAT, ["texts", "length", width]),
             helper.make_tensor_value_info("attention_mask", TensorProto.INT64, ["texts", "length"]),
         ],
         [helper.make_tensor_value_info(x, TensorProto.FLOAT, ["texts", "length", width])],

@@ -23,7 +23,6 @@ MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v
 READING_MODEL = "intfloat/e5-small-v2"  # reads texts beside the default, which is the better judge of single terms
 BATCH_PIECES = 256  # in one pass through the model; larger batches fall out of the processor's cache
 LONGEST_TERM_PIECES = 64  # far more than a term of a few words has
-PIECE_VECTORS = "piece_vectors"  # the input of our own graphs: each piece's row of the model's table
 _GRAPH = "onnx/model.onnx"
 
 
@@ -144,7 +143,7 @@ class Encoder:
             "token_type_ids": np.zeros_like(ids),
         }
         if table is not None:
-            given[PIECE_VECTORS] = table[ids]
+            given["inputs_embeds"] = table[ids]
         vectors: Floats = session.run(None, {needed.name: given[needed.name] for needed in session.get_inputs()})[0]
         return vectors
 

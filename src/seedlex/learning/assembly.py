@@ -8,7 +8,7 @@ from seedlex.evidence.phrase_index import term_counts
 from seedlex.learning.seeds import Category, Seeds
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import LOG_ODDS
-from seedlex.lexicon.edits import finish_learning
+from seedlex.lexicon.regrowing import finish_learning
 from seedlex.text.corpus import Corpus, Vocabulary
 from seedlex.text.terms import HAS_WILDCARD
 

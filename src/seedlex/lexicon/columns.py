@@ -1,5 +1,6 @@
 """A lexicon's standard columns: their types, and the checks on their cells."""
 
+import re
 from pathlib import Path
 
 import polars as pl
@@ -7,6 +8,7 @@ import polars as pl
 from seedlex.errors import MOST_NAMED, InputError, first_few
 from seedlex.tables import LINE
 from seedlex.tables.headers import find_column
+from seedlex.text.terms import term_keys
 
 COLUMNS: dict[str, type[pl.DataType]] = {
     "term": pl.String,
@@ -94,6 +96,25 @@ def set_aside(table: pl.DataFrame, name: str) -> pl.DataFrame:
     while free in table.columns:
         free = f"own {free}"
     return table.rename({name: free})
+
+
+def language_of(table: pl.DataFrame) -> str | None:
+    """The ISO 639-1 code in the column `language`, if most rows have it and none has another value."""
+    if LANGUAGE not in table.columns:
+        return None
+    codes = table[LANGUAGE].drop_nulls()
+    is_shared = codes.n_unique() == 1 and 2 * len(codes) >= table.height
+    return codes[0] if is_shared and re.fullmatch("[a-z]{2}", codes[0]) else None
+
+
+def with_language(table: pl.DataFrame, code: str) -> pl.DataFrame:
+    if LANGUAGE in table.columns and not language_of(table) and (table[LANGUAGE] != code).any():
+        table = set_aside(table, LANGUAGE)
+    return table.with_columns(pl.lit(code).alias(LANGUAGE))
+
+
+def entry_keys(table: pl.DataFrame) -> pl.Series:
+    return pl.Series("key", term_keys(table["term"]), pl.String)
 
 
 def _words(name: str) -> pl.Expr:

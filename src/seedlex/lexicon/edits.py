@@ -1,6 +1,7 @@
 """Learning again keeps what a person did to the earlier lexicon."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -13,11 +14,14 @@ from seedlex.lexicon.columns import (
     PROPOSED_AS,
     VERDICT_FROM,
     by_category,
+    entry_keys,
     is_number_column,
+    language_of,
     set_aside,
+    standardise,
+    with_language,
 )
-from seedlex.lexicon.lexicon import Lexicon
-from seedlex.lexicon.poles import pole_signs
+from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.proposals import NUMBERS
 from seedlex.lexicon.run_record import SPOT_CHECKS
 
@@ -27,29 +31,30 @@ _status = pl.col("status")
 _is_edited = pl.any_horizontal(f"#own {name}" for name in _EDITS)
 
 
-def finish_learning(new: Lexicon, source: Lexicon) -> Lexicon:
-    """A learner's last step: record `new` as its own work, and keep what a person did to the seeds' `source`."""
-    new = Lexicon(proposals.as_proposed(new.table), run=new.run)
-    return keep_edits(new, source, seeds_were_given=True)
+class LexiconData(NamedTuple):
+    """What a `Lexicon` holds and its files store: a standard table, and a run record."""
+
+    table: pl.DataFrame
+    run: dict[str, Any] | None
 
 
 def keep_edits(
-    new: Lexicon, old: Lexicon, *, among: pl.Series | None = None, seeds_were_given: bool = False
-) -> Lexicon:
+    new: LexiconData, old: LexiconData, *, among: pl.Series | None = None, seeds_were_given: bool = False
+) -> LexiconData:
     """`new` with the verdicts, the changes by hand and the user's columns of `old`.
 
     A row that holds only a user's note, and was not learned again, stays as `pruned`. With `seeds_were_given`, the
     seeds of a plain list are the run's input, which a later run may replace. `among` marks the rows of `old` that `new`
     is to replace, if not all.
     """
-    old = _without_clashes(Lexicon(verdicts.close_list(old.table), run=old.run), new)
+    old = old._replace(table=_without_clashes(verdicts.close_list(old.table), new.table))
     # What another learner wrote in a column that this one does not fill is kept like a note.
-    unfilled = [name for name in own_columns(old) if name not in new.table.columns]
+    unfilled = [name for name in own_columns(old.table) if name not in new.table.columns]
     work = persons_work(old, seeds_were_given=seeds_were_given, as_notes=unfilled)
-    own = [*own_columns(old), *{VERDICT_FROM} & set(old.table.columns)]
+    own = [*own_columns(old.table), *{VERDICT_FROM} & set(old.table.columns)]
     if not own and work.is_empty():
         return new
-    rows = _without_overruled(_keyed(new), work)
+    rows = _without_overruled(_keyed(new.table), work)
 
     # Where an entry was edited twice, a rejection counts first, then any other verdict.
     ranked = work.sort(_status.ne_missing("rejected"), ~pl.col("#own status"), maintain_order=True)
@@ -67,21 +72,22 @@ def keep_edits(
     run = new.run
     if run is not None and old.run and SPOT_CHECKS in old.run:
         run = run | {SPOT_CHECKS: old.run[SPOT_CHECKS]}
-    lexicon = Lexicon(merged[[name for name in kept if name in merged.columns]], run=run)
-    return lexicon.with_language(new.language or old.language)
+    table = standardise(merged[[name for name in kept if name in merged.columns]])
+    language = language_of(new.table) or language_of(old.table)
+    return LexiconData(with_language(table, language) if language else table, run)
 
 
-def own_columns(lexicon: Lexicon) -> list[str]:
+def own_columns(table: pl.DataFrame) -> list[str]:
     """The names of the user's own columns."""
     ours = {*COLUMNS, PROPOSED_AS, VERDICT_FROM}
-    if lexicon.language:
+    if language_of(table):
         ours.add(LANGUAGE)
-    if is_number_column(lexicon.table, LOG_ODDS):
+    if is_number_column(table, LOG_ODDS):
         ours.add(LOG_ODDS)
-    return [name for name in lexicon.table.columns if name not in ours]
+    return [name for name in table.columns if name not in ours]
 
 
-def persons_work(lexicon: Lexicon, *, seeds_were_given: bool = False, as_notes: Sequence[str] = ()) -> pl.DataFrame:
+def persons_work(lexicon: LexiconData, *, seeds_were_given: bool = False, as_notes: Sequence[str] = ()) -> pl.DataFrame:
     """The rows that a person judged, typed, changed or wrote a note on. Columns such as `#own weight` say which.
 
     In the columns `as_notes`, every filled cell counts as a note.
@@ -92,12 +98,12 @@ def persons_work(lexicon: Lexicon, *, seeds_were_given: bool = False, as_notes: 
         is_typed = ~is_recorded & (_status.eq_missing("seed") | pl.col("evidence").is_null())
     else:
         is_typed = pl.lit(False) if seeds_were_given else ~is_recorded & _is_typed_seed(lexicon)
-    edits["weight"] |= ~is_recorded & _is_unlikely_weight(lexicon)
+    edits["weight"] |= ~is_recorded & _is_unlikely_weight(table)
     edits["status"] |= is_typed | _status.is_in(verdicts.VERDICTS).fill_null(True)
     edits[LOG_ODDS] |= ~is_recorded & proposals.number(table, LOG_ODDS).is_not_null()
-    notes = [proposals.is_note(table, name) for name in own_columns(lexicon)]
+    notes = [proposals.is_note(table, name) for name in own_columns(table)]
     has_note = pl.any_horizontal(False, *notes, *(table[name].alias("note").is_not_null() for name in as_notes))
-    rows = _keyed(lexicon).with_columns(
+    rows = _keyed(table).with_columns(
         *(edits[name].fill_null(False).alias(f"#own {name}") for name in _EDITS),
         verdicts.proposed_status(table).alias("#proposed"),
         has_note.alias("#noted"),
@@ -105,7 +111,7 @@ def persons_work(lexicon: Lexicon, *, seeds_were_given: bool = False, as_notes: 
     return rows.filter(_is_edited | pl.col("#noted"))
 
 
-def _is_typed_seed(lexicon: Lexicon) -> pl.Expr:
+def _is_typed_seed(lexicon: LexiconData) -> pl.Expr:
     """Where rows have no record of their own: the seeds that the run record does not list, and that were not fitted."""
     used = (lexicon.run or {}).get("seeds")
     groups = [group for group in used.values() if isinstance(group, dict)] if isinstance(used, dict) else []
@@ -115,35 +121,35 @@ def _is_typed_seed(lexicon: Lexicon) -> pl.Expr:
     return _status.eq_missing("seed") & ~was_used & ~was_fitted
 
 
-def _is_unlikely_weight(lexicon: Lexicon) -> pl.Expr:
+def _is_unlikely_weight(table: pl.DataFrame) -> pl.Expr:
     """Where rows have no record of their own: the weights that no learner would have written.
 
     A learner gives a category either its sign throughout, or grades of that sign with three decimals.
     """
-    signs = {category: sign for (_, category), sign in pole_signs(lexicon.resolved()).items()}
+    signs = {category: sign for (_, category), sign in pole_signs(resolve(table)).items()}
     sign = pl.col("category").replace_strict(signs, default=1, return_dtype=pl.Float64)
     weight = pl.col("weight")
     is_round = weight == weight.round(1)
     is_graded = is_round.filter(_status != "seed").mean().over("category") < 0.5
     is_unlikely = pl.when(is_graded).then(is_round | (weight * sign < 0)).otherwise(weight != sign)
-    return is_unlikely & (_status.is_in(["learned", "pruned"]) | verdicts.is_fitted(lexicon.table))
+    return is_unlikely & (_status.is_in(["learned", "pruned"]) | verdicts.is_fitted(table))
 
 
-def _without_clashes(old: Lexicon, new: Lexicon) -> Lexicon:
+def _without_clashes(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     """Rename a user's `language` or `log_odds` column where one lexicon needs that name for its standard meaning."""
-    table = old.table
+    table = old
     for name in LANGUAGE, LOG_ODDS:
-        if name in new.table.columns and name not in own_columns(new) and name in own_columns(old):
+        if name in new.columns and name not in own_columns(new) and name in own_columns(old):
             table = set_aside(table, name)
         elif name in own_columns(new) and name in table.columns and name not in own_columns(old):
             table = table.drop(name)
-    return old if table is old.table else Lexicon(table, run=old.run)
+    return table
 
 
-def _keyed(lexicon: Lexicon) -> pl.DataFrame:
-    rows = lexicon.resolved()
-    keys = [lexicon.keys.alias("#key"), rows["category"].alias("#category"), rows["dimension"].alias("#dimension")]
-    return lexicon.table.with_columns(keys).with_row_index("#row")
+def _keyed(table: pl.DataFrame) -> pl.DataFrame:
+    rows = resolve(table)
+    keys = [entry_keys(table).alias("#key"), rows["category"].alias("#category"), rows["dimension"].alias("#dimension")]
+    return table.with_columns(keys).with_row_index("#row")
 
 
 def _without_overruled(rows: pl.DataFrame, work: pl.DataFrame) -> pl.DataFrame:
@@ -194,7 +200,7 @@ def _withdrawn(rows: pl.DataFrame) -> pl.DataFrame:
     return rows
 
 
-def _recorded_again(rows: pl.DataFrame, new: Lexicon) -> pl.DataFrame:
+def _recorded_again(rows: pl.DataFrame, new: LexiconData) -> pl.DataFrame:
     """Bring the records of the merged rows up to date, so that the same cells count as a person's next time."""
     if PROPOSED_AS not in new.table.columns:
         return rows

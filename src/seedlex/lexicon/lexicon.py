@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from html import escape
@@ -13,14 +12,25 @@ import polars as pl
 
 from seedlex.errors import InputError, first_few
 from seedlex.lexicon import verdicts
-from seedlex.lexicon.columns import LANGUAGE, LOG_ODDS, PROPOSED_AS, is_number_column, set_aside, standardise
+from seedlex.lexicon.columns import (
+    LOG_ODDS,
+    PROPOSED_AS,
+    entry_keys,
+    is_number_column,
+    language_of,
+    standardise,
+    with_language,
+)
+from seedlex.lexicon.edits import LexiconData
 from seedlex.lexicon.formats import read_lexicon
 from seedlex.lexicon.formats.choices import Choices, as_columns
 from seedlex.lexicon.given import as_frame, term_rows
 from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.run_record import read_run
+from seedlex.lexicon.saving import save
 from seedlex.lexicon.versions import Version, note_seen
 from seedlex.runtime.threads import claim_polars
+from seedlex.text.terms import HAS_WILDCARD, term_keys
 
 if TYPE_CHECKING:
     from seedlex.text.wildcards import EntryIndex
@@ -101,9 +111,9 @@ class Lexicon:
         learned or fitted takes them over. One that you loaded from that file, and changed, replaces it. Any other is
         refused if it lacks some of them.
         """
-        from seedlex.lexicon.saving import save
-
-        return save(self, Path(path), form, overwrite=overwrite)
+        given = LexiconData(self.table, self.run)
+        saved = save(given, Path(path), form, overwrite=overwrite, loaded_from=self._version)
+        return self if saved is given else Lexicon(saved.table, run=saved.run)
 
     def resolved(self) -> pl.DataFrame:
         """`table` with blank categories, dimensions, weights, confidences and statuses filled in.
@@ -134,20 +144,11 @@ class Lexicon:
     @cached_property
     def language(self) -> str | None:
         """The ISO 639-1 code in the column `language`, if most rows have it and none has another value."""
-        if LANGUAGE not in self.table.columns:
-            return None
-        codes = self.table[LANGUAGE].drop_nulls()
-        is_shared = codes.n_unique() == 1 and 2 * len(codes) >= self.table.height
-        return codes[0] if is_shared and re.fullmatch("[a-z]{2}", codes[0]) else None
+        return language_of(self.table)
 
     def with_language(self, code: str | None) -> Lexicon:
         """A copy that remembers this language. A user's own column of that name becomes `own language`."""
-        if code is None:
-            return self
-        table = self.table
-        if LANGUAGE in table.columns and not self.language and (table[LANGUAGE] != code).any():
-            table = set_aside(table, LANGUAGE)
-        return Lexicon(table.with_columns(pl.lit(code).alias(LANGUAGE)), run=self.run)
+        return self if code is None else Lexicon(with_language(self.table, code), run=self.run)
 
     @property
     def categories(self) -> list[str]:
@@ -165,14 +166,11 @@ class Lexicon:
     @cached_property
     def keys(self) -> pl.Series:
         """Each row's term as the tokeniser sees it. Rows with equal keys are the same entry."""
-        from seedlex.text.terms import term_keys
-
-        return pl.Series("key", term_keys(self.table["term"]), pl.String)
+        return entry_keys(self.table)
 
     @cached_property
     def _wildcards(self) -> tuple[pl.Series, EntryIndex]:
         """The rows with a wildcard, and their index."""
-        from seedlex.text.terms import HAS_WILDCARD
         from seedlex.text.wildcards import EntryIndex
 
         rows = self.keys.str.contains(HAS_WILDCARD).arg_true()
@@ -180,8 +178,6 @@ class Lexicon:
 
     def entries(self, term: str) -> pl.DataFrame:
         """The resolved rows for a term, whatever its case or hyphens: its own, then those of wildcards that fit it."""
-        from seedlex.text.terms import term_keys
-
         as_entry, key = term_keys([term, term.replace("*", r"\*")])
         is_own = self.keys.is_in([as_entry, key])
         rows, index = self._wildcards

@@ -1,4 +1,4 @@
-"""Take what was learned for some categories into a lexicon that a person is reviewing."""
+"""Join what was just learned with a person's earlier lexicon: all of it, or some categories during a review."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,26 @@ import polars as pl
 
 from seedlex.lexicon import proposals, verdicts
 from seedlex.lexicon.columns import COLUMNS, by_category
-from seedlex.lexicon.edits import keep_edits
+from seedlex.lexicon.edits import LexiconData, keep_edits
 from seedlex.lexicon.lexicon import Lexicon
 
 _SUGGESTS = "suggests"  # in a run record: the run only made suggestions for a finished dictionary
 _status = pl.col("status")
+
+
+def with_edits(
+    new: Lexicon, old: Lexicon, *, among: pl.Series | None = None, seeds_were_given: bool = False
+) -> Lexicon:
+    """As `edits.keep_edits`."""
+    table, run = keep_edits(
+        LexiconData(new.table, new.run), LexiconData(old.table, old.run), among=among, seeds_were_given=seeds_were_given
+    )
+    return Lexicon(table, run=run)
+
+
+def finish_learning(new: Lexicon, source: Lexicon) -> Lexicon:
+    """A learner's last step: record `new` as its own work, and keep what a person did to the seeds' `source`."""
+    return with_edits(Lexicon(proposals.as_proposed(new.table), run=new.run), source, seeds_were_given=True)
 
 
 def is_finished(lexicon: Lexicon) -> bool:
@@ -41,7 +56,7 @@ def regrown(lexicon: Lexicon, grown: Lexicon, categories: Sequence[str]) -> Lexi
         others = grown.table.filter(is_chosen & ~_status.is_in(verdicts.VERDICTS))
         fresh = pl.concat([others.filter(_status == "seed"), judged, others.filter(_status != "seed")])
         run = dict(grown.run or {})
-    merged = keep_edits(Lexicon(fresh, run=run), lexicon, among=replaced)
+    merged = with_edits(Lexicon(fresh, run=run), lexicon, among=replaced)
     rows = pl.concat([table.filter(~replaced), merged.table], how="diagonal_relaxed")
     places = {name: place for place, name in enumerate(lexicon.categories)}
     in_order = rows.sort(pl.col("category").replace_strict(places, default=len(places)), maintain_order=True)

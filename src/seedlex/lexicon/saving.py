@@ -5,10 +5,9 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, OutputError, first_few, worded
-from seedlex.lexicon.columns import LOG_ODDS, VERDICT_FROM
-from seedlex.lexicon.edits import keep_edits, own_columns, persons_work
+from seedlex.lexicon.columns import LOG_ODDS, VERDICT_FROM, entry_keys
+from seedlex.lexicon.edits import LexiconData, keep_edits, own_columns, persons_work
 from seedlex.lexicon.formats import form_of_output, read_lexicon, write_lexicon
-from seedlex.lexicon.lexicon import Lexicon
 from seedlex.lexicon.run_record import read_run, write_run
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.lexicon.versions import Version, note_seen, was_seen
@@ -19,7 +18,7 @@ from seedlex.tables.output import in_charge_of, refuse_work
 _NAMED_TERMS = 5  # enough to recognise the file by
 
 
-def existing(path: str | Path) -> Lexicon | None:
+def existing(path: str | Path) -> LexiconData | None:
     """The lexicon that stands at an output path, if any. Call it before long work, so that a problem shows at once."""
     path = Path(path)
     form = form_of_output(path)
@@ -28,7 +27,7 @@ def existing(path: str | Path) -> Lexicon | None:
     try:
         names = read_table(path, expect=["term", "status"]).columns if form == "table" else []
         if {"term", "status"} & set(names) and names[0] != "doc":  # Matches have a column `term` too.
-            return Lexicon(read_lexicon(path, None), run=read_run(path))
+            return LexiconData(read_lexicon(path, None), read_run(path))
     except InputError as error:
         raise InputError(
             f"{path} exists and may hold verdicts, so mend it (as UTF-8) or give the output another name. {error}"
@@ -37,32 +36,34 @@ def existing(path: str | Path) -> Lexicon | None:
     return None
 
 
-def save(lexicon: Lexicon, path: Path, form: str | None, *, overwrite: bool) -> Lexicon:
-    """As `Lexicon.save`."""
+def save(
+    lexicon: LexiconData, path: Path, form: str | None, *, overwrite: bool, loaded_from: Version | None
+) -> LexiconData:
+    """As `Lexicon.save`. `loaded_from` is the state of the file that the lexicon was loaded from, if it was."""
     form = form or form_of_output(path)
     with in_charge_of(path):
         saved = lexicon
         if not overwrite:
             refuse_work(path, tables=form != "table")
             if form == "table" and (old := existing(path)) is not None:
-                saved = _keeping_work(lexicon, old, path)
+                saved = _keeping_work(lexicon, old, path, loaded_from)
         write(saved, path, form)
         if saved is lexicon:
             note_seen(Version.of(path), lexicon.run)
     return saved
 
 
-def write(lexicon: Lexicon, path: Path, form: str = "table") -> None:
+def write(lexicon: LexiconData, path: Path, form: str = "table") -> None:
     """Replace the file and its run record. The caller is in charge of the path."""
     write_lexicon(lexicon.table, path, form)
     write_run(lexicon.run, path)
 
 
-def _keeping_work(new: Lexicon, old: Lexicon, path: Path) -> Lexicon:
-    if _is_edit_of(new, old, path):
+def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: Version | None) -> LexiconData:
+    if _is_edit_of(new, old, path, loaded_from):
         return new
     work = persons_work(old)
-    was_just_learned = new.run is not None and new._version is None
+    was_just_learned = new.run is not None and loaded_from is None
     if was_just_learned:
         if work.height:
             log.info(f"Kept your verdicts, edits and notes on {work.height:,} rows of {path}.")
@@ -76,25 +77,25 @@ def _keeping_work(new: Lexicon, old: Lexicon, path: Path) -> Lexicon:
     return new
 
 
-def _is_edit_of(new: Lexicon, old: Lexicon, path: Path) -> bool:
+def _is_edit_of(new: LexiconData, old: LexiconData, path: Path, loaded_from: Version | None) -> bool:
     """Whether `new` was evidently made from the file as it is now, so that whatever differs is meant to."""
     version = Version.of(path)
-    if new._version is not None:
-        return new._version == version
+    if loaded_from is not None:
+        return loaded_from == version
     if not was_seen(version, new.run):
         return False
-    shared = new.keys.is_in(old.keys.implode()).sum()
-    own = set(own_columns(old))
+    shared = entry_keys(new.table).is_in(entry_keys(old.table).implode()).sum()
+    own = set(own_columns(old.table))
     own |= {VERDICT_FROM} & set(old.table.columns)
     has_work = own <= set(new.table.columns) if own else new.run or new.table["status"].is_in(VERDICTS).any()
     return bool(has_work and 2 * shared >= min(new.table.height, old.table.height))
 
 
-def _lost_terms(new: Lexicon, old: Lexicon, work: pl.DataFrame) -> list[str]:
+def _lost_terms(new: LexiconData, old: LexiconData, work: pl.DataFrame) -> list[str]:
     """The terms of `old` whose verdicts, edits or notes are not in `new`."""
     if old.table["status"].fill_null("seed").eq("seed").all() and old.run is None:
         work = work.filter("#noted")  # A plain list, such as `convert` writes.
-    names = {"term", "category", "status", "weight", LOG_ODDS, *own_columns(old)}
+    names = {"term", "category", "status", "weight", LOG_ODDS, *own_columns(old.table)}
     cells = pl.DataFrame([column.cast(pl.String) for column in work if column.name in names])
     rows = pl.concat([new.table.cast(pl.String), cells.clear()], how="diagonal")
     lost = cells.join(rows, on=cells.columns, how="anti", nulls_equal=True, maintain_order="left")

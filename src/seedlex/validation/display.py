@@ -1,9 +1,6 @@
 """A validation as a page, and as text for a terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -13,10 +10,7 @@ from seedlex.tables.display import one_line, table_text
 from seedlex.validation import figures
 from seedlex.validation.mistakes import FALSE_ALARM, MISS
 from seedlex.validation.robustness import FRAGILE_BELOW
-from seedlex.validation.setting import Setting
-
-if TYPE_CHECKING:
-    from seedlex.validation.report import Validation
+from seedlex.validation.setting import ResultTables, Setting
 
 _TEXT_TERMS = 5  # of each kind and category, in a terminal
 _PAGE_TERMS = 8  # likewise on the page
@@ -92,7 +86,7 @@ def _readable(table: pl.DataFrame, headings: Mapping[str, str]) -> pl.DataFrame:
     return keys.hstack([pl.Series(headings[name], [_spelled(row, name) for row in rows]) for name in names])
 
 
-def _code_tables(setting: Setting, result: Validation) -> dict[str, pl.DataFrame]:
+def _code_tables(setting: Setting, result: ResultTables) -> dict[str, pl.DataFrame]:
     if setting.codes is None:
         return {}
     if not setting.has_categories:
@@ -102,7 +96,7 @@ def _code_tables(setting: Setting, result: Validation) -> dict[str, pl.DataFrame
     return {name: _readable(result.agreement, own) for name, own in headings.items()}
 
 
-def _seed_tables(result: Validation) -> dict[str, pl.DataFrame]:
+def _seed_tables(result: ResultTables) -> dict[str, pl.DataFrame]:
     headings = {"robustness": _ROBUSTNESS, "reliability": _RELIABILITY}
     return {name: _readable(result.robustness, own) for name, own in headings.items()}
 
@@ -128,7 +122,7 @@ def _commonest_errors(errors: pl.DataFrame) -> pl.DataFrame:
     return lists if errors["lexicon"].n_unique() > 1 else lists.drop("lexicon")
 
 
-def as_text(setting: Setting, result: Validation) -> str:
+def as_text(setting: Setting, result: ResultTables) -> str:
     tables, titles = _code_tables(setting, result) or _seed_tables(result), _titles(setting)
     if setting.has_categories:
         tables["errors"], titles["errors"] = _commonest_errors(result.errors), "Where it goes wrong"
@@ -159,7 +153,7 @@ def _contents(setting: Setting) -> pl.DataFrame:
     return table if len(setting.lexicons) > 1 else table.drop("lexicon")
 
 
-def as_page(setting: Setting, result: Validation) -> str:
+def as_page(setting: Setting, result: ResultTables) -> str:
     inputs = {
         "Lexicon": setting.files,
         "Corpus": f"{setting.corpus.name}, {counted(len(setting.texts), 'text')}",

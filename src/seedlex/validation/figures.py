@@ -1,18 +1,12 @@
 """The charts of a validation."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import polars as pl
 
 from seedlex.reports.charts import BLUE, GREY, Chart
-from seedlex.validation.setting import Setting
-
-if TYPE_CHECKING:
-    from seedlex.validation.report import Validation
+from seedlex.validation.setting import ResultTables, Setting
 
 _MOST_MEASURES = 30  # along an axis; the table beside the chart has them all
 _MOST_SCATTERS = 12
@@ -93,14 +87,14 @@ def _robustness(setting: Setting, table: pl.DataFrame) -> list[Chart]:
     return charts
 
 
-def main_chart(setting: Setting, result: Validation) -> Chart:
+def main_chart(setting: Setting, result: ResultTables) -> Chart:
     if setting.codes:
         return _agreement(setting, result.agreement)[0]
     reliability = _up_to_one(_points(result.robustness, {"split_half": "{}"}, "Split-half reliability"))
     return next(iter(_robustness(setting, result.robustness)), reliability)
 
 
-def page_charts(setting: Setting, result: Validation) -> dict[str, list[Chart]]:
+def page_charts(setting: Setting, result: ResultTables) -> dict[str, list[Chart]]:
     """By the section that they stand in."""
     charts = {"robustness": _robustness(setting, result.robustness)}
     if setting.codes:

@@ -1,9 +1,7 @@
 """A methods paragraph, filled in from the run records and the results."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
@@ -14,10 +12,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.validation.agreement import RESAMPLES
 from seedlex.validation.reliability import HALVINGS
-from seedlex.validation.setting import Setting
-
-if TYPE_CHECKING:
-    from seedlex.validation.report import Validation
+from seedlex.validation.setting import ResultTables, Setting
 
 _MEASURES_NAMED = 4  # in one sentence
 _LONG_REVISION = re.compile(r"(@[0-9a-f]{7})[0-9a-f]+$")  # of a model; seven digits identify it
@@ -162,7 +157,7 @@ def _robustness(name: str, rows: pl.DataFrame, setting: Setting) -> list[str]:
     return sentences
 
 
-def methods_paragraph(setting: Setting, result: Validation) -> str:
+def methods_paragraph(setting: Setting, result: ResultTables) -> str:
     sentences = []
     for name, lexicon in setting.lexicons.items():
         sentences += _origin(name, lexicon, setting.measuring.threshold)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 import polars as pl
 
@@ -40,3 +41,19 @@ class Setting:
     @property
     def has_uncoded_texts(self) -> bool:
         return self.codes is not None and int(self.codes.is_coded.sum()) < self.texts.count()
+
+
+class ResultTables(Protocol):
+    """What the page, the charts and the methods paragraph read of a `Validation`."""
+
+    @property
+    def agreement(self) -> pl.DataFrame: ...
+
+    @property
+    def group_means(self) -> pl.DataFrame: ...
+
+    @property
+    def errors(self) -> pl.DataFrame: ...
+
+    @property
+    def robustness(self) -> pl.DataFrame: ...

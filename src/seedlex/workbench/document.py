@@ -11,6 +11,7 @@ import polars as pl
 from seedlex.errors import InputError, OutputError, SeedlexError, first_few
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import VERDICT_FROM, by_category
+from seedlex.lexicon.edits import LexiconData
 from seedlex.lexicon.formats import is_native
 from seedlex.lexicon.saving import write
 from seedlex.runtime.progress import log
@@ -159,7 +160,7 @@ class LexiconDocument(Document):
         return self.lexicon.table
 
     def _write(self, path: Path) -> None:
-        write(self.lexicon, path)
+        write(LexiconData(self.lexicon.table, self.lexicon.run), path)
 
     def _adopt(self, merged: pl.DataFrame) -> pl.DataFrame:
         if merged is not self.lexicon.table:

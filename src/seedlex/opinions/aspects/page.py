@@ -1,18 +1,20 @@
 """The report as a page: specific complaints first, then groups, aspects and quotes."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from seedlex.opinions.aspects.columns import MONTH
+from seedlex.opinions.aspects.lexicons import AspectLexicons
 from seedlex.opinions.aspects.quotes import CANDIDATES, KEYS
 from seedlex.opinions.aspects.words import MISSING
 from seedlex.reports.charts import BAD, BLUE, GOOD, GREY, ORANGE, Chart
-from seedlex.reports.pages import render_page
-
-if TYPE_CHECKING:
-    from seedlex.opinions.aspects.report import AspectReport
+from seedlex.reports.pages import framed, is_page, render_page, save_page
+from seedlex.tables import write_table
 
 LEADING_COMPLAINTS = 20
 LEADING_WITHOUT_ASPECT = 8  # of those
@@ -33,6 +35,43 @@ _is_alone = _aspect.is_null() | (_aspect == _complaint)
 _title = pl.when(_is_alone).then(_complaint).otherwise(pl.format("{}: {}", _aspect, _complaint)).alias("title")
 
 
+@dataclass(frozen=True)
+class AspectReport:
+    """What `aspects` found. A notebook shows it as a page."""
+
+    table: pl.DataFrame
+    """A row per aspect, the most mentioned first."""
+    complaints: pl.DataFrame
+    """A row per complaint, such as room and small, the commonest first. One that names no aspect has a null."""
+    quotes: pl.DataFrame
+    """`aspect, sign, doc, before, text, after, complaint, id, rating, sure, opinion_start, opinion_end`"""
+    texts: int
+    lexicons: AspectLexicons
+    """`aspects` and `opinions`, as they were given or learned."""
+    groups: pl.DataFrame | None
+    """With `by`: each group's number of `texts`."""
+    table_by: pl.DataFrame | None
+    """With `by`: the figures of `table` for each group."""
+    complaints_by: pl.DataFrame | None
+    """With `by`: those of `complaints`."""
+    inputs: Mapping[str, str]
+    """What the page calls the corpus and the lexicons."""
+
+    def to_html(self) -> str:
+        """A self-contained page with charts."""
+        return render(self)
+
+    def save(self, path: str | Path) -> None:
+        """Write the page (.html), or else the table: `table_by` if there is one."""
+        if is_page(path):
+            save_page(self.to_html(), path)
+        else:
+            write_table(self.table if self.table_by is None else self.table_by, Path(path))
+
+    def _repr_html_(self) -> str:
+        return framed(self.to_html())
+
+
 def _pieces(quote: dict[str, Any]) -> list[tuple[str, str]]:
     """A quote's text in parts, each with its role: "aspect", "opinion" or none."""
     text, start = quote["before"] + quote["text"] + quote["after"], len(quote["before"])
@@ -44,7 +83,7 @@ def _pieces(quote: dict[str, Any]) -> list[tuple[str, str]]:
     ]
 
 
-def _shown_complaints(report: "AspectReport", aspects: pl.Series) -> pl.DataFrame:
+def _shown_complaints(report: AspectReport, aspects: pl.Series) -> pl.DataFrame:
     """The complaints on the page, each with its `title`, its `number`, and whether it `leads`."""
     # Of many uses, some would be sure if the complaint were real.
     is_borne_out = pl.col("specific") & (pl.col("sure") | (pl.col("reviews") < CANDIDATES))
@@ -113,7 +152,7 @@ def _largest(groups: pl.DataFrame) -> pl.DataFrame:
     return groups.filter(pl.col("texts").rank("ordinal", descending=True) <= GROUPS_ON_PAGE)
 
 
-def _comparison(report: "AspectReport", leading: pl.DataFrame) -> dict[str, Any] | None:
+def _comparison(report: AspectReport, leading: pl.DataFrame) -> dict[str, Any] | None:
     if report.groups is None or report.complaints_by is None or leading.is_empty():
         return None
     by = report.groups.columns[0]
@@ -126,7 +165,7 @@ def _comparison(report: "AspectReport", leading: pl.DataFrame) -> dict[str, Any]
     return {"by": by, "rows": rows.to_dicts(), "size": groups.height, "chart": chart, "table": report.complaints_by}
 
 
-def render(report: "AspectReport") -> str:
+def render(report: AspectReport) -> str:
     rows = report.table.head(ASPECTS_ON_PAGE)
     complaints = _shown_complaints(report, rows["aspect"])
     leading = complaints.filter("leads")

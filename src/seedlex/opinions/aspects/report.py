@@ -1,7 +1,6 @@
 """What reviews complain about, and how they see each aspect."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -11,62 +10,20 @@ from seedlex.language import Cues
 from seedlex.opinions.aspects import figures
 from seedlex.opinions.aspects.columns import with_unified_groups
 from seedlex.opinions.aspects.lexicons import AspectLexicons, Request, corpus_and_lexicon, prepare, rating_column
+from seedlex.opinions.aspects.page import AspectReport
 from seedlex.opinions.aspects.quotes import KEYS
 from seedlex.opinions.aspects.reader import Reader
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.opinions.aspects.tally import Tally, add_up, count_batch
 from seedlex.reports.inputs import LexiconSource
+from seedlex.reports.pages import source_name
 from seedlex.runtime.progress import Progress, silent
 from seedlex.runtime.threads import ordered_map
 from seedlex.scoring.groups import natural_order
-from seedlex.tables import write_table
 from seedlex.tables.headers import free_name
 from seedlex.text.batches import Texts, text_batches
 
 _QUOTE_COLUMNS = ("aspect", "sign", "doc", "before", "text", "after", "complaint", "id", "rating", "sure")
-
-
-@dataclass(frozen=True)
-class AspectReport:
-    """What `aspects` found. A notebook shows it as a page."""
-
-    table: pl.DataFrame
-    """A row per aspect, the most mentioned first."""
-    complaints: pl.DataFrame
-    """A row per complaint, such as room and small, the commonest first. One that names no aspect has a null."""
-    quotes: pl.DataFrame
-    """`aspect, sign, doc, before, text, after, complaint, id, rating, sure, opinion_start, opinion_end`"""
-    texts: int
-    lexicons: AspectLexicons
-    """`aspects` and `opinions`, as they were given or learned."""
-    groups: pl.DataFrame | None
-    """With `by`: each group's number of `texts`."""
-    table_by: pl.DataFrame | None
-    """With `by`: the figures of `table` for each group."""
-    complaints_by: pl.DataFrame | None
-    """With `by`: those of `complaints`."""
-    inputs: Mapping[str, str]
-    """What the page calls the corpus and the lexicons."""
-
-    def to_html(self) -> str:
-        """A self-contained page with charts."""
-        from seedlex.opinions.aspects.page import render
-
-        return render(self)
-
-    def save(self, path: str | Path) -> None:
-        """Write the page (.html), or else the table: `table_by` if there is one."""
-        from seedlex.reports.pages import is_page, save_page
-
-        if is_page(path):
-            save_page(self.to_html(), path)
-        else:
-            write_table(self.table if self.table_by is None else self.table_by, Path(path))
-
-    def _repr_html_(self) -> str:
-        from seedlex.reports.pages import framed
-
-        return framed(self.to_html())
 
 
 def _in_order(table: pl.DataFrame, reader: Reader) -> pl.DataFrame:
@@ -119,8 +76,6 @@ def _report(
 
 
 def _inputs(texts: Texts, request: Request) -> dict[str, str]:
-    from seedlex.reports.pages import source_name
-
     guide = f", guided by {request.rating}" if request.rating else ""
     return {
         "Corpus": source_name(texts),
