@@ -31,8 +31,7 @@ def test_figures_lie_in_their_intervals_and_ties_share_a_rank(pairs):
 
 
 def test_five_right_of_five_is_no_certainty():
-    precision = agreement([True] * 5, [True] * 5).precision
-    assert precision == pytest.approx((1, stats.beta.ppf(0.025, 5.5, 0.5), 1), abs=0.03)
+    assert agreement([True] * 5, [True] * 5).precision == pytest.approx((1, 0.5655, 1), abs=1e-4)
 
 
 def test_nothing_flagged_has_no_precision():

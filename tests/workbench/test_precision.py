@@ -1,9 +1,8 @@
 import polars as pl
 import pytest
-from scipy.stats import binomtest
 
 from seedlex import Lexicon
-from seedlex.workbench.precision import estimate, wilson
+from seedlex.workbench.precision import estimate
 
 
 def rows(*verdicts):
@@ -13,11 +12,6 @@ def rows(*verdicts):
         {"category": "good", "state": states[mark.lower()], "sampled": mark.isupper(), "draw": draw}
         for draw, mark in enumerate(verdicts)
     )
-
-
-def test_the_interval_is_wilsons_in_a_large_lexicon():
-    expected = binomtest(17, 20).proportion_ci(method="wilson")
-    assert wilson(17, 20, 10**9)[1:3] == pytest.approx(tuple(expected), abs=1e-6)
 
 
 @pytest.mark.parametrize(

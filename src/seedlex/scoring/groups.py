@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from seedlex.runtime.arrays import Doubles, Flags
+from seedlex.scoring.intervals import CONFIDENCE_LEVEL, NORMAL_QUANTILE, wilson_interval
 from seedlex.scoring.scores import RATE_WORDS, Figure, Range, logit, logit_error
 from seedlex.tables.groups import GroupSpellings, group_keys
 from seedlex.tables.headers import free_name
 
-CONFIDENCE_LEVEL = 0.95
 _TAIL = (1 - CONFIDENCE_LEVEL) / 2
 _GROUP, _CLUSTER = "group", "cluster"
 
@@ -100,21 +100,19 @@ def _estimate(part: Doubles, whole: Doubles, part_squares: Doubles, products: Do
 
 def _interval(estimate: _Estimate, extent: Range, one_match: Doubles, texts: Doubles) -> tuple[Doubles, Doubles]:
     """`one_match` is what a single match would add to a group that has none."""
-    from scipy.special import betaincinv, gammaincinv, ndtri
+    from scipy.special import gammaincinv
 
     value, margin = estimate.value, estimate.multiple * estimate.error
-    variance = (margin / ndtri(1 - _TAIL)) ** 2  # widened for few units, as Student's interval is
+    variance = (margin / NORMAL_QUANTILE) ** 2  # widened for few units, as Student's interval is
     if extent is Range.FROM_ZERO:
         # Poisson's exact interval, for as many matches as would vary this much.
         step = np.where(value > 0, variance / value, one_match)
         low, high = step * gammaincinv(value / step, _TAIL), step * gammaincinv(value / step + 1, 1 - _TAIL)
         low = np.where(value > 0, low, 0)
     elif extent is Range.SHARE:
-        # Clopper and Pearson's, for as many trials as would vary this much (Korn and Graubard 1998).
+        # The effective sample size: as many trials as would vary this much (Korn and Graubard 1998).
         trials = np.where((value > 0) & (value < 1), value * (1 - value) / variance, texts)
-        yes, no = trials * value, trials * (1 - value)
-        low = np.where(value > 0, betaincinv(yes, no + 1, _TAIL), 0)
-        high = np.where(value < 1, betaincinv(yes + 1, no, 1 - _TAIL), 1)
+        low, high = wilson_interval(value, trials)
     else:
         return value - margin, value + margin
     is_constant = (variance == 0) & (value > 0) & ((extent is Range.FROM_ZERO) | (value < 1))
@@ -124,10 +122,8 @@ def _interval(estimate: _Estimate, extent: Range, one_match: Doubles, texts: Dou
 
 def _pooled_logit(ratio: _Estimate) -> _Estimate:
     """The logit of a group's totals. Its error is at least that of matches that are all independent."""
-    from scipy.special import ndtri
-
     least, between_units = logit_error(ratio.part, ratio.whole), ratio.error / ratio.value
-    multiple = np.where(np.isnan(between_units), ndtri(1 - _TAIL), ratio.multiple)
+    multiple = np.where(np.isnan(between_units), NORMAL_QUANTILE, ratio.multiple)
     return ratio._replace(value=logit(ratio.part, ratio.whole), error=np.fmax(least, between_units), multiple=multiple)
 
 

@@ -1,12 +1,12 @@
 """How well a measure agrees with coders, with 95% intervals.
 
-The intervals come from the Bayesian bootstrap, which resamples by giving each text a random weight. Texts that are
-alike share one weight, so the time hardly grows with their number. Where texts come in clusters, each cluster gets a
-weight too, and an interval spans that of the texts and that of the clusters.
+Precision and recall are proportions, and have Wilson's interval. The other intervals come from the Bayesian bootstrap,
+which resamples by giving each text a random weight. Texts that are alike share one weight, so the time hardly grows
+with their number. Where texts come in clusters, each cluster gets a weight too, and an interval spans that of the
+texts and that of the clusters.
 """
 
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,7 +14,7 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.runtime.arrays import Doubles, Flags, Integers
-from seedlex.scoring.groups import CONFIDENCE_LEVEL
+from seedlex.scoring.intervals import CONFIDENCE_LEVEL, NORMAL_QUANTILE, wilson_interval
 from seedlex.tables.groups import group_keys
 
 YES_FROM = 0.5  # the least chance that is a yes
@@ -43,6 +43,16 @@ class Estimate(NamedTuple):
             return cls()
         low, high = np.nanquantile(resampled, _TAILS, axis=-1)
         return cls(float(value), float(min(low.min(), value)), float(max(high.max(), value)))
+
+    @classmethod
+    def from_proportion(cls, right: int, trials: int, by_cluster: Doubles) -> "Estimate":
+        """`by_cluster` has a row of resamples if the texts come in clusters, and otherwise none."""
+        if not trials:
+            return cls()
+        ends = np.vstack(
+            [wilson_interval(right / trials, trials), *(np.nanquantile(row, _TAILS) for row in by_cluster)]
+        )
+        return cls(right / trials, float(ends.min()), float(ends.max()))
 
     def columns(self, name: str) -> dict[str, float | None]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
@@ -73,13 +83,13 @@ def _cluster_weights(clusters: Integers) -> tuple[Integers, Doubles]:
 
     The fewer the blocks, by Kish's effective number, the more their weights vary: as much as gives Student's interval.
     """
-    from scipy.special import ndtri, stdtrit
+    from scipy.special import stdtrit
 
     block = np.unique(clusters, return_inverse=True)[1] % _MOST_LEVELS
     sizes = np.bincount(block)
     units = len(block) ** 2 / (sizes**2).sum()
     freedom = max(units - 1, 1)
-    widening = (stdtrit(freedom, _TAILS[1]) / ndtri(_TAILS[1])) ** 2
+    widening = (stdtrit(freedom, _TAILS[1]) / NORMAL_QUANTILE) ** 2
     weights = resampler().gamma(max((freedom / widening - 1) / units, _LEAST_SHAPE), size=(len(sizes), RESAMPLES))
     return block, weights * len(block) / (sizes @ weights)
 
@@ -100,17 +110,17 @@ def _ratio(part: Doubles, whole: Doubles) -> Doubles:
     return part / np.where(whole == 0, np.nan, whole)
 
 
-def _figures(outcomes: Doubles) -> list[Doubles]:
+def _figures(outcomes: Doubles) -> dict[str, Doubles]:
     """Precision, recall, F1 and Cohen's κ, from the counts or weights of the four outcomes."""
     both_no, false_alarms, misses, both_yes = outcomes
     flagged, coded = both_yes + false_alarms, both_yes + misses
     chance_disagreement = flagged * (both_no + false_alarms) + coded * (both_no + misses)
-    return [
-        _ratio(both_yes, flagged),
-        _ratio(both_yes, coded),
-        _ratio(2 * both_yes, flagged + coded),
-        _ratio(2 * (both_yes * both_no - false_alarms * misses), chance_disagreement),
-    ]
+    return {
+        "precision": _ratio(both_yes, flagged),
+        "recall": _ratio(both_yes, coded),
+        "f1": _ratio(2 * both_yes, flagged + coded),
+        "kappa": _ratio(2 * (both_yes * both_no - false_alarms * misses), chance_disagreement),
+    }
 
 
 def _average_precision(right: Doubles, wrong: Doubles) -> Doubles:
@@ -162,16 +172,19 @@ def agreement(
     truth, chance = pairs["coded"].to_numpy(), pairs["chance"].to_numpy()
     flagged = chance >= YES_FROM
     kinds = outcomes_of(truth, flagged)
-    outcomes, weights = (
-        np.bincount(kinds, minlength=4).astype(float),
-        resampled_counts(kinds, np.full(4, UNSEEN), units),
+    values = _figures(np.bincount(kinds, minlength=4).astype(float))
+    resampled = _figures(resampled_counts(kinds, np.full(4, UNSEEN), units))
+    right, coded_texts, flagged_texts = (int(texts.sum()) for texts in (truth & flagged, truth, flagged))
+    return Agreement(
+        len(truth),
+        coded_texts,
+        flagged_texts,
+        precision=Estimate.from_proportion(right, flagged_texts, resampled["precision"][1:]),
+        recall=Estimate.from_proportion(right, coded_texts, resampled["recall"][1:]),
+        f1=Estimate.from_resamples(float(values["f1"]), resampled["f1"]),
+        kappa=Estimate.from_resamples(float(values["kappa"]), resampled["kappa"]),
+        ap=_ranking(truth, chance, units) if truth.any() else Estimate(),
     )
-    precision, recall, f1, kappa = (
-        Estimate.from_resamples(float(value), resampled)
-        for value, resampled in zip(_figures(outcomes), _figures(weights), strict=True)
-    )
-    ap = _ranking(truth, chance, units) if truth.any() else Estimate()
-    return Agreement(len(truth), int(truth.sum()), int(flagged.sum()), precision, recall, f1, kappa, ap)
 
 
 def _numbers(values: Sequence[float | None] | Flags | Doubles | pl.Series) -> pl.Series:
@@ -203,7 +216,7 @@ def f1_gain(coded: Flags, flagged: Flags, flagged_before: Flags, *, clusters: Cl
 
     def gain(outcomes: Doubles) -> Doubles:
         by_answer = outcomes.reshape(2, 2, 2, *outcomes.shape[1:])
-        now, before = (_figures(np.concatenate(by_answer.sum(other)))[2] for other in (2, 1))
+        now, before = (_figures(np.concatenate(by_answer.sum(other)))["f1"] for other in (2, 1))
         return now - before
 
     kinds = outcomes_of(coded, flagged, flagged_before)
@@ -243,7 +256,7 @@ def correlation(first: pl.Series, second: pl.Series, *, ranks: bool = False, clu
         block, weights = _cluster_weights(units)
     sums = np.array([np.bincount(block, term) for term in (np.ones_like(x), x, y, x * x, y * y, x * y)])
     low, high = np.nanquantile(_pearson(sums @ weights), _TAILS)
-    margin = np.tanh(NormalDist().inv_cdf(_TAILS[1]) / np.sqrt(len(x) - 3))
+    margin = np.tanh(NORMAL_QUANTILE / np.sqrt(len(x) - 3))
     # Fisher's tanh(atanh(r) ± z / √(n - 3)), by the sum rule, which also holds at r = ±1.
     fisher_low, fisher_high = (value - margin) / (1 - value * margin), (value + margin) / (1 + value * margin)
     return Estimate(value, float(min(low, fisher_low)), float(max(high, fisher_high)))

@@ -171,6 +171,9 @@ def methods_paragraph(setting: Setting, result: ResultTables) -> str:
         clusters = setting.corpus.clusters
         units = "texts" if clusters is None else f"texts and over their clusters by {clusters.name}"
         sentences.append(f"Intervals come from a Bayesian bootstrap over {units}, with {RESAMPLES:,} resamples.")
+        if setting.has_categories:
+            widened = "" if clusters is None else ", widened to span that of the clusters"
+            sentences.append(f"For precision and recall, they are Wilson score intervals{widened}.")
     if setting.has_uncoded_texts and setting.has_categories:
         sentences.append(
             "Each category's share of the corpus was corrected for the lexicon's errors by post-stratifying the coded "

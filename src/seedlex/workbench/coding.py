@@ -25,6 +25,7 @@ from seedlex.workbench.session import Answer, Session
 
 QUEUES = (TRAIN, TEST)
 _FIGURES = {"precision": "precision", "recall": "recall", "f1": "F1"}
+_METHODS = "Wilson score; for F1, Bayesian bootstrap"
 
 
 class CodesDocument(Document):
@@ -158,7 +159,7 @@ def _statement(found: dict[str, Agreement], unit: str) -> str:
     if not found:
         return ""
     size = max(own.texts for own in found.values())
-    lines = [f"Agreement with the codes of {size:,} {unit} drawn at random, with 95% Bayesian bootstrap intervals:"]
+    lines = [f"Agreement with the codes of {size:,} {unit} drawn at random, with 95% intervals ({_METHODS}):"]
     for category, own in found.items():
         figures = ", ".join(f"{label} {_figure(getattr(own, name))}" for name, label in _FIGURES.items())
         lines.append(f"{category} ({own.coded:,} coded): {figures}")

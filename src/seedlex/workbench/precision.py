@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import date
 from hashlib import blake2b
-from math import sqrt
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -11,8 +10,7 @@ import polars as pl
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.run_record import SPOT_CHECKS
 from seedlex.lexicon.verdicts import list_number
-
-_Z = 1.959964  # standard deviations that hold 95%
+from seedlex.scoring.intervals import effective_size, wilson_interval
 
 
 class Estimate(NamedTuple):
@@ -32,13 +30,9 @@ def draws(entries: Iterable[str], number: int) -> list[int]:
     return [int.from_bytes(blake2b(entry.encode(), digest_size=6, salt=salt).digest()) for entry in entries]
 
 
-def wilson(right: int, judged: int, proposed: int) -> Estimate:
-    """Wilson's 95% interval, narrowed for sampling without replacement."""
-    share = right / judged
-    spread = _Z**2 * (proposed - judged) / max(proposed - 1, 1) / judged
-    margin = sqrt(spread * share * (1 - share) + spread**2 / 4)
-    low, high = ((share + spread / 2 + side * margin) / (1 + spread) for side in (-1, 1))
-    return Estimate(share, max(low, 0), min(high, 1), judged, proposed)
+def _of_sample(right: int, judged: int, proposed: int) -> Estimate:
+    low, high = wilson_interval(right / judged, effective_size(judged, proposed))
+    return Estimate(right / judged, float(low), float(high), judged, proposed)
 
 
 def estimate(rows: pl.DataFrame) -> tuple[Estimate | None, dict[str, Estimate]]:
@@ -57,8 +51,8 @@ def estimate(rows: pl.DataFrame) -> tuple[Estimate | None, dict[str, Estimate]]:
         .agg(pl.sum("right", "judged"), proposed=pl.len())
     )
     right, judged, proposed = tallies.drop("category").sum().row(0)
-    by_category = {name: wilson(*tally) for name, *tally in tallies.filter(pl.col("judged") > 0).iter_rows()}
-    return wilson(right, judged, proposed) if judged else None, by_category
+    by_category = {name: _of_sample(*tally) for name, *tally in tallies.filter(pl.col("judged") > 0).iter_rows()}
+    return _of_sample(right, judged, proposed) if judged else None, by_category
 
 
 def _record(overall: Estimate, number: int) -> dict[str, Any]:

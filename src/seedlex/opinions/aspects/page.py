@@ -14,6 +14,7 @@ from seedlex.opinions.aspects.quotes import CANDIDATES, KEYS
 from seedlex.opinions.aspects.words import MISSING
 from seedlex.reports.charts import BAD, BLUE, GOOD, GREY, ORANGE, Chart
 from seedlex.reports.pages import framed, is_page, render_page, save_page
+from seedlex.scoring.intervals import wilson_interval
 from seedlex.tables import write_table
 
 LEADING_COMPLAINTS = 20
@@ -122,8 +123,6 @@ def _aspect_chart(table: pl.DataFrame) -> Chart:
 
 def _group_chart(groups: pl.DataFrame, made: pl.DataFrame, leading: pl.DataFrame) -> Chart:
     """The share of each group's reviews that make the leading complaints, with Wilson's 95% interval."""
-    from scipy.stats import binomtest
-
     groups = groups.drop_nulls("group")
     are_months = groups.height > 1 and groups["group"].str.to_date("%Y-%m", strict=False).count() == groups.height
     are_months = are_months and groups["group"].str.contains(MONTH).all()
@@ -132,13 +131,14 @@ def _group_chart(groups: pl.DataFrame, made: pl.DataFrame, leading: pl.DataFrame
     )
     rows = rows.join(made.select("group", "title", "reviews"), ["group", "title"], "left", maintain_order="left")
     rows = rows.with_columns(pl.col("reviews").fill_null(0))
-    intervals = [binomtest(*counts).proportion_ci(method="wilson") for counts in rows.select("reviews", "texts").rows()]
+    share = (rows["reviews"] / rows["texts"]).to_numpy()
+    low, high = wilson_interval(share, rows["texts"].to_numpy())
     table = rows.select(
         complaint="title",
         group=pl.col("group").str.to_date("%Y-%m") if are_months else "group",
-        share=pl.col("reviews") / pl.col("texts"),
-        low=pl.Series([each.low for each in intervals], dtype=pl.Float64),
-        high=pl.Series([each.high for each in intervals], dtype=pl.Float64),
+        share=share,
+        low=low,
+        high=high,
     )
     if are_months:
         return Chart("lines", table, x="group", y="share", low="low", high="high", panel="complaint", percent=True)

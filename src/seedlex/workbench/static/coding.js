@@ -132,7 +132,7 @@ function agreement({ agreement: rows, statement }) {
     h("table", {},
       h("tr", {}, heads.map((head, place) => h(place ? "th.number" : "th", {}, head))),
       rows.map((row) => h("tr", {}, h("td", {}, row.category), h("td.number", {}, number(row.coded)), Object.keys(FIGURES).map((name) => figure(row[name]))))),
-    h("div.line", {}, h("span.muted", {}, "How classify agrees with your codes, with 95% intervals from a Bayesian bootstrap."), copyButton(statement, "agreement")),
+    h("div.line", {}, h("span.muted", {}, "How classify agrees with your codes, with 95% intervals: Wilson's, and for F1 a Bayesian bootstrap's."), copyButton(statement, "agreement")),
   ];
 }
 
