@@ -256,3 +256,15 @@ def test_mistakes_get_one_message(run, options, message):
     result = run(*options)
     assert (result.code, result.out) == (2, "")
     assert message in result.err
+
+
+def test_the_figures_do_not_depend_on_the_order_of_rows():
+    reviews = pl.read_csv(REVIEWS)
+    words = reviews["text"].str.to_lowercase().str.extract_all("[a-z]+").explode().unique().drop_nulls().sort()
+    first, second = (
+        Lexicon.from_terms({word: (place % modulus - 5) / 7 for place, word in enumerate(words)})
+        for modulus in (11, 13)
+    )
+    found, again = (check(first, texts, against=second, by="stars") for texts in (reviews, reviews.reverse()))
+    for code in "score-change", "lexicon-shift", "word-shift":
+        assert found[code].table.equals(again[code].table)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from seedlex.auditing.pairing import pair_measures
 from seedlex.auditing.shifts import contributions, largest_gaps, word_shift
-from seedlex.auditing.study import MEASURE, Finding, Study
+from seedlex.auditing.study import MEASURE, Finding, Study, sorted_sum
 from seedlex.errors import counted, first_few, worded
 from seedlex.runtime.threads import ordered_map
 from seedlex.text.terms import HAS_WILDCARD
@@ -81,7 +81,8 @@ class Comparison:
 
     def _change_sums(self, texts: pa.LargeStringArray) -> pl.DataFrame:
         def by_text(study: Study) -> pl.DataFrame:
-            figure = pl.when(pl.first("kind") == "category").then(pl.sum("value")).otherwise(pl.mean("value"))
+            total = sorted_sum(pl.col("value"))
+            figure = pl.when(pl.first("kind") == "category").then(total).otherwise(total / pl.len())
             return study.read(texts).matches.group_by("doc", *MEASURE).agg(value=figure)
 
         x, y = pl.col("value").fill_null(0), pl.col("value_right").fill_null(0)
@@ -91,12 +92,13 @@ class Comparison:
             .join(self._theirs(by_text(self._other)), on=["doc", *MEASURE], how="full", coalesce=True)
             .select(*MEASURE, x=x, y=y, xx=x * x, yy=y * y, xy=x * y, changed=changed)
             .group_by(MEASURE)
-            .sum()
+            .agg(sorted_sum(pl.all()))
         )
 
     def score_change(self) -> Finding:
         """How far each text's counts and scores move."""
-        sums = pl.concat(ordered_map(self._change_sums, self._study.batches())).group_by(MEASURE).sum()
+        by_batch = pl.concat(ordered_map(self._change_sums, self._study.batches()))
+        sums = by_batch.group_by(MEASURE).agg(sorted_sum(pl.all()))
         x, y, xx, yy, xy, changed = (
             pl.col(name).fill_null(0) / self._study.texts.count() for name in ("x", "y", "xx", "yy", "xy", "changed")
         )

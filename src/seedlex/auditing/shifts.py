@@ -5,7 +5,7 @@ The figures are those of `Matcher.score(by=..., rate=True)`, so the two never na
 
 import polars as pl
 
-from seedlex.auditing.study import MEASURE, Finding, Study
+from seedlex.auditing.study import MEASURE, Finding, Study, sorted_sum
 from seedlex.errors import argument, counted, first_few
 from seedlex.reports.inputs import Group
 from seedlex.runtime.threads import ordered_map
@@ -26,10 +26,10 @@ def _word_sums(study: Study) -> pl.DataFrame:
     sums: list[pl.DataFrame] = []
     for reading in ordered_map(study.read, study.batches()):
         own = reading.matches.select(*keys, uses=1.0, total="value", rates=rate, parts=part)
-        sums = [pl.concat([*sums, own]).group_by(keys).sum()]
+        sums = [pl.concat([*sums, own]).group_by(keys).agg(sorted_sum(pl.all()))]
     form = pl.lit(pl.Series(term_keys(sums[0]["text"]), dtype=pl.String))
     word = pl.when("negated").then(form + " (negated)").otherwise(form)
-    return sums[0].with_columns(word=word).drop("text", "negated").group_by(*MEASURE, "word").sum()
+    return sums[0].with_columns(word=word).drop("text", "negated").group_by(*MEASURE, "word").agg(sorted_sum(pl.all()))
 
 
 def contributions(study: Study, *, pool: bool) -> pl.DataFrame:
@@ -70,7 +70,7 @@ def word_shift(first: pl.DataFrame, second: pl.DataFrame, names: tuple[str, str]
         )
         .sort(
             pl.col("kind") == "category",
-            -pl.sum("shift").over(MEASURE).abs().round(_DIGITS - 3),
+            -sorted_sum(pl.col("shift")).over(MEASURE).abs().round(_DIGITS - 3),
             "measure",
             -pl.col("shift").abs(),
             "word",
@@ -85,8 +85,8 @@ def gaps(shift: pl.DataFrame) -> pl.DataFrame:
         shift.filter((pl.col("shift") != 0).any().over(MEASURE))
         .group_by(*MEASURE, maintain_order=True)
         .agg(
-            pl.sum("first", "second"),
-            gap=pl.sum("shift"),
+            sorted_sum(pl.col("first", "second")),
+            gap=sorted_sum(pl.col("shift")),
             led_by=pl.col("word").filter(widens).head(_WORDS_NAMED).str.join(", "),
         )
     )
@@ -108,7 +108,7 @@ def largest_gaps(shift: pl.DataFrame) -> str:
 def _reversed(first: pl.DataFrame, second: pl.DataFrame, other: str) -> str:
     """The measures whose gap has one sign by `value`, and the other sign by the column `other`."""
     both = pl.concat([first.with_columns(-pl.selectors.float()), second])
-    rises = both.group_by(MEASURE).agg(pl.sum("value", other))
+    rises = both.group_by(MEASURE).agg(sorted_sum(pl.col("value", other)))
     flipped = rises.filter((pl.col("value") * pl.col(other)).round(_DIGITS) < 0)
     return ", ".join(first_few(flipped["measure"].unique().sort().to_list(), limit=_MEASURES_NAMED))
 

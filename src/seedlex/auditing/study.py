@@ -49,6 +49,11 @@ class Reach(NamedTuple):
     by_category: pl.DataFrame  # category, texts
 
 
+def sorted_sum(values: pl.Expr) -> pl.Expr:
+    """Joins and groups give rows in any order, and the last digit of a float sum depends on it."""
+    return values.sort().sum()
+
+
 def quoted(texts: pl.Series, places: pl.DataFrame, keys: pl.Series) -> pl.Series:
     """For each key, the sentences around its places. `keys` is named after a column of `places`."""
     places = places.filter(pl.col(keys.name).is_in(keys.implode()))
