@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ import numpy as np
 from seedlex.errors import SeedlexError
 from seedlex.evidence.graph_cache import cached_graph
 from seedlex.evidence.hub import ModelFiles
-from seedlex.runtime.arrays import Floats, Int64s
+from seedlex.runtime.arrays import Floats, Int64s, Integers
 from seedlex.runtime.threads import ordered_map
 
 if TYPE_CHECKING:
@@ -24,6 +24,13 @@ READING_MODEL = "intfloat/e5-small-v2"  # reads texts beside the default, which 
 BATCH_PIECES = 256  # in one pass through the model; larger batches fall out of the processor's cache
 LONGEST_TERM_PIECES = 64  # far more than a term of a few words has
 _GRAPH = "onnx/model.onnx"
+
+
+def equal_length_batches(lengths: Integers, pieces: int) -> Iterator[Integers]:
+    """The places of texts, in batches of about so many pieces. Without padding, no vector depends on other texts."""
+    for length in np.unique(lengths):
+        alike = np.flatnonzero(lengths == length)
+        yield from np.array_split(alike, len(alike) * length // pieces + 1)
 
 
 class Encoder:
@@ -148,18 +155,12 @@ class Encoder:
         return vectors
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        """The model's vector for each short text. No batch is padded, so no vector depends on the other texts."""
+        """The model's vector for each short text."""
         pool = self.pooling
         if pool is None:
             raise self.files.unavailable("its modules need the sentence-transformers extra")
         pieces = [ids[:LONGEST_TERM_PIECES] for ids in self.pieces(texts)]
-        lengths = np.array([len(ids) for ids in pieces])
-        batches = [
-            rows
-            for length in np.unique(lengths)
-            for alike in [np.flatnonzero(lengths == length)]
-            for rows in np.array_split(alike, len(alike) * length // BATCH_PIECES + 1)
-        ]
+        batches = list(equal_length_batches(np.array([len(ids) for ids in pieces]), BATCH_PIECES))
         pooled = ordered_map(lambda rows: pool(self.token_vectors(np.array([pieces[row] for row in rows]))), batches)
         vectors: Floats = np.concatenate(list(pooled))[np.argsort(np.concatenate(batches))]
         return vectors

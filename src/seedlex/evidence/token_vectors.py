@@ -1,6 +1,6 @@
 """A vector for each token in its sentence, from a pretrained encoder."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from seedlex.errors import ResourceError
-from seedlex.evidence.encoder import Encoder
+from seedlex.evidence.encoder import Encoder, equal_length_batches
 from seedlex.evidence.hub import ModelError
 from seedlex.runtime.arrays import Floats, Int64s, Integers
 
@@ -65,7 +65,8 @@ class TokenEncoder:
             rows, starts = np.unique(owners[places], return_index=True)
             vectors[rows] = np.add.reduceat(states, starts) / sizes[rows, None].astype(np.float32)
 
-        for _ in run(encode_batch, list(_batches(lengths))):
+        batches = [batch for batch in equal_length_batches(lengths, _BATCH_PIECES) if lengths[batch[0]] > 0]
+        for _ in run(encode_batch, batches):
             pass
         return vectors
 
@@ -76,10 +77,3 @@ class TokenEncoder:
         known = pl.Series(self._encoder.pieces(distinct.to_list(), special=False), dtype=pl.List(pl.Int64))
         pieces = known.list.head(_MOST_PIECES).gather(tokens.cast(pl.Enum(distinct)).to_physical())
         return pieces.explode().drop_nulls().to_numpy(), pieces.list.len().to_numpy().astype(np.int64)
-
-
-def _batches(lengths: Integers) -> Iterator[Integers]:
-    """Sentences of one length go together. Without padding, no vector depends on the other sentences."""
-    for length in np.unique(lengths[lengths > 0]):
-        alike = np.flatnonzero(lengths == length)
-        yield from np.array_split(alike, len(alike) * length // _BATCH_PIECES + 1)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from seedlex.errors import InputError
 from seedlex.tables import read_records, read_text
+from seedlex.tables.jsonl import JSON_LINES
 from seedlex.tables.streams import kind
 from seedlex.tables.values import without_surrogates
 
@@ -31,7 +32,7 @@ class MarkedText(NamedTuple):
 
 
 def file_documents(path: Path, encoding: str | None) -> Iterator[MarkedText]:
-    if str(path) != "-" and kind(path) not in (".jsonl", ".ndjson", ".json"):
+    if str(path) != "-" and kind(path) not in JSON_LINES:
         content = read_text(path, encoding=encoding)
         if not re.match(r'\s*\{\s*"', content):
             return _conll_documents(content, path)
