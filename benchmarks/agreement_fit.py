@@ -13,9 +13,9 @@ from benchmarks.common import main
 from benchmarks.regression import as_toml, logistic
 from seedlex import SeedlexWarning, Seeds
 from seedlex.learning.coefficients import Coefficients
-from seedlex.learning.grounding import confidence, reading, scales
-from seedlex.learning.grounding.ground import Ground
-from seedlex.learning.grounding.view import corpus_view
+from seedlex.learning.grounding import confidence, passage_scores, scales
+from seedlex.learning.grounding.passage_embedding import embed_passages
+from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.text.sample import text_hashes
 
@@ -32,7 +32,7 @@ TERMS_FITTED = 300  # the best of each category
 
 @dataclass
 class Trial:
-    ground: Ground
+    features: TermFeatures
     truth: np.ndarray
     """Passages × categories."""
     is_coded: bool = True
@@ -46,22 +46,24 @@ class Trial:
         return self.truth.shape[1] ** -0.5 if self.is_coded else UNCODED_WEIGHT
 
 
-def grounded(data: Path, task: Task | Scale) -> Ground:
+def grounded(data: Path, task: Task | Scale) -> TermFeatures:
     materials = learner(data, task.corpus, task.way).materials
-    view = materials.keep(corpus_view, 3)
+    embedding = materials.keep(embed_passages, 3)
     categories = corpus_categories(Seeds.load(task.seeds), materials.corpus, materials.language.code)
-    return Ground(view, categories)
+    return TermFeatures(embedding, categories)
 
 
-def by_passage(ground: Ground, texts: pl.Series, values: pl.DataFrame) -> np.ndarray:
+def by_passage(features: TermFeatures, texts: pl.Series, values: pl.DataFrame) -> np.ndarray:
     values = values.with_columns(source=text_hashes(texts)).unique("source", keep="first")
-    passages = pl.DataFrame({"source": ground.view.passages.sources})
+    passages = pl.DataFrame({"source": features.embedding.passages.sources})
     return passages.join(values, on="source", how="left", maintain_order="left").drop("source").to_numpy()
 
 
 def trial(data: Path, task: Task, *, is_coded: bool = True) -> Trial:
-    ground = grounded(data, task)
-    return Trial(ground, by_passage(ground, table(data, task.corpus)["text"], task.codes(data)).astype(bool), is_coded)
+    features = grounded(data, task)
+    return Trial(
+        features, by_passage(features, table(data, task.corpus)["text"], task.codes(data)).astype(bool), is_coded
+    )
 
 
 def fit_ranks(trials: list[Trial], names: tuple[str, ...]) -> dict[str, float]:
@@ -83,7 +85,7 @@ def f1_by_level(each: Trial) -> np.ndarray:
     curves = []
     for scores, truth in zip(each.log_odds.T, each.truth.T, strict=True):
         order = np.argsort(-scores)
-        flagged = np.searchsorted(-scores[order], LEVELS - reading.BEST_CUT)
+        flagged = np.searchsorted(-scores[order], LEVELS - passage_scores.BEST_CUT)
         f1 = 2 * np.append(0, truth[order].cumsum())[flagged] / (flagged + truth.sum())
         error = abs(np.log((flagged + 1) / (truth.sum() + 1)))
         curves.append(f1 - ERROR_COST * np.maximum(error - TOLERATED_ERROR, 0))
@@ -115,19 +117,19 @@ def fit_confidence(trials: list[Trial], names: tuple[str, ...]) -> dict[str, flo
     """On the share of each term's own passages that belong, for the terms that rank high by score or by texts."""
     parts = []
     for each in trials:
-        read = reading.Reading(each.log_odds, each.signals)
-        brought = confidence.brought_in(each.ground, read)
-        signals = confidence.confidence_signals(each.ground, read, brought)
-        for column, passages in enumerate(brought.passages.T):
+        read = passage_scores.PassageScores(each.log_odds, each.signals)
+        best_term_sums = confidence.sum_by_best_term(each.features, read)
+        signals = confidence.confidence_signals(each.features, read, best_term_sums)
+        for column, passages in enumerate(best_term_sums.passages.T):
             merit = np.where(
-                (passages > 0) & ~each.ground.seeds[:, column],
-                each.ground.standing[:, column] + signals["texts like guesses"][:, column],
+                (passages > 0) & ~each.features.seeds[:, column],
+                each.features.standing[:, column] + signals["texts like guesses"][:, column],
                 -np.inf,
             )
             rows = np.argsort(-merit, kind="stable")[: min(TERMS_FITTED, np.isfinite(merit).sum())]
-            values = [np.broadcast_to(signals[name], brought.passages.shape)[rows, column] for name in names]
+            values = [np.broadcast_to(signals[name], best_term_sums.passages.shape)[rows, column] for name in names]
             weights = passages[rows] ** 0.7 / np.sqrt(np.arange(len(rows)) + 10)
-            shares = (each.truth[:, column] @ confidence.own_passages(each.ground, column))[rows] / passages[rows]
+            shares = (each.truth[:, column] @ confidence.own_passages(each.features, column))[rows] / passages[rows]
             parts.append((np.stack(values, 1), shares, each.weight * weights / weights.sum()))
     return logistic(parts, names, own_intercepts=False)
 
@@ -136,13 +138,13 @@ def fit_poles(data: Path, tables: dict[str, dict[str, float]]) -> dict[str, floa
     """On the share of the passages that affirm a term, and that people rated on its pole's side of the mean."""
     parts = []
     for scale in SCALES.values():
-        ground, texts = grounded(data, scale), table(data, scale.corpus)
-        values = by_passage(ground, texts["text"], texts.select(scale.value.cast(float)))[:, 0]
+        features, texts = grounded(data, scale), table(data, scale.corpus)
+        values = by_passage(features, texts["text"], texts.select(scale.value.cast(float)))[:, 0]
         sides = np.nan_to_num(np.sign(values - np.nanmean(values)))
-        read = reading.read_passages(ground, lambda name, declared: Coefficients(tables[name], declared))
-        leanings = scales.term_leanings(ground, scales.leanings(ground, read, 0), 0)
-        signals = confidence.pole_signals(ground, np.stack([leanings, -leanings], axis=1))
-        affirmed = ground.uses.affirmed.sign()
+        read = passage_scores.score_passages(features, lambda name, declared: Coefficients(tables[name], declared))
+        leanings = scales.term_leanings(features, scales.leanings(features, read, 0), 0)
+        signals = confidence.pole_signals(features, np.stack([leanings, -leanings], axis=1))
+        affirmed = features.uses.affirmed.sign()
         passages = abs(sides) @ affirmed
         for column, side in enumerate((1, -1)):
             merit = np.where(passages > 0, signals["score"][:, column] + 2 * signals["leaning"][:, column], -np.inf)
@@ -156,18 +158,18 @@ def fit_poles(data: Path, tables: dict[str, dict[str, float]]) -> dict[str, floa
 def fit_all(trials: list[Trial]) -> dict[str, dict[str, float]]:
     tables, coded = {}, [each for each in trials if each.is_coded]
     for each in trials:
-        each.signals = reading.first_signals(each.ground)
-    tables["first"] = fit_ranks(coded, reading.FIRST)
+        each.signals = passage_scores.first_signals(each.features)
+    tables["first"] = fit_ranks(coded, passage_scores.FIRST)
     for each in trials:
-        scores = Coefficients(tables["first"], reading.FIRST).weigh(each.signals)
-        each.signals |= reading.second_signals(each.ground, scores)
-    tables["second"] = fit_ranks(coded, reading.SECOND)
+        scores = Coefficients(tables["first"], passage_scores.FIRST).weigh(each.signals)
+        each.signals |= passage_scores.second_signals(each.features, scores)
+    tables["second"] = fit_ranks(coded, passage_scores.SECOND)
     for each in trials:
-        each.log_odds = Coefficients(tables["second"], reading.SECOND).weigh(each.signals)
-    signals = [reading.level_signals(each.ground, each.signals, each.log_odds) for each in trials]
-    tables["level"] = fit_levels(trials, signals, reading.LEVEL)
+        each.log_odds = Coefficients(tables["second"], passage_scores.SECOND).weigh(each.signals)
+    signals = [passage_scores.level_signals(each.features, each.signals, each.log_odds) for each in trials]
+    tables["level"] = fit_levels(trials, signals, passage_scores.LEVEL)
     for each, found in zip(trials, signals, strict=True):
-        each.log_odds = each.log_odds + Coefficients(tables["level"], reading.LEVEL).weigh(found)
+        each.log_odds = each.log_odds + Coefficients(tables["level"], passage_scores.LEVEL).weigh(found)
     tables["confidence"] = fit_confidence(coded, confidence.SIGNALS)
     return tables
 

@@ -10,7 +10,7 @@ import polars as pl
 
 import seedlex
 from benchmarks.common import main, print_table
-from seedlex.learning.doubts import least_sure
+from seedlex.learning.uncertainty_sampling import least_sure
 
 SEEDS = {
     "state_of_the_union": {

@@ -18,7 +18,7 @@ from benchmarks.common import gold, main, print_table, reviews
 from benchmarks.learning_fit import Trial, fit_rounds, trial
 from benchmarks.learning_tasks import DEVELOPMENT, HELD_OUT, MAIN, SPANISH, VALIDATION, Task, learner, seeds_of
 from seedlex.learning.fusion.ranking import rank_terms, shipped_rounds
-from seedlex.learning.fusion.signals import Contest
+from seedlex.learning.fusion.signals import SetExpansion
 
 OTHER_ENCODER, EVERY_WORD, VERDICTS = "Xenova/all-MiniLM-L6-v2", 3000, 50
 SPLITS = {"main": MAIN, "validation": VALIDATION, "held out": HELD_OUT}
@@ -42,7 +42,7 @@ def learned_precision(data: Path, task: Task, vectors: str | None = None, **opti
 
 
 def scores_of(each: Trial, rounds: list | None = None) -> np.ndarray:
-    return rank_terms(each.contest.space, each.contest.categories, rounds).scores
+    return rank_terms(each.expansion.space, each.expansion.categories, rounds).scores
 
 
 def trial_precision(each: Trial, scores: np.ndarray) -> float:
@@ -55,17 +55,17 @@ def against_rivals(data: Path) -> None:
         rows = []
         for name, task in named.items():
             each = trial(data, task)
-            contest, space = each.contest, each.contest.space
+            expansion, space = each.expansion, each.expansion.space
             encoded, trained = space.vectors.embed(space.terms), rivals.skip_gram(data, task.corpus, space)
             figures = {
                 "fusion": learned_precision(data, task),
                 "fusion, all-MiniLM": learned_precision(data, task, OTHER_ENCODER),
                 "fusion, corpus vectors": learned_precision(data, task, "corpus"),
-                "SemAxis": trial_precision(each, rivals.semaxis(contest, encoded)),
-                "nearest": trial_precision(each, rivals.nearest(contest, encoded)),
-                "SentProp": trial_precision(each, rivals.sentprop(contest)),
+                "SemAxis": trial_precision(each, rivals.semaxis(expansion, encoded)),
+                "nearest": trial_precision(each, rivals.nearest(expansion, encoded)),
+                "SentProp": trial_precision(each, rivals.sentprop(expansion)),
                 "PMI": learned_precision(data, task, method="pmi"),
-                "gensim": trial_precision(each, rivals.nearest(contest, trained)),
+                "gensim": trial_precision(each, rivals.nearest(expansion, trained)),
             }
             rows.append({"Task": name, "N": task.top, **figures})
         means = {method: float(np.mean([row[method] for row in rows])) for method in figures}
@@ -73,14 +73,17 @@ def against_rivals(data: Path) -> None:
 
 
 def without(trials: list[Trial], views: list[str]) -> list[Trial]:
-    spaces = {space: copy.copy(space) for space in {each.contest.space for each in trials}}
+    spaces = {space: copy.copy(space) for space in {each.expansion.space for each in trials}}
     for space in spaces.values():
         space.joint = space.joint.copy()
         vars(space).pop("whitening", None)
         vars(space).pop("covariance", None)
         for view in views:
             space.joint[:, space.columns[view]] = 0
-    return [replace(each, contest=Contest(spaces[each.contest.space], each.contest.categories)) for each in trials]
+    return [
+        replace(each, expansion=SetExpansion(spaces[each.expansion.space], each.expansion.categories))
+        for each in trials
+    ]
 
 
 def ablations(data: Path) -> None:
@@ -114,15 +117,15 @@ def feedback(data: Path) -> None:
     for split, named in SPLITS.items():
         pairs = []
         for each in [trial(data, task) for task in named.values()] * 3:
-            scores, terms = scores_of(each), np.array(each.contest.space.terms)
+            scores, terms = scores_of(each), np.array(each.expansion.space.terms)
             categories, counted = [], each.counted.copy()
-            for column, category in enumerate(each.contest.categories):
+            for column, category in enumerate(each.expansion.categories):
                 pool = each.best(scores, column, max(each.task.top * 3 // 2, 60))
                 seen = random.permutation(pool)[: VERDICTS // scores.shape[1]]
                 right, counted[seen, column] = each.right[seen, column], False
                 accepted, rejected = terms[seen[right]].tolist(), terms[seen[~right]].tolist()
                 categories.append(replace(category, terms=category.terms + accepted, rejected=rejected))
-            again, unseen = rank_terms(each.contest.space, categories).scores, replace(each, counted=counted)
+            again, unseen = rank_terms(each.expansion.space, categories).scores, replace(each, counted=counted)
             pairs.append([trial_precision(unseen, scores), trial_precision(unseen, again)])
         before, after = np.mean(pairs, axis=0).tolist()
         rows.append({"Tasks": split, "Before": before, "After": after})

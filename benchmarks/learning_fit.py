@@ -13,7 +13,7 @@ from benchmarks.regression import as_toml, logistic
 from seedlex import SeedlexWarning
 from seedlex.learning.coefficients import Coefficients
 from seedlex.learning.fusion.ranking import shipped_rounds
-from seedlex.learning.fusion.signals import DECLARED, Contest
+from seedlex.learning.fusion.signals import DECLARED, SetExpansion
 from seedlex.learning.fusion.space import corpus_space
 from seedlex.learning.seed_terms import corpus_categories
 
@@ -26,7 +26,7 @@ TEXTS_BOOST = 2
 @dataclass
 class Trial:
     task: Task
-    contest: Contest
+    expansion: SetExpansion
     right: np.ndarray
     counted: np.ndarray
 
@@ -42,7 +42,7 @@ def trial(data: Path, task: Task, vectors: str | None = None) -> Trial:
     right = [in_lists(data, task.gold[each.name], space.terms, inflected=task.inflected) for each in categories]
     judged = is_judged(data, task, space.terms) & (np.arange(len(space.terms)) < space.voters)
     counted = [judged & ~np.isin(space.terms, [term for each in categories for term in each.terms])] * len(categories)
-    return Trial(task, Contest(space, categories), np.stack(right, axis=1), np.stack(counted, axis=1))
+    return Trial(task, SetExpansion(space, categories), np.stack(right, axis=1), np.stack(counted, axis=1))
 
 
 def fit(trials: list[Trial], signals: list[dict], scores: list, names: list[str]) -> dict:
@@ -60,15 +60,17 @@ def fit(trials: list[Trial], signals: list[dict], scores: list, names: list[str]
 
 def fit_rounds(trials: list[Trial], rounds: list[list[str]]) -> list[Coefficients]:
     """Coefficients for the signals named in each round."""
-    signals = fixed = [each.contest.from_seeds() for each in trials]
+    signals = fixed = [each.expansion.from_seeds() for each in trials]
     coefficients, fitted = Coefficients(FIRST_GUESS, DECLARED), []
     for names in rounds:
         scores = [
-            coefficients.weigh(found, absent=each.contest.absent) for each, found in zip(trials, signals, strict=True)
+            coefficients.weigh(found, absent=each.expansion.absent) for each, found in zip(trials, signals, strict=True)
         ]
         if fitted:
             signals = [
-                found | each.contest.from_scores(score) | (each.contest.from_texts(score) if "texts" in names else {})
+                found
+                | each.expansion.from_scores(score)
+                | (each.expansion.from_texts(score) if "texts" in names else {})
                 for each, found, score in zip(trials, fixed, scores, strict=True)
             ]
         factors = fit(trials, signals, scores, names)

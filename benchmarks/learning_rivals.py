@@ -8,29 +8,29 @@ from scipy.sparse import csr_array, diags_array
 
 from benchmarks.common import reviews
 from seedlex.evidence.corpus_vectors import unit_rows
-from seedlex.learning.fusion.signals import Contest
-from seedlex.learning.fusion.space import Space
+from seedlex.learning.fusion.signals import SetExpansion
+from seedlex.learning.fusion.space import TermSpace
 from seedlex.text.words import token_table
 
 NEIGHBOURS, STAY, STEPS = 25, 0.9, 50
 
 
-def _mean_seeds(contest: Contest, vectors: np.ndarray) -> np.ndarray:
-    return vectors.T @ (contest.seeds / contest.seeds.sum(axis=0))
+def _mean_seeds(expansion: SetExpansion, vectors: np.ndarray) -> np.ndarray:
+    return vectors.T @ (expansion.seeds / expansion.seeds.sum(axis=0))
 
 
-def nearest(contest: Contest, vectors: np.ndarray) -> np.ndarray:
-    return vectors @ _mean_seeds(contest, vectors)
+def nearest(expansion: SetExpansion, vectors: np.ndarray) -> np.ndarray:
+    return vectors @ _mean_seeds(expansion, vectors)
 
 
-def semaxis(contest: Contest, vectors: np.ndarray) -> np.ndarray:
+def semaxis(expansion: SetExpansion, vectors: np.ndarray) -> np.ndarray:
     """An, Kwak and Ahn (2018): the cosine with the axis between two poles. A plain category takes the nearest words."""
-    means = _mean_seeds(contest, vectors)
-    return vectors @ (means - means[:, contest.opposite] * contest.is_polar)
+    means = _mean_seeds(expansion, vectors)
+    return vectors @ (means - means[:, expansion.opposite] * expansion.is_polar)
 
 
 @cache
-def _walk(space: Space) -> csr_array:
+def _walk(space: TermSpace) -> csr_array:
     vectors = space.vectors.embed(space.terms)
     blocks = (vectors[start : start + 1000] @ vectors.T for start in range(0, len(vectors), 1000))
     near = np.concatenate([np.argpartition(-block, NEIGHBOURS + 1)[:, : NEIGHBOURS + 1].copy() for block in blocks])
@@ -42,16 +42,16 @@ def _walk(space: Space) -> csr_array:
     return scale @ edges @ scale
 
 
-def sentprop(contest: Contest) -> np.ndarray:
+def sentprop(expansion: SetExpansion) -> np.ndarray:
     """Hamilton et al. (2016) on the same encoder, without the bootstrap: random walks from each category's seeds."""
-    visits = start = contest.seeds / contest.seeds.sum(axis=0)
+    visits = start = expansion.seeds / expansion.seeds.sum(axis=0)
     for _ in range(STEPS):
-        visits = STAY * (_walk(contest.space) @ visits) + (1 - STAY) * start
-    return np.where(contest.is_polar, visits / (visits + visits[:, contest.opposite] + 1e-30), visits)
+        visits = STAY * (_walk(expansion.space) @ visits) + (1 - STAY) * start
+    return np.where(expansion.is_polar, visits / (visits + visits[:, expansion.opposite] + 1e-30), visits)
 
 
 @cache
-def skip_gram(data: Path, corpus: str, space: Space) -> np.ndarray:
+def skip_gram(data: Path, corpus: str, space: TermSpace) -> np.ndarray:
     """gensim's word2vec with 200 dimensions, trained on the corpus."""
     from gensim.models import Word2Vec
 

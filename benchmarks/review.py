@@ -13,7 +13,7 @@ import polars as pl
 import seedlex
 from benchmarks.common import gold, main, print_table, reviews
 from seedlex.text.corpus import Corpus
-from seedlex.workbench.precision import estimate
+from seedlex.workbench.spot_check import estimate
 
 TERMS, VERDICTS, GROWS = 10_000, 100, 5
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

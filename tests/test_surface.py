@@ -1,4 +1,6 @@
 import pkgutil
+import re
+from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -17,6 +19,12 @@ def test_every_public_name_loads():
 def test_no_package_takes_the_name_of_a_public_function():
     modules = {module.name for module in pkgutil.iter_modules(seedlex.__path__)}
     assert modules & set(seedlex.__all__) == {"spark"}
+
+
+def test_no_class_name_has_two_meanings():
+    sources = (path.read_text("utf-8") for path in Path(seedlex.__file__).parent.rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"^class (\w+)", source, re.MULTILINE))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_a_matcher_shows_only_what_the_manual_lists():

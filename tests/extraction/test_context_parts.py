@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from seedlex.evidence.token_vectors import LONGEST_SENTENCE
 from seedlex.extraction.context import crf
-from seedlex.extraction.context.network import Inputs, Pass, new_weights
+from seedlex.extraction.context.network import ForwardPass, Inputs, new_weights
 from seedlex.extraction.context.windows import TokenTable, Windows
 from seedlex.text.batches import to_arrow
 
@@ -64,7 +64,7 @@ def test_gradients_equal_finite_differences():
     truth = [[(1, 3, 0)], [(0, 0, 0)]]
 
     def loss(weights):
-        windows = zip(np.split(Pass(weights, inputs).scores, [5]), truth, strict=True)
+        windows = zip(np.split(ForwardPass(weights, inputs).scores, [5]), truth, strict=True)
         return -sum(
             np.log(probability)
             for scores, marked in windows
@@ -72,7 +72,7 @@ def test_gradients_equal_finite_differences():
             if spans == marked
         )
 
-    forward, tags = Pass(weights, inputs), tags_for([(1, 3, 0), (5, 5, 0)], 7)
+    forward, tags = ForwardPass(weights, inputs), tags_for([(1, 3, 0), (5, 5, 0)], 7)
     by_scores, by_transitions = crf.gradients(forward.scores, weights["transitions"], inputs.bounds, tags)
     gradients = forward.gradients(by_scores) | {"transitions": by_transitions}
     for name, values in weights.items():

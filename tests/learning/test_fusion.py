@@ -90,13 +90,13 @@ def test_a_coefficient_needs_a_declared_signal_and_every_one_is_given(learner):
     with pytest.raises(ValueError, match="synonyms"):
         Coefficients({"synonyms": 1}, DECLARED)
     assert set(ranking(learner, SENTIMENT).signals) >= DECLARED
-    assert not ranking(learner, SENTIMENT).contest.absent
+    assert not ranking(learner, SENTIMENT).expansion.absent
 
 
 def test_the_ranking_keeps_its_quality(learner):
     """Without WordNet's signals, this falls below the floor."""
     found = ranking(learner, {"conduct": {"kind": ["helpful", "polite"], "unkind": ["rude", "careless"]}})
-    scores = dict(zip(found.contest.space.terms, found.scores[:, 0] - found.scores[:, 1], strict=True))
+    scores = dict(zip(found.expansion.space.terms, found.scores[:, 0] - found.scores[:, 1], strict=True))
     kind = np.mean(
         [scores[term] for term in ["courteous", "careful", "considerate", "gracious", "useful"] if term in scores]
     )

@@ -10,9 +10,9 @@ import seedlex
 from seedlex import Lexicon, SeedlexError
 from seedlex.learning.seeds import PRESETS
 from seedlex.lexicon.proposals import as_proposed
-from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.pairs import learn_pairs
-from seedlex.opinions.aspects.reader import Reader
+from seedlex.opinions.aspects.reader import AspectReader
 from seedlex.text import batches
 
 EXAMPLES = Path(__file__).parents[2] / "examples/reviews.csv"
@@ -283,7 +283,7 @@ def test_one_command_from_reviews_to_findings(cli, tmp_path):
 
 def test_pairs_are_learned_from_their_company():
     texts = ["The beer was cold and great."] * 9 + ["The soup was cold and dirty.", "The soup was too cold."] * 2
-    reader = Reader(Lexicon.from_terms(["beer", "soup"]), OPINIONS, Grammar.load("en", None))
+    reader = AspectReader(Lexicon.from_terms(["beer", "soup"]), OPINIONS, AspectGrammar.load("en", None))
     pairs = learn_pairs(reader, list(batches.text_batches(texts)), None)
     assert pairs.select("term", "aspect", "category").rows() == [
         ("cold beer", "beer", "positive"),

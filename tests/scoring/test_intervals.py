@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 
 from seedlex import Lexicon, Matcher, agreement
 from seedlex.scoring.intervals import effective_size, wilson_interval
-from seedlex.workbench.precision import estimate
+from seedlex.workbench.spot_check import estimate
 
 
 @pytest.mark.parametrize(("right", "trials"), [(0, 1), (0, 7), (5, 5), (17, 20), (3, 1000)])

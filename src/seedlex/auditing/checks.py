@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from seedlex.auditing.study import Finding, Study, quoted
+from seedlex.auditing.applied_lexicon import AppliedLexicon, Finding, quoted
 from seedlex.errors import counted, first_few
 from seedlex.text.terms import HAS_WILDCARD
 
@@ -19,51 +19,51 @@ def _finding(code: str, title: str, summary: str, table: pl.DataFrame, advice: s
     return Finding(code, title, summary, table, advice if len(table) else "")
 
 
-def coverage(study: Study) -> Finding:
+def coverage(applied: AppliedLexicon) -> Finding:
     """How much of the corpus each category reaches."""
-    reach, texts = study.reach, len(study.texts)
-    totals = study.entries.group_by("category", maintain_order=True).agg(
+    covered, texts = applied.coverage, len(applied.texts)
+    totals = applied.entries.group_by("category", maintain_order=True).agg(
         entries=pl.len(), firing=(pl.col("matches") > 0).sum(), matches=pl.sum("matches")
     )
-    table = totals.join(reach.by_category, on="category", how="left", maintain_order="left").select(
+    table = totals.join(covered.by_category, on="category", how="left", maintain_order="left").select(
         *totals.columns,
         text_share=pl.col("texts").fill_null(0) / texts,
-        per_1000_words=1000 * pl.col("matches") / reach.words,
+        per_1000_words=1000 * pl.col("matches") / covered.words,
     )
     summary = (
-        f"The lexicon covers {reach.covered_words / reach.words:.2%} of {counted(reach.words, 'word')}, "
-        f"in {reach.reached_texts / texts:.0%} of {counted(texts, 'text')}."
+        f"The lexicon covers {covered.covered_words / covered.words:.2%} of {counted(covered.words, 'word')}, "
+        f"in {covered.reached_texts / texts:.0%} of {counted(texts, 'text')}."
     )
-    advice = f"To see whether these are the right texts, code a random sample and run {study.commands.evaluate()}."
+    advice = f"To see whether these are the right texts, code a random sample and run {applied.commands.evaluate()}."
     if thin := table.filter(pl.col("matches") < _FEW_MATCHES)["category"].to_list():
         advice = (
             f"With fewer than {_FEW_MATCHES} matches, {', '.join(first_few(thin, limit=_NAMED))} cannot measure much. "
-            f"Add this corpus's own words: {study.commands.learn()}."
+            f"Add this corpus's own words: {applied.commands.learn()}."
         )
     return Finding("coverage", "Coverage", summary, table, advice)
 
 
-def _forms_by_row(study: Study) -> pl.DataFrame:
+def _forms_by_row(applied: AppliedLexicon) -> pl.DataFrame:
     """Each row's commonest forms, spelled out with their shares."""
     share = (100 * pl.col("count") / pl.sum("count")).round().cast(pl.Int64)
-    return study.uses.forms.group_by("row").agg(
+    return applied.uses.forms.group_by("row").agg(
         forms=pl.format("{} {}%", "form", share).filter(share > 0).head(_FORMS_NAMED).str.join(", ")
     )
 
 
-def dominant(study: Study) -> Finding:
+def dominant(applied: AppliedLexicon) -> Finding:
     """The few entries that make most of each category's matches."""
     share = pl.col("matches") / pl.sum("matches").over("category")
     heavy = (share >= DOMINANT_SHARE) & (share * pl.len().over("category") >= _TIMES_ITS_DUE)
     # A large share matters, and more so when it rests on many matches.
     concern = pl.when("dominates").then(pl.col("share") * pl.col("matches").log1p()).otherwise(0)
     leaders = (
-        study.entries.with_columns(share=share, dominates=heavy)
+        applied.entries.with_columns(share=share, dominates=heavy)
         .filter(pl.col("matches") > 0)
         .sort("matches", descending=True, maintain_order=True)
         .group_by("category", maintain_order=True)
         .head(_LEADERS)
-        .join(_forms_by_row(study), on="row", maintain_order="left")
+        .join(_forms_by_row(applied), on="row", maintain_order="left")
         .sort(concern.max().over("category"), descending=True, maintain_order=True)
     )
     table = leaders.select(
@@ -73,7 +73,7 @@ def dominant(study: Study) -> Finding:
         "share",
         "dominates",
         forms=pl.when(pl.col("key").str.contains(HAS_WILDCARD)).then("forms"),
-        examples=quoted(study.texts, study.uses.places, leaders["row"]),
+        examples=quoted(applied.texts, applied.uses.places, leaders["row"]),
     )
     title = "Entries that carry a category"
     flagged = table.filter("dominates").sort(concern, descending=True, maintain_order=True)
@@ -82,48 +82,48 @@ def dominant(study: Study) -> Finding:
     claims = [f"“{row['term']}” makes {row['share']:.0%} of {row['category']}" for row in flagged.to_dicts()]
     advice = (
         f"Read their sentences. If one does not mean here what its category means, reject it in "
-        f"{study.commands.review()}. If only one use is wrong, add that phrase and reject it, "
+        f"{applied.commands.review()}. If only one use is wrong, add that phrase and reject it, "
         "which hides the word there."
     )
     return Finding("dominant", title, f"{'; '.join(first_few(claims, limit=_NAMED))}.", table, advice)
 
 
-def wildcards(study: Study) -> Finding:
+def wildcards(applied: AppliedLexicon) -> Finding:
     """Every word that each wildcard catches."""
-    starred = study.entries.filter(pl.col("key").str.contains(HAS_WILDCARD))
+    starred = applied.entries.filter(pl.col("key").str.contains(HAS_WILDCARD))
     table = (
-        starred.join(study.uses.forms, on="row")
+        starred.join(applied.uses.forms, on="row")
         .sort(-pl.col("matches"), "row", -pl.col("count"), "form")
         .select("term", "category", "form", "count", share=pl.col("count") / pl.col("matches"))
     )
-    share = int(starred["matches"].sum()) / max(int(study.entries["matches"].sum()), 1)
+    share = int(starred["matches"].sum()) / max(int(applied.entries["matches"].sum()), 1)
     summary = (
         f"{counted(starred['key'].n_unique(), 'wildcard')}, {counted(table['form'].n_unique(), 'word')} caught, "
         f"{share:.0%} of all matches."
     )
     advice = (
-        f"Exclude a word that does not belong in {study.commands.review()}, or give it a row with the status rejected. "
-        "The wildcard keeps its other words."
+        f"Exclude a word that does not belong in {applied.commands.review()}, or give it a row with the status "
+        "rejected. The wildcard keeps its other words."
     )
     return _finding(
         "wildcards", "What the wildcards catch", summary if len(starred) else "No wildcards.", table, advice
     )
 
 
-def never_fires(study: Study) -> Finding:
+def never_fires(applied: AppliedLexicon) -> Finding:
     """The entries that the corpus does not contain."""
-    table = study.entries.filter(occurrences=0).select("term", "category")
-    summary = f"Not in this corpus: {len(table):,} of {counted(len(study.entries), 'entry', 'entries')}."
+    table = applied.entries.filter(occurrences=0).select("term", "category")
+    summary = f"Not in this corpus: {len(table):,} of {counted(len(applied.entries), 'entry', 'entries')}."
     advice = "They do no harm. Mend any that are misspelled, and end a stem in * to catch its other forms."
     return _finding("never-fires", "Entries that never fire", summary, table, advice)
 
 
-def shadowed(study: Study) -> Finding:
+def shadowed(applied: AppliedLexicon) -> Finding:
     """The entries that occur, but always lose to another entry."""
-    losers = study.entries.filter(pl.col("occurrences") > 0, matches=0)
-    places = study.alone.places.join(losers.select("row", term="key"), on="term").drop("term")
+    losers = applied.entries.filter(pl.col("occurrences") > 0, matches=0)
+    places = applied.alone.places.join(losers.select("row", term="key"), on="term").drop("term")
     docs = places["doc"].unique().sort()
-    winners = study.searcher.match(study.texts.gather(docs))
+    winners = applied.searcher.match(applied.texts.gather(docs))
     rivals = (
         places.join(winners.with_columns(doc=docs.gather(winners["doc"])), on="doc", suffix="_winner")
         .filter(pl.col("start_winner") < pl.col("end"), pl.col("start") < pl.col("end_winner"))
@@ -137,16 +137,16 @@ def shadowed(study: Study) -> Finding:
     )
     summary = f"Always beaten by a longer, more specific or rejected entry: {counted(len(table), 'entry', 'entries')}."
     advice = (
-        f"To count both entries, run {study.commands.on_corpus('score', '--overlap', 'all')}. Or list the winning "
+        f"To count both entries, run {applied.commands.on_corpus('score', '--overlap', 'all')}. Or list the winning "
         "entry in the loser's category too."
     )
     return _finding("shadowed", "Shadowed entries", summary if len(table) else "None.", table, advice)
 
 
-def both_poles(study: Study) -> Finding:
+def both_poles(applied: AppliedLexicon) -> Finding:
     """The terms that stand on both sides of a dimension."""
     table = (
-        study.entries.drop_nulls("dimension")
+        applied.entries.drop_nulls("dimension")
         .group_by("key", "dimension", maintain_order=True)
         .agg(
             pl.first("term"),
@@ -159,5 +159,5 @@ def both_poles(study: Study) -> Finding:
         .select("term", "dimension", "categories", "occurrences")
     )
     summary = f"On both sides of a dimension, where they cancel out: {counted(len(table), 'term')}."
-    advice = f"Reject each in the pole where it does not belong: {study.commands.review()}."
+    advice = f"Reject each in the pole where it does not belong: {applied.commands.review()}."
     return _finding("both-poles", "Terms in both poles", summary if len(table) else "None.", table, advice)

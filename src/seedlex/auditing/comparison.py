@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import polars as pl
 import pyarrow as pa
 
+from seedlex.auditing.applied_lexicon import MEASURE, AppliedLexicon, Finding, sorted_sum
 from seedlex.auditing.pairing import pair_measures
 from seedlex.auditing.shifts import contributions, largest_gaps, word_shift
-from seedlex.auditing.study import MEASURE, Finding, Study, sorted_sum
 from seedlex.errors import counted, first_few, worded
 from seedlex.runtime.threads import ordered_map
 from seedlex.text.terms import HAS_WILDCARD
@@ -18,13 +18,13 @@ _ROUNDING_ERROR = 1e-9
 _NOTHING_PAIRED = "No category or dimension of the two lexicons is paired, so their scores are not compared."
 
 
-class Comparison:
+class LexiconComparison:
     """Findings speak of a pair by its name in the first lexicon."""
 
-    def __init__(self, study: Study, other: Study, chosen: Mapping[str, str]) -> None:
-        self._study, self._other = study, other
-        self._names = study.commands.name, other.commands.name
-        self._measures = pair_measures(study, other, chosen)
+    def __init__(self, applied: AppliedLexicon, other: AppliedLexicon, chosen: Mapping[str, str]) -> None:
+        self._applied, self._other = applied, other
+        self._names = applied.commands.name, other.commands.name
+        self._measures = pair_measures(applied, other, chosen)
         self._paired = self._measures.drop_nulls("paired_by").select(*MEASURE, "measure_other")
 
     def _ours(self, rows: pl.DataFrame) -> pl.DataFrame:
@@ -54,7 +54,7 @@ class Comparison:
 
     def differences(self) -> Finding:
         """The entries that only one lexicon has, or that the two weigh differently. A wildcard has what it covers."""
-        ours = self._study.entries.with_columns(pair="category")
+        ours = self._applied.entries.with_columns(pair="category")
         theirs = self._other.entries.with_columns(pair=self._in_our_names(self._other.entries["category"]))
         this, other = self._names
         from_ours = _beside(ours, theirs).with_columns(only=pl.lit(f"only in {this}"))
@@ -76,19 +76,21 @@ class Comparison:
         if table.is_empty():
             return Finding("differences", "Entries that differ", "The two lexicons have the same entries.", table)
         tallies = [f"{change}: {count:,}" for change, count in table["change"].value_counts().sort("change").rows()]
-        advice = f"The commonest matter most. To take one over into {this}, add it in {self._study.commands.review()}."
+        advice = (
+            f"The commonest matter most. To take one over into {this}, add it in {self._applied.commands.review()}."
+        )
         return Finding("differences", "Entries that differ", f"Entries {'; '.join(tallies)}.", table, advice)
 
     def _change_sums(self, texts: pa.LargeStringArray) -> pl.DataFrame:
-        def by_text(study: Study) -> pl.DataFrame:
+        def by_text(applied: AppliedLexicon) -> pl.DataFrame:
             total = sorted_sum(pl.col("value"))
             figure = pl.when(pl.first("kind") == "category").then(total).otherwise(total / pl.len())
-            return study.read(texts).matches.group_by("doc", *MEASURE).agg(value=figure)
+            return applied.read(texts).matches.group_by("doc", *MEASURE).agg(value=figure)
 
         x, y = pl.col("value").fill_null(0), pl.col("value_right").fill_null(0)
         changed = ((x - y).abs() > _ROUNDING_ERROR).cast(pl.Float64)
         return (
-            self._ours(by_text(self._study))
+            self._ours(by_text(self._applied))
             .join(self._theirs(by_text(self._other)), on=["doc", *MEASURE], how="full", coalesce=True)
             .select(*MEASURE, x=x, y=y, xx=x * x, yy=y * y, xy=x * y, changed=changed)
             .group_by(MEASURE)
@@ -97,10 +99,10 @@ class Comparison:
 
     def score_change(self) -> Finding:
         """How far each text's counts and scores move."""
-        by_batch = pl.concat(ordered_map(self._change_sums, self._study.batches()))
+        by_batch = pl.concat(ordered_map(self._change_sums, self._applied.batches()))
         sums = by_batch.group_by(MEASURE).agg(sorted_sum(pl.all()))
         x, y, xx, yy, xy, changed = (
-            pl.col(name).fill_null(0) / self._study.texts.count() for name in ("x", "y", "xx", "yy", "xy", "changed")
+            pl.col(name).fill_null(0) / self._applied.texts.count() for name in ("x", "y", "xx", "yy", "xy", "changed")
         )
         spread = ((xx - x * x) * (yy - y * y)).sqrt()
         correlation = pl.when(spread > _ROUNDING_ERROR).then((xy - x * y) / spread).fill_nan(None)
@@ -121,7 +123,7 @@ class Comparison:
             f"{self._names[0]} and {self._names[1]} agree least on {top['measure']}{agreement}, which changes in "
             f"{top['changed_share']:.0%} of texts. The means are per text."
         )
-        evaluate = self._study.commands.evaluate(self._other.commands.lexicon)
+        evaluate = self._applied.commands.evaluate(self._other.commands.lexicon)
         return Finding(
             "score-change", title, summary, table, f"To see which is right, code some texts and run {evaluate}."
         )
@@ -131,14 +133,14 @@ class Comparison:
         return f"To pair two yourself, add `{setting}`, with A from {self._names[0]} and B from {self._names[1]}."
 
     def lexicon_gap(self, *, pool: bool) -> Finding:
-        ours, theirs = self._ours(contributions(self._study, pool=pool)), contributions(self._other, pool=pool)
+        ours, theirs = self._ours(contributions(self._applied, pool=pool)), contributions(self._other, pool=pool)
         table = word_shift(ours, self._theirs(theirs), self._names)
         title = "Words that move the scores"
         if self._paired.is_empty():
             return Finding("lexicon-shift", title, _NOTHING_PAIRED, table, self._how_to_pair())
         summary = f"From {self._names[0]} to {self._names[1]}, {largest_gaps(table)}"
         advice = (
-            f"Read the leading words in their sentences, and accept or reject them: {self._study.commands.review()}."
+            f"Read the leading words in their sentences, and accept or reject them: {self._applied.commands.review()}."
         )
         return Finding("lexicon-shift", title, summary, table, advice if table["shift"].abs().sum() else "")
 

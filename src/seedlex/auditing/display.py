@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
+from seedlex.auditing.applied_lexicon import MEASURE, Finding
 from seedlex.auditing.shifts import UNITS, gaps
-from seedlex.auditing.study import MEASURE, Finding
 from seedlex.errors import first_few
 from seedlex.reports.charts import BAD, BLUE, GREY, ORANGE, Chart
 from seedlex.reports.pages import cell, render_page

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from seedlex.auditing.study import SENTENCES, Finding, Study, quoted
+from seedlex.auditing.applied_lexicon import SENTENCES, AppliedLexicon, Finding, quoted
 from seedlex.errors import InputError, ResourceError, counted, warn
 from seedlex.lexicon import Lexicon
 from seedlex.reports.concordance import find_uses
@@ -21,20 +21,20 @@ _TITLE = "Words that may be missing"
 _SCHEMA = {"category": pl.String, "word": pl.String, "count": pl.Int64, "confidence": pl.Float64}
 
 
-def _seeds(study: Study) -> Lexicon:
+def _seeds(applied: AppliedLexicon) -> Lexicon:
     """The words that each category really matches, and the lexicon's rejections."""
     forms = (
-        study.uses.forms.join(study.rows, on="row", maintain_order="left")
+        applied.uses.forms.join(applied.rows, on="row", maintain_order="left")
         .group_by("category", maintain_order=True)
         .head(_SEEDS)
         .sort("row", maintain_order=True)
         .select("category", "dimension", "weight", term="form", status=pl.lit("seed"))
     )
-    rejected = study.searcher.lexicon.table.filter(status="rejected").select(forms.columns)
+    rejected = applied.searcher.lexicon.table.filter(status="rejected").select(forms.columns)
     return Lexicon(pl.concat([forms, rejected]))
 
 
-def _candidates(study: Study, vectors: str | None) -> pl.DataFrame:
+def _candidates(applied: AppliedLexicon, vectors: str | None) -> pl.DataFrame:
     """The learner's words, each with its `likeness` to its category. Of several categories, the most like has it."""
     from seedlex.learning.fusion import rank_terms
     from seedlex.learning.fusion.space import corpus_space
@@ -42,8 +42,8 @@ def _candidates(study: Study, vectors: str | None) -> pl.DataFrame:
     from seedlex.learning.seed_terms import corpus_categories
     from seedlex.learning.seeds import Seeds
 
-    seeds, language = Seeds.load(_seeds(study)), study.searcher.expected_language
-    learner = Learner(study.texts, vectors=vectors, language=language, progress=study.progress)
+    seeds, language = Seeds.load(_seeds(applied)), applied.searcher.expected_language
+    learner = Learner(applied.texts, vectors=vectors, language=language, progress=applied.progress)
     words = learner.learn(seeds, size=_CANDIDATES, max_words=1).table.filter(status="learned")
     categories, space = corpus_categories(seeds, learner.corpus, language), learner.materials.keep(corpus_space, 1)
     with one_blas_thread:
@@ -54,21 +54,21 @@ def _candidates(study: Study, vectors: str | None) -> pl.DataFrame:
     return words.with_columns(keys).join(likest, on=["key", "category"], maintain_order="left")
 
 
-def missing(study: Study, *, vectors: str | None = None) -> Finding:
+def missing(applied: AppliedLexicon, *, vectors: str | None = None) -> Finding:
     nothing = pl.DataFrame(schema={**_SCHEMA, "examples": SENTENCES})
-    if study.uses.forms.is_empty():
+    if applied.uses.forms.is_empty():
         return Finding("missing", _TITLE, "Nothing matches, so there is nothing to go by.", nothing)
     try:
         with quietly():
-            words = _candidates(study, vectors)
+            words = _candidates(applied, vectors)
     except (InputError, ResourceError) as error:
         if vectors:
             raise
         warn("The check for missing words was left out:", [str(error)])
         return Finding("missing", _TITLE, f"Not checked: {error}", nothing)
     # A hint is no match, so its word is still missing from the counts. Any other row was somebody's decision.
-    listed = EntryIndex(study.searcher.lexicon.table.filter(pl.col("status").ne_missing("hint"))["term"])
-    covered = pl.concat([words["key"].gather(listed.fitting(words["term"])["text"]), study.uses.forms["form"]])
+    listed = EntryIndex(applied.searcher.lexicon.table.filter(pl.col("status").ne_missing("hint"))["term"])
+    covered = pl.concat([words["key"].gather(listed.fitting(words["term"])["text"]), applied.uses.forms["form"]])
     log_odds = (pl.col("confidence") / (1 - pl.col("confidence"))).log()
     table = (
         words.filter(
@@ -83,9 +83,9 @@ def missing(study: Study, *, vectors: str | None = None) -> Finding:
     if table.is_empty():
         return Finding("missing", _TITLE, "None is clear enough to name.", nothing)
     places = (
-        find_uses(study.texts, table["word"].to_list()).places.group_by("term", maintain_order=True).head(_EXAMPLES)
+        find_uses(applied.texts, table["word"].to_list()).places.group_by("term", maintain_order=True).head(_EXAMPLES)
     )
-    table = table.with_columns(quoted(study.texts, places, table["word"].alias("term")))
+    table = table.with_columns(quoted(applied.texts, places, table["word"].alias("term")))
     summary = f"Uncovered, like a category's own, and used in its texts: {counted(len(table), 'word')}."
-    advice = f"Read their sentences, and add those that belong in {study.commands.review()}, or as rows of the file."
+    advice = f"Read their sentences, and add those that belong in {applied.commands.review()}, or as rows of the file."
     return Finding("missing", _TITLE, summary, table, advice)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import polars as pl
 
-from seedlex.auditing.study import Study
+from seedlex.auditing.applied_lexicon import AppliedLexicon
 from seedlex.errors import InputError, argument, first_few
 from seedlex.text.terms import without_wildcards
 from seedlex.text.wildcards import EntryIndex
@@ -28,32 +28,32 @@ def _by_name(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, str]:
     return near | {name: name for name in set(ours) & set(theirs)}
 
 
-def _shared_shares(study: Study, other: Study) -> pl.DataFrame:
+def _shared_shares(applied: AppliedLexicon, other: AppliedLexicon) -> pl.DataFrame:
     """For two categories, the share of one's entries that the other covers, whichever is larger. The largest first."""
 
-    def covered(these: Study, those: Study) -> pl.DataFrame:
+    def covered(these: AppliedLexicon, those: AppliedLexicon) -> pl.DataFrame:
         entries = these.rows.unique(["key", "category"]).with_columns(size=pl.len().over("category"))
         fits = EntryIndex(those.rows["key"]).fitting(without_wildcards(entries["key"]))
         pairs = entries[fits["text"]].select("key", "category", "size")
         pairs = pairs.with_columns(covered_by=those.rows["category"].gather(fits["entry"])).unique()
         return pairs.group_by("category", "covered_by").agg(share=pl.len() / pl.first("size"))
 
-    backwards = covered(other, study).rename({"category": "covered_by", "covered_by": "category"})
-    shares = pl.concat([covered(study, other), backwards], how="diagonal")
+    backwards = covered(other, applied).rename({"category": "covered_by", "covered_by": "category"})
+    shares = pl.concat([covered(applied, other), backwards], how="diagonal")
     best = shares.group_by("category", "covered_by").max()
     ranked = best.sort("share", "category", "covered_by", descending=[True, False, False])
     return ranked.select(measure="category", measure_other="covered_by", shared_share="share")
 
 
-def _check_chosen(chosen: Mapping[str, str], study: Study, other: Study) -> None:
-    for own, names in (study, chosen.keys()), (other, chosen.values()):
+def _check_chosen(chosen: Mapping[str, str], applied: AppliedLexicon, other: AppliedLexicon) -> None:
+    for own, names in (applied, chosen.keys()), (other, chosen.values()):
         known = [*own.searcher.lexicon.categories, *own.searcher.lexicon.dimensions]
         if unknown := [name for name in names if name not in known]:
             raise InputError(
                 f"{own.commands.name} has no category or dimension {unknown[0]!r} for {argument('pair')}. "
                 f"It has: {', '.join(first_few(known))}."
             )
-    ours, theirs = study.searcher.lexicon, other.searcher.lexicon
+    ours, theirs = applied.searcher.lexicon, other.searcher.lexicon
     for name, partner in chosen.items():
         are_categories = name in ours.categories and partner in theirs.categories
         if not are_categories and not (name in ours.dimensions and partner in theirs.dimensions):
@@ -75,13 +75,13 @@ def _rows(
     return [*((kind, name, *pair) for name, pair in pairs.items()), *((kind, None, name, None) for name in free)]
 
 
-def pair_measures(study: Study, other: Study, chosen: Mapping[str, str]) -> pl.DataFrame:
+def pair_measures(applied: AppliedLexicon, other: AppliedLexicon, chosen: Mapping[str, str]) -> pl.DataFrame:
     """`kind, measure, measure_other, paired_by, shared_share`. A measure without a partner has a row too."""
-    _check_chosen(chosen, study, other)
-    ours, theirs = study.searcher.lexicon, other.searcher.lexicon
+    _check_chosen(chosen, applied, other)
+    ours, theirs = applied.searcher.lexicon, other.searcher.lexicon
     by_choice = [(name, partner, "choice") for name, partner in chosen.items()]
     offers = [*by_choice, *((*pair, "name") for pair in _by_name(ours.categories, theirs.categories).items())]
-    shares = _shared_shares(study, other)
+    shares = _shared_shares(applied, other)
     offers += [(name, partner, "entries") for name, partner, share in shares.rows() if share >= LEAST_SHARED]
     categories = _rows("category", ours.categories, theirs.categories, offers)
     partner_of = {name: partner for _, name, partner, _ in categories}

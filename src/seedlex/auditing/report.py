@@ -7,11 +7,11 @@ from pathlib import Path
 
 from seedlex.auditing import checks
 from seedlex.auditing.advice import Commands, without_folders
-from seedlex.auditing.comparison import Comparison
+from seedlex.auditing.applied_lexicon import AppliedLexicon, Finding
+from seedlex.auditing.comparison import LexiconComparison
 from seedlex.auditing.display import Sides, as_page, as_text
 from seedlex.auditing.missing import missing
 from seedlex.auditing.shifts import group_gap
-from seedlex.auditing.study import Finding, Study
 from seedlex.errors import InputError, argument, counted
 from seedlex.lexicon import Lexicon
 from seedlex.matching.searcher import Searcher
@@ -137,27 +137,27 @@ def audit(
         for own in in_language(lexicons, series, language)
     ]
     names = _names(lexicon, against)
-    study, *others = (
-        Study(searcher, series, Commands.for_inputs(name, source, texts), progress=progress)
+    applied, *others = (
+        AppliedLexicon(searcher, series, Commands.for_inputs(name, source, texts), progress=progress)
         for searcher, name, source in zip(searchers, names, sources, strict=False)
     )
-    if not study.reach.words:
+    if not applied.coverage.words:
         raise InputError("The corpus is empty: it has no words. Check the file, and which column holds the texts.")
 
     plan: dict[str, Callable[[], Finding]] = {
-        "dominant": partial(checks.dominant, study),
-        "coverage": partial(checks.coverage, study),
-        "wildcards": partial(checks.wildcards, study),
-        "missing": partial(missing, study, vectors=vectors),
-        "both-poles": partial(checks.both_poles, study),
-        "shadowed": partial(checks.shadowed, study),
-        "never-fires": partial(checks.never_fires, study),
+        "dominant": partial(checks.dominant, applied),
+        "coverage": partial(checks.coverage, applied),
+        "wildcards": partial(checks.wildcards, applied),
+        "missing": partial(missing, applied, vectors=vectors),
+        "both-poles": partial(checks.both_poles, applied),
+        "shadowed": partial(checks.shadowed, applied),
+        "never-fires": partial(checks.never_fires, applied),
     }
     sides: dict[str, tuple[str, str]] = {}
-    inputs = {"Lexicon": f"{source_name(lexicon)}, {counted(len(study.rows), 'entry', 'entries')}"}
+    inputs = {"Lexicon": f"{source_name(lexicon)}, {counted(len(applied.rows), 'entry', 'entries')}"}
     title = f"Audit of {names[0]}"
     for other in others:
-        comparison = Comparison(study, other, pair or {})
+        comparison = LexiconComparison(applied, other, pair or {})
         plan["pairs"] = comparison.pairs
         plan["score-change"] = comparison.score_change
         plan["lexicon-shift"] = partial(comparison.lexicon_gap, pool=pool)
@@ -167,7 +167,7 @@ def audit(
         title += f" against {names[1]}"
     if by:
         first, second = two_groups(columns[by], groups)
-        plan["word-shift"] = partial(group_gap, study, by, (first, second), pool=pool)
+        plan["word-shift"] = partial(group_gap, applied, by, (first, second), pool=pool)
         sides["word-shift"] = first.name, second.name
     inputs["Corpus"] = f"{source_name(texts)}, {counted(len(series), 'text')}"
     return Audit([plan[code]() for code in codes], title=title, inputs=inputs, sides=sides)

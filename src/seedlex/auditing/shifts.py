@@ -5,7 +5,7 @@ The figures are those of `Matcher.score(by=..., rate=True)`, so the two never na
 
 import polars as pl
 
-from seedlex.auditing.study import MEASURE, Finding, Study, sorted_sum
+from seedlex.auditing.applied_lexicon import MEASURE, AppliedLexicon, Finding, sorted_sum
 from seedlex.errors import argument, counted, first_few
 from seedlex.reports.inputs import Group
 from seedlex.runtime.threads import ordered_map
@@ -18,30 +18,30 @@ _MEASURES_NAMED = 5
 _DIGITS = 12  # beyond these, a shift is rounding error
 
 
-def _word_sums(study: Study) -> pl.DataFrame:
+def _word_sums(applied: AppliedLexicon) -> pl.DataFrame:
     """For each measure and word: its `uses` and `total` value, and the sums of its parts in each text's figures."""
     keys = [*MEASURE, "text", "negated"]
     rate = RATE_WORDS / pl.col("words").clip(1)
     part = pl.when(kind="category").then(rate).otherwise(pl.col("value") / pl.len().over("doc", *MEASURE))
     sums: list[pl.DataFrame] = []
-    for reading in ordered_map(study.read, study.batches()):
-        own = reading.matches.select(*keys, uses=1.0, total="value", rates=rate, parts=part)
+    for batch in ordered_map(applied.read, applied.batches()):
+        own = batch.matches.select(*keys, uses=1.0, total="value", rates=rate, parts=part)
         sums = [pl.concat([*sums, own]).group_by(keys).agg(sorted_sum(pl.all()))]
     form = pl.lit(pl.Series(term_keys(sums[0]["text"]), dtype=pl.String))
     word = pl.when("negated").then(form + " (negated)").otherwise(form)
     return sums[0].with_columns(word=word).drop("text", "negated").group_by(*MEASURE, "word").agg(sorted_sum(pl.all()))
 
 
-def contributions(study: Study, *, pool: bool) -> pl.DataFrame:
+def contributions(applied: AppliedLexicon, *, pool: bool) -> pl.DataFrame:
     """`kind, measure, word`, then the word's `value`, which adds up to the measure's figure, and its `rate`.
 
     `otherwise` is the value under the other choice of `pool`, and `per_text` its part in a plain count.
     """
-    texts = max(study.texts.count(), 1)
-    pooled_rate = pl.col("uses") * RATE_WORDS / max(study.reach.words, 1)
+    texts = max(applied.texts.count(), 1)
+    pooled_rate = pl.col("uses") * RATE_WORDS / max(applied.coverage.words, 1)
     pooled = pl.when(kind="category").then(pooled_rate).otherwise(pl.col("total") / pl.sum("uses").over(MEASURE))
     averaged = pl.col("parts") / texts
-    return _word_sums(study).select(
+    return _word_sums(applied).select(
         *MEASURE,
         "word",
         value=pooled if pool else averaged,
@@ -113,9 +113,9 @@ def _reversed(first: pl.DataFrame, second: pl.DataFrame, other: str) -> str:
     return ", ".join(first_few(flipped["measure"].unique().sort().to_list(), limit=_MEASURES_NAMED))
 
 
-def group_gap(study: Study, by: str, groups: tuple[Group, Group], *, pool: bool) -> Finding:
-    texts = [study.texts.filter(group.members) for group in groups]
-    first, second = (contributions(Study(study.searcher, own, study.commands), pool=pool) for own in texts)
+def group_gap(applied: AppliedLexicon, by: str, groups: tuple[Group, Group], *, pool: bool) -> Finding:
+    texts = [applied.texts.filter(group.members) for group in groups]
+    first, second = (contributions(AppliedLexicon(applied.searcher, own, applied.commands), pool=pool) for own in texts)
     table = word_shift(first, second, (groups[0].name, groups[1].name))
     sizes = [f"{group.name} ({counted(own.count(), 'text')})" for group, own in zip(groups, texts, strict=True)]
     summary = f"From {sizes[0]} to {sizes[1]}, {largest_gaps(table)}"
@@ -126,10 +126,10 @@ def group_gap(study: Study, by: str, groups: tuple[Group, Group], *, pool: bool)
         summary += f" For {names}, the gap has the other sign when {other_way}."
     if names := _reversed(first, second, "per_text"):
         summary += f" For {names}, plain counts point the other way, because the groups' texts differ in length."
-    score = study.commands.on_corpus("score", "--by", by, "--pool" if pool else "--rate")
+    score = applied.commands.on_corpus("score", "--by", by, "--pool" if pool else "--rate")
     advice = (
         f"For these figures with their intervals, run {score}. "
-        f"If a leading word does not mean what its category means, reject it in {study.commands.review()} and see "
+        f"If a leading word does not mean what its category means, reject it in {applied.commands.review()} and see "
         "whether the gap holds."
     )
     return Finding("word-shift", "Words that drive the gap", summary, table, advice)

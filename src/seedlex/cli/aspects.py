@@ -67,7 +67,7 @@ def run(options: Namespace) -> None:
     from seedlex.errors import InputError
     from seedlex.lexicon import Lexicon
     from seedlex.opinions.aspects import aspects
-    from seedlex.opinions.aspects.lexicons import Request
+    from seedlex.opinions.aspects.lexicons import AspectOptions
     from seedlex.opinions.aspects.mentions import mention_batches
     from seedlex.reports.pages import is_page, source_name
     from seedlex.tables import write_table
@@ -81,8 +81,8 @@ def run(options: Namespace) -> None:
     shared_names = "rating", "per", "dimension", "lemmas", "language", "cues", "progress"
     settings = {name: getattr(options, name) for name in shared_names}
     if options.mentions:
-        request = Request(lexicon, opinions, **settings)
-        lexicons, rows = mention_batches(request, shared.corpus(options), [options.by] if options.by else [])
+        chosen = AspectOptions(lexicon, opinions, **settings)
+        lexicons, rows = mention_batches(chosen, shared.corpus(options), [options.by] if options.by else [])
         _save(lexicons, options)
         write_table(rows, options.output)
         return

@@ -31,7 +31,7 @@ READING_EFFORT = READING_BYTES * 6 * 384**2  # times the effort of the default e
 FILE_ENDINGS = (".bin", ".gz", ".txt", ".vec")
 
 
-class Reader(NamedTuple):
+class PassageEncoder(NamedTuple):
     name: str
     embed: Embed
     """A unit row for each of some short texts."""
@@ -49,7 +49,7 @@ class Vectors:
     """Where `embed` is costly: a second, rougher unit vector that is nearly free."""
     words: Sequence[str] = ()
     """The words of a table of vectors, commonest first. An encoder has none, as it takes any term."""
-    reader: Reader | None = None
+    reader: PassageEncoder | None = None
     """An encoder's way to read whole texts."""
 
     @property
@@ -89,7 +89,7 @@ def _sentence_transformer(files: ModelFiles) -> Embed:
     return lambda texts: np.asarray(loaded.encode(list(texts), batch_size=1, show_progress_bar=False), np.float32)
 
 
-def _reader(encode: Embed, name: str, most_bytes: int, progress: Progress) -> Reader:
+def _reader(encode: Embed, name: str, most_bytes: int, progress: Progress) -> PassageEncoder:
     """The cache holds a hash of each text, and never the text."""
     waiting: dict[str, str] = {}
     cached = VectorCache(
@@ -103,10 +103,10 @@ def _reader(encode: Embed, name: str, most_bytes: int, progress: Progress) -> Re
         waiting.update(zip(hashes, texts, strict=True))
         return unit_rows(cached(hashes))
 
-    return Reader(name, embed, most_bytes)
+    return PassageEncoder(name, embed, most_bytes)
 
 
-def _english_reader(progress: Progress) -> Reader:
+def _english_reader(progress: Progress) -> PassageEncoder:
     """Its model is fetched only when a text is read, and runs with products rounded to bytes."""
     encoder = cache(lambda: Encoder(READING_MODEL, sizes=np.zeros(0, np.float32)))
 

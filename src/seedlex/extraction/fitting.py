@@ -6,7 +6,7 @@ import polars as pl
 
 from seedlex import __version__
 from seedlex.errors import InputError
-from seedlex.extraction.marked import Marked, MarkedSource, read_marked
+from seedlex.extraction.marked import MarkedCorpus, MarkedSource, read_marked
 from seedlex.extraction.thresholds import TUNING_THRESHOLDS, best_row, by_threshold
 from seedlex.language import language_code
 from seedlex.lexicon import Lexicon
@@ -54,7 +54,7 @@ def fit(
     return Lexicon(table.with_columns(status=status), run=run | {"threshold": threshold}).with_language(language)
 
 
-def read_dev(dev: MarkedSource, train: Marked, *, encoding: str | None = None) -> Marked:
+def read_dev(dev: MarkedSource, train: MarkedCorpus, *, encoding: str | None = None) -> MarkedCorpus:
     """Read tuning data, and check that it is labelled as the training data is."""
     dev = read_marked(dev, encoding=encoding)
     if set(dev.categories).isdisjoint(train.categories):
@@ -65,7 +65,7 @@ def read_dev(dev: MarkedSource, train: Marked, *, encoding: str | None = None) -
     return dev
 
 
-def confidences(marked: Marked, language: str | None = None) -> pl.DataFrame:
+def confidences(marked: MarkedCorpus, language: str | None = None) -> pl.DataFrame:
     """A row per term and category, best first: `term, category, confidence, count, evidence`."""
     terms = marked_terms(marked)
     counts = occurrences(terms, marked, language).group_by("row").agg(count=pl.len(), marked=pl.col("marked").sum())
@@ -80,7 +80,7 @@ def confidences(marked: Marked, language: str | None = None) -> pl.DataFrame:
     )
 
 
-def marked_terms(marked: Marked) -> pl.DataFrame:
+def marked_terms(marked: MarkedCorpus) -> pl.DataFrame:
     """The distinct marked terms of each category, each in its commonest spelling."""
     spans = marked.spans.filter("whole").select("category", term=as_term(pl.col("text")))
     spellings = spans.group_by("category", "term").len().sort("len", "term", "category", descending=True)
@@ -94,7 +94,7 @@ def as_term(text: pl.Expr) -> pl.Expr:
     return literal(text.str.replace_all(r"\s+", " "))
 
 
-def occurrences(terms: pl.DataFrame, marked: Marked, language: str | None = None) -> pl.DataFrame:
+def occurrences(terms: pl.DataFrame, marked: MarkedCorpus, language: str | None = None) -> pl.DataFrame:
     """Every occurrence of every term, also inside a longer one, with its `row` and whether it is `marked`."""
     place = ["doc", "start", "end", "category"]
     matcher = Matcher(Lexicon(terms), overlap="all", language=language, cues="none")

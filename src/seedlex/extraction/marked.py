@@ -15,12 +15,12 @@ from seedlex.lexicon import DEFAULT_CATEGORY
 from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
 from seedlex.text.words import token_table
 
-MarkedSource: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Marked"
+MarkedSource: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]] | MarkedCorpus"
 """A JSON Lines or CoNLL file, or records such as `{"text": "The soup was cold.", "spans": [[4, 8, "food"]]}`."""
 
 
 @dataclass(frozen=True, eq=False)
-class Marked:
+class MarkedCorpus:
     texts: pl.Series
     spans: pl.DataFrame
     """`doc, start, end, text, category, whole`. A span that is not `whole` cuts a word, so nothing can find it."""
@@ -31,9 +31,11 @@ class Marked:
     def categories(self) -> list[str]:
         return self.spans.filter("whole")["category"].unique().sort().to_list()
 
-    def followed_by(self, other: "Marked") -> "Marked":
+    def followed_by(self, other: "MarkedCorpus") -> "MarkedCorpus":
         later = other.spans.with_columns(pl.col("doc") + len(self.texts))
-        return Marked(pl.concat([self.texts, other.texts]), self.spans.vstack(later), self.labelled or other.labelled)
+        return MarkedCorpus(
+            pl.concat([self.texts, other.texts]), self.spans.vstack(later), self.labelled or other.labelled
+        )
 
     def record(self) -> dict[str, Any]:
         """What a run record says about this input."""
@@ -45,16 +47,16 @@ class Marked:
         }
 
 
-def read_marked(source: MarkedSource, *, encoding: str | None = None) -> Marked:
+def read_marked(source: MarkedSource, *, encoding: str | None = None) -> MarkedCorpus:
     """Read our JSON Lines, a Prodigy or doccano export, or CoNLL. Bad spans are reported once, with their lines."""
-    if isinstance(source, Marked):
+    if isinstance(source, MarkedCorpus):
         return source
     if isinstance(source, str | os.PathLike):
         return _checked(list(file_documents(Path(source), encoding)), str(source), "line")
     return _checked(list(record_documents(enumerate(source, 1), "Record")), "The input", "record")
 
 
-def _checked(documents: list[MarkedText], name: str, unit: str) -> Marked:
+def _checked(documents: list[MarkedText], name: str, unit: str) -> MarkedCorpus:
     texts = pl.Series("text", [document.text for document in documents], pl.String)
     rows = [
         (doc, *mark, len(text), text[max(mark.start, 0) : max(mark.end, 0)][: MAX_TERM_CHARACTERS + 1])
@@ -83,7 +85,7 @@ def _checked(documents: list[MarkedText], name: str, unit: str) -> Marked:
         .unique(["doc", "start", "end", "category"])
         .sort("doc", "start", "end", "category")
     )
-    return Marked(texts, spans, marks["category"].is_not_null().any())
+    return MarkedCorpus(texts, spans, marks["category"].is_not_null().any())
 
 
 def _diagnosed(marks: pl.DataFrame, tokens: pl.DataFrame) -> pl.DataFrame:

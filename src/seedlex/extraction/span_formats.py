@@ -19,7 +19,7 @@ _TAG = re.compile(r"O|([BIESLU])(?:[-_](.+))?")
 _WORD_AND_TAG = re.compile(r"[\t ]*([^\t ]+)[\t ](?:.*[\t ])?([^\t ]+)[\t ]*")
 
 
-class Mark(NamedTuple):
+class MarkedSpan(NamedTuple):
     line: int
     start: int
     end: int
@@ -28,7 +28,7 @@ class Mark(NamedTuple):
 
 class MarkedText(NamedTuple):
     text: str
-    marks: list[Mark]
+    marks: list[MarkedSpan]
 
 
 def file_documents(path: Path, encoding: str | None) -> Iterator[MarkedText]:
@@ -62,7 +62,7 @@ def _is_refused(item: object) -> bool:
     return isinstance(item, Mapping) and item.get("answer") in ("reject", "ignore")
 
 
-def _mark(span: Any, line: int, place: str) -> Mark:
+def _mark(span: Any, line: int, place: str) -> MarkedSpan:
     parts = span
     if isinstance(span, Mapping):
         parts = [span.get(edge, span.get(f"{edge}_offset")) for edge in ("start", "end")] + [span.get("label")]
@@ -71,7 +71,7 @@ def _mark(span: Any, line: int, place: str) -> Mark:
         offsets = [re.fullmatch(r"(-?[0-9]{1,12})(\.0)?", str(offset)) for offset in (start, end)]
         if offsets[0] and offsets[1] and isinstance(label, str | int | None):
             name = "" if label is None else without_surrogates(str(label)).strip()
-            return Mark(line, int(offsets[0][1]), int(offsets[1][1]), name or None)
+            return MarkedSpan(line, int(offsets[0][1]), int(offsets[1][1]), name or None)
     raise InputError(f"{place} {line}: {span!r:.80} is not a span. A record looks like {EXAMPLE}")
 
 
@@ -84,7 +84,7 @@ def _conll_documents(content: str, path: Path) -> Iterator[MarkedText]:
 
 def _conll_document(lines: Iterable[tuple[int, str]], path: Path) -> MarkedText:
     words: list[str] = []
-    marks: list[Mark] = []
+    marks: list[MarkedSpan] = []
     start, is_open = 0, False
     for number, line in lines:
         columns = _WORD_AND_TAG.fullmatch(line)
@@ -101,7 +101,7 @@ def _conll_document(lines: Iterable[tuple[int, str]], path: Path) -> MarkedText:
         if is_open and position in ("I", "E", "L") and label == marks[-1].label:
             marks[-1] = marks[-1]._replace(end=end)
         elif position:
-            marks.append(Mark(number, start, end, label))
+            marks.append(MarkedSpan(number, start, end, label))
         words.append(columns[1])
         start, is_open = end + 1, position in ("B", "I")
     return MarkedText(" ".join(words), marks)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from seedlex.extraction.marked import Marked
+from seedlex.extraction.marked import MarkedCorpus
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
 
@@ -13,7 +13,7 @@ LECTURE_THRESHOLDS = tuple(tenth / 10 for tenth in range(1, 10))
 TUNING_THRESHOLDS = tuple(step / 20 for step in range(1, 20))
 
 
-class Comparison(NamedTuple):
+class SpanComparison(NamedTuple):
     hits: pl.DataFrame
     false_hits: pl.DataFrame
     misses: pl.DataFrame
@@ -30,25 +30,27 @@ class Comparison(NamedTuple):
         }
 
 
-def compare(matches: pl.DataFrame, spans: pl.DataFrame, *, by_label: bool) -> Comparison:
+def compare(matches: pl.DataFrame, spans: pl.DataFrame, *, by_label: bool) -> SpanComparison:
     """A match is right if a span has the same `doc`, `start`, `end` and, with `by_label`, `category`."""
     keys = ["doc", "start", "end", *(["category"] if by_label else [])]
     types = {key: spans.schema[key] for key in keys}
     matches = matches.cast(pl.Schema(types)).unique(keys, keep="first", maintain_order=True)
     spans = spans.unique(keys, keep="first", maintain_order=True)
-    return Comparison(
+    return SpanComparison(
         matches.join(spans, on=keys, how="semi", maintain_order="left"),
         matches.join(spans, on=keys, how="anti", maintain_order="left"),
         spans.join(matches, on=keys, how="anti", maintain_order="left"),
     )
 
 
-def shares_labels(lexicon: Lexicon, marked: Marked) -> bool:
+def shares_labels(lexicon: Lexicon, marked: MarkedCorpus) -> bool:
     """Whether labels can be compared. If the two name their categories differently, only places can."""
     return marked.labelled and not set(lexicon.categories).isdisjoint(marked.categories)
 
 
-def by_threshold(lexicon: Lexicon, marked: Marked, thresholds: Iterable[float] = LECTURE_THRESHOLDS) -> pl.DataFrame:
+def by_threshold(
+    lexicon: Lexicon, marked: MarkedCorpus, thresholds: Iterable[float] = LECTURE_THRESHOLDS
+) -> pl.DataFrame:
     """The lecture's table: `threshold, precision, recall, f1, found, right`."""
     by_label = shares_labels(lexicon, marked)
     rows = []

@@ -22,7 +22,7 @@ FEWEST_CODED = 2  # texts of a category that has no seeds
 
 
 @dataclass(frozen=True)
-class Codes:
+class TrainingCodes:
     column: str
     texts: pl.Series
     members: pl.DataFrame
@@ -99,7 +99,7 @@ def _is_rating(cells: pl.Series, categories: list[Category]) -> bool:
     return not (is_yes_or_no(cells) and is_plain_question)
 
 
-def read_codes(texts: pl.Series, cells: pl.Series, categories: list[Category]) -> tuple[Codes, list[Category]]:
+def read_codes(texts: pl.Series, cells: pl.Series, categories: list[Category]) -> tuple[TrainingCodes, list[Category]]:
     """The codes in `cells`, and `categories` with those that only the codes name. These have no terms."""
     is_coded = label_lists(cells).is_not_null() & texts.is_not_null()
     texts, cells, column = texts.filter(is_coded), cells.filter(is_coded), cells.name
@@ -113,7 +113,7 @@ def read_codes(texts: pl.Series, cells: pl.Series, categories: list[Category]) -
         members = pl.DataFrame({up.name: values > values.mean(), down.name: values < values.mean()})
         places = (values.rank() - 1) / (len(values) - 1)
         new = [pole for pole in (up, down) if pole not in categories]
-        return Codes(column, texts, members, {str(up.dimension): places}, are_numbers=True), categories + new
+        return TrainingCodes(column, texts, members, {str(up.dimension): places}, are_numbers=True), categories + new
     categories = categories or _named_categories(cells)
     members = memberships(cells, [category.name for category in categories])
     if not any(member.any() for member in members):
@@ -125,4 +125,4 @@ def read_codes(texts: pl.Series, cells: pl.Series, categories: list[Category]) -
         for up in categories
         if up.opposite and up.sign > 0 and members[up.name].any() and members[up.opposite].any()
     }
-    return Codes(column, texts, members, rated), categories
+    return TrainingCodes(column, texts, members, rated), categories

@@ -15,7 +15,7 @@ from seedlex.errors import InputError, argument
 from seedlex.evidence.vectors import Vectors
 from seedlex.language import UNDETERMINED, identify_texts, language_code, state_language
 from seedlex.learning.assembly import assemble
-from seedlex.learning.codes import Codes, beside_texts, coded_table, read_codes
+from seedlex.learning.codes import TrainingCodes, beside_texts, coded_table, read_codes
 from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
@@ -90,7 +90,7 @@ class Learner:
         if code is None:
             state_language(self.materials.language.code)
 
-    def _codes(self, labels: pl.DataFrame | Path | None, seeds: Seeds) -> tuple[Codes | None, list[Category]]:
+    def _codes(self, labels: pl.DataFrame | Path | None, seeds: Seeds) -> tuple[TrainingCodes | None, list[Category]]:
         """The codes, and the seeds' categories with those that only the codes name."""
         categories = corpus_categories(seeds, self.corpus, self.materials.language.code)
         if labels is not None:

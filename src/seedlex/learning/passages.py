@@ -23,7 +23,7 @@ MOST_PASSAGES = 50_000
 
 
 @dataclass(frozen=True)
-class Uses:
+class TermMatrix:
     """Passages × terms."""
 
     affirmed: csr_array
@@ -47,18 +47,18 @@ class Uses:
         """By term, the number of passages that use it."""
         return np.asarray(self.present.sum(axis=0), np.float32)
 
-    def beside(self, other: "Uses") -> "Uses":
+    def beside(self, other: "TermMatrix") -> "TermMatrix":
         """With the terms of `other` after these."""
-        return Uses(hstack([self.affirmed, other.affirmed], "csr"), hstack([self.negated, other.negated], "csr"))
+        return TermMatrix(hstack([self.affirmed, other.affirmed], "csr"), hstack([self.negated, other.negated], "csr"))
 
-    def above(self, other: "Uses") -> "Uses":
+    def above(self, other: "TermMatrix") -> "TermMatrix":
         """With the passages of `other` after these."""
-        return Uses(vstack([self.affirmed, other.affirmed], "csr"), vstack([self.negated, other.negated], "csr"))
+        return TermMatrix(vstack([self.affirmed, other.affirmed], "csr"), vstack([self.negated, other.negated], "csr"))
 
 
-def find_uses(
+def count_terms(
     entries: Sequence[str], texts: pl.Series, language: str, *, shields: Sequence[str] = ()
-) -> tuple[Uses, Int64s]:
+) -> tuple[TermMatrix, Int64s]:
     """Every use of distinct entries, but for those inside one of `shields`; and each text's number of words."""
     statuses = ["seed"] * len(entries) + ["rejected"] * len(shields)
     rows = pl.DataFrame({"term": [*entries, *shields], "status": statuses}, {"term": pl.String, "status": pl.String})
@@ -75,7 +75,7 @@ def find_uses(
         return tally(~is_negated), tally(is_negated), tallies[:, 0]
 
     affirmed, negated, words = zip(*ordered_map(count, text_batches(texts)), strict=True)
-    return Uses(vstack(affirmed, "csr"), vstack(negated, "csr")), np.concatenate(words)
+    return TermMatrix(vstack(affirmed, "csr"), vstack(negated, "csr")), np.concatenate(words)
 
 
 def cut(texts: pl.Series, characters: int) -> pl.DataFrame:
@@ -89,29 +89,29 @@ def cut(texts: pl.Series, characters: int) -> pl.DataFrame:
 
 
 @dataclass(frozen=True)
-class Passages:
+class PassageSample:
     texts: pl.Series
     sources: Int64s
     """The hash of the text that each passage is from."""
     words: Int64s
-    uses: Uses
+    uses: TermMatrix
     language: str
 
     @classmethod
-    def from_texts(cls, texts: pl.Series, terms: Sequence[str], language: str) -> "Passages":
+    def from_texts(cls, texts: pl.Series, terms: Sequence[str], language: str) -> "PassageSample":
         runs = cut(texts, PASSAGE_CHARACTERS).head(MOST_PASSAGES)
-        uses, words = find_uses(terms, runs["text"], language)
+        uses, words = count_terms(terms, runs["text"], language)
         return cls(runs["text"], text_hashes(texts)[runs["doc"].to_numpy()], words, uses, language)
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def head(self, count: int) -> "Passages":
-        uses = Uses(self.uses.affirmed[:count], self.uses.negated[:count])
-        return Passages(self.texts[:count], self.sources[:count], self.words[:count], uses, self.language)
+    def head(self, count: int) -> "PassageSample":
+        uses = TermMatrix(self.uses.affirmed[:count], self.uses.negated[:count])
+        return PassageSample(self.texts[:count], self.sources[:count], self.words[:count], uses, self.language)
 
-    def followed_by(self, other: "Passages") -> "Passages":
+    def followed_by(self, other: "PassageSample") -> "PassageSample":
         sources, words = np.append(self.sources, other.sources), np.append(self.words, other.words)
-        return Passages(
+        return PassageSample(
             pl.concat([self.texts, other.texts]), sources, words, self.uses.above(other.uses), self.language
         )

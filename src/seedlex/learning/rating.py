@@ -11,7 +11,7 @@ from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.evidence.wordnet import common_words
 from seedlex.language import ENGLISH, identify_words, language_code
 from seedlex.learning.fusion import Ranking, rank_terms
-from seedlex.learning.fusion.space import Space, corpus_space
+from seedlex.learning.fusion.space import TermSpace, corpus_space
 from seedlex.learning.fusion.word_relations import word_relations
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.seed_terms import as_written, folded_categories
@@ -48,7 +48,7 @@ def _likely_language(terms: pl.Series, seeds: Seeds) -> str:
 
 def _general_space(
     spellings: dict[str, str], seeds: Seeds, vectors: str | Path | Vectors | None, language: str, progress: Progress
-) -> Space:
+) -> TermSpace:
     """Without a corpus, ordinary words vote and set the scale."""
     loaded = load_vectors(vectors, None, english=language == ENGLISH, progress=progress)
     ordinary = list(loaded.words[:ORDINARY_WORDS]) or common_words(ORDINARY_WORDS)
@@ -57,17 +57,17 @@ def _general_space(
     terms = list(dict.fromkeys([*voters, *spellings]))
     written = {key: term for category in categories for key, term in category.written.items()}
     wordnet = word_relations(terms) if language == ENGLISH else None
-    return Space(terms, len(voters), loaded, wordnet=wordnet, spellings=spellings | written)
+    return TermSpace(terms, len(voters), loaded, wordnet=wordnet, spellings=spellings | written)
 
 
 def _ratings(ranking: Ranking) -> dict[str, Floats]:
-    contest = ranking.contest
+    expansion = ranking.expansion
     # How far a term lies below a pole's ordinary words says little, so low scores are flattened.
     strength = np.logaddexp(0, ranking.scores)
-    lean = strength - strength[:, contest.opposite]
-    values = np.where(contest.is_polar, lean / (lean[: contest.space.voters].std(axis=0) + 1e-9), ranking.scores)
+    lean = strength - strength[:, expansion.opposite]
+    values = np.where(expansion.is_polar, lean / (lean[: expansion.space.voters].std(axis=0) + 1e-9), ranking.scores)
     ratings = {}
-    for category, column in zip(contest.categories, values.T, strict=True):
+    for category, column in zip(expansion.categories, values.T, strict=True):
         if not category.opposite:
             ratings[category.name] = column
         elif category.sign > 0:

@@ -9,7 +9,7 @@ import polars as pl
 from seedlex.evidence.phrase_index import term_counts
 from seedlex.evidence.vectors import Vectors
 from seedlex.learning.fusion import rank_terms
-from seedlex.learning.fusion.space import Space, corpus_space
+from seedlex.learning.fusion.space import TermSpace, corpus_space
 from seedlex.learning.learner import Learner
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
@@ -38,7 +38,7 @@ def _left_out(category: Category, fold: int) -> list[str]:
     return category.terms[fold::MOST_FOLDS] if len(category.terms) > 1 else []
 
 
-def _finding(space: Space, categories: list[Category], column: int, ranks: Floats) -> tuple[str, str]:
+def _finding(space: TermSpace, categories: list[Category], column: int, ranks: Floats) -> tuple[str, str]:
     """From a left-out seed's rank in each category."""
     own, recovered = ranks[column], max(RECOVERED_SHARE * space.voters, LEAST_RANK)
     others = np.delete(np.arange(len(categories)), column)

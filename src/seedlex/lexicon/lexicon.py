@@ -23,12 +23,12 @@ from seedlex.lexicon.columns import (
 )
 from seedlex.lexicon.edits import LexiconData
 from seedlex.lexicon.formats import read_lexicon
-from seedlex.lexicon.formats.choices import Choices, as_columns
-from seedlex.lexicon.given import as_frame, term_rows
+from seedlex.lexicon.formats.choices import ReadOptions, as_columns
 from seedlex.lexicon.poles import pole_signs, resolve
+from seedlex.lexicon.python_objects import as_frame, term_rows
 from seedlex.lexicon.run_record import read_run
 from seedlex.lexicon.saving import save
-from seedlex.lexicon.versions import Version, note_seen
+from seedlex.lexicon.versions import FileVersion, note_seen
 from seedlex.runtime.threads import claim_polars
 from seedlex.text.terms import HAS_WILDCARD, term_keys
 
@@ -52,7 +52,7 @@ class Lexicon:
     """The standard columns, null where blank, then the user's own as strings."""
     run: dict[str, Any] | None
     """How the lexicon was made. It is saved beside the lexicon as LEXICON.run.json."""
-    _version: Version | None = None  # of the file that it was loaded from
+    _version: FileVersion | None = None  # of the file that it was loaded from
 
     def __init__(
         self, rows: pl.DataFrame | Iterable[Mapping[str, object]], *, run: dict[str, Any] | None = None
@@ -95,9 +95,9 @@ class Lexicon:
             midpoint: the neutral rating, which is subtracted from the others.
         """
         claim_polars()
-        choices = Choices(form, term_column, as_columns(category_column), as_columns(weight_column), midpoint)
-        version = Version.of(Path(path))
-        lexicon = cls(read_lexicon(Path(path), encoding, choices), run=read_run(Path(path)))
+        options = ReadOptions(form, term_column, as_columns(category_column), as_columns(weight_column), midpoint)
+        version = FileVersion.of(Path(path))
+        lexicon = cls(read_lexicon(Path(path), encoding, options), run=read_run(Path(path)))
         lexicon._version = version
         note_seen(version, lexicon.run)
         return lexicon

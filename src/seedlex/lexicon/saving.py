@@ -10,10 +10,10 @@ from seedlex.lexicon.edits import LexiconData, keep_edits, own_columns, persons_
 from seedlex.lexicon.formats import form_of_output, read_lexicon, write_lexicon
 from seedlex.lexicon.run_record import read_run, write_run
 from seedlex.lexicon.verdicts import VERDICTS
-from seedlex.lexicon.versions import Version, note_seen, was_seen
+from seedlex.lexicon.versions import FileVersion, note_seen, was_seen
 from seedlex.runtime.progress import log
 from seedlex.tables import read_table
-from seedlex.tables.output import in_charge_of, refuse_work
+from seedlex.tables.output import refuse_work, write_lock
 
 _NAMED_TERMS = 5  # enough to recognise the file by
 
@@ -37,11 +37,11 @@ def existing(path: str | Path) -> LexiconData | None:
 
 
 def save(
-    lexicon: LexiconData, path: Path, form: str | None, *, overwrite: bool, loaded_from: Version | None
+    lexicon: LexiconData, path: Path, form: str | None, *, overwrite: bool, loaded_from: FileVersion | None
 ) -> LexiconData:
     """As `Lexicon.save`. `loaded_from` is the state of the file that the lexicon was loaded from, if it was."""
     form = form or form_of_output(path)
-    with in_charge_of(path):
+    with write_lock(path):
         saved = lexicon
         if not overwrite:
             refuse_work(path, tables=form != "table")
@@ -49,7 +49,7 @@ def save(
                 saved = _keeping_work(lexicon, old, path, loaded_from)
         write(saved, path, form)
         if saved is lexicon:
-            note_seen(Version.of(path), lexicon.run)
+            note_seen(FileVersion.of(path), lexicon.run)
     return saved
 
 
@@ -59,7 +59,7 @@ def write(lexicon: LexiconData, path: Path, form: str = "table") -> None:
     write_run(lexicon.run, path)
 
 
-def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: Version | None) -> LexiconData:
+def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: FileVersion | None) -> LexiconData:
     if _is_edit_of(new, old, path, loaded_from):
         return new
     work = persons_work(old)
@@ -77,9 +77,9 @@ def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: V
     return new
 
 
-def _is_edit_of(new: LexiconData, old: LexiconData, path: Path, loaded_from: Version | None) -> bool:
+def _is_edit_of(new: LexiconData, old: LexiconData, path: Path, loaded_from: FileVersion | None) -> bool:
     """Whether `new` was evidently made from the file as it is now, so that whatever differs is meant to."""
-    version = Version.of(path)
+    version = FileVersion.of(path)
     if loaded_from is not None:
         return loaded_from == version
     if not was_seen(version, new.run):

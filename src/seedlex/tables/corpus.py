@@ -9,7 +9,7 @@ from seedlex.runtime.progress import Progress, silent
 from seedlex.tables.corpus_file import open_corpus_file
 from seedlex.tables.folders import folder_batches
 from seedlex.tables.kept import with_one_schema
-from seedlex.tables.request import Reading, Request
+from seedlex.tables.request import ReadMode, Request
 from seedlex.tables.streams import label, opened_zip
 
 
@@ -19,7 +19,7 @@ def read_corpus(
     text_column: str | None = None,
     keep: Sequence[str] = (),
     encoding: str | None = None,
-    read_as: Reading | None = None,
+    read_as: ReadMode | None = None,
     progress: Progress = silent,
 ) -> Iterator[pl.DataFrame]:
     """Stream a file, a folder, a zip archive or standard input (`-`) as batches with one schema.

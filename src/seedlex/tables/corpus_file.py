@@ -11,19 +11,19 @@ import polars as pl
 from seedlex.errors import InputError, warn
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import parquet, streams
-from seedlex.tables.cells import unguard
 from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, find_layout, read_rows
 from seedlex.tables.documents import document_kind, document_text
+from seedlex.tables.formula_escaping import unguard
 from seedlex.tables.headers import find_column, is_name
 from seedlex.tables.json_corpus import json_table
 from seedlex.tables.jsonl import JSON_LINES
 from seedlex.tables.plain import PLAIN_TEXTS, is_wrapped, plain_texts
 from seedlex.tables.quoting import check_merged_rows, with_quoting
 from seedlex.tables.request import (
-    PLAIN_READINGS,
+    PLAIN_MODES,
     SAMPLE_ROWS,
-    TABLE_READINGS,
-    Reading,
+    TABLE_MODES,
+    ReadMode,
     Request,
     Table,
     corpus_setting,
@@ -39,7 +39,7 @@ _JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"(?:[^"\\\n]|\
 _MARKUP_START = re.compile(rb"\s*<(!doctype|html|\?xml)", re.IGNORECASE)
 _MARKUP = (".html", ".htm", ".xml")
 _SECOND_LINE = re.compile(rb"[\r\n]\s*\S")
-_READINGS = {"lines": "one text per line", "paragraphs": "one text per paragraph", "whole": "one text"}
+_MODE_NAMES = {"lines": "one text per line", "paragraphs": "one text per paragraph", "whole": "one text"}
 
 
 def open_corpus_file(path: File, request: Request, progress: Progress = silent) -> Table:
@@ -51,7 +51,7 @@ def open_corpus_file(path: File, request: Request, progress: Progress = silent) 
     if is_document:
         return _plain_table(blocks, path, request, "whole")
     opening, blocks = _opening(blocks)
-    if request.read_as in PLAIN_READINGS:
+    if request.read_as in PLAIN_MODES:
         return _plain_table(blocks, path, request, "lines")
     if not opening or (opening.isspace() and kind(path) in TABLES):
         return _empty_table(path, request)
@@ -64,7 +64,7 @@ def open_corpus_file(path: File, request: Request, progress: Progress = silent) 
             f"or read it as it is with {corpus_setting('read_as', 'whole')}."
         )
     layout = _layout(head, path, request)
-    if kind(path) in DELIMITED or request.read_as in TABLE_READINGS or _is_table(head, layout, path, request):
+    if kind(path) in DELIMITED or request.read_as in TABLE_MODES or _is_table(head, layout, path, request):
         return _delimited_table(blocks, path, request, with_quoting(layout, head, path, request.read_as))
     return _plain_table(blocks, path, request, "whole" if is_wrapped(head.decode(errors="ignore")) else "lines")
 
@@ -98,18 +98,18 @@ def _empty_table(path: File, request: Request) -> Table:
     return Table(label(path), [request.text_column or "text", *request.keep], lambda _: (), lambda _: ())
 
 
-def _plain_table(blocks: Iterable[bytes], path: File, request: Request, usual: Reading) -> Table:
-    reading = request.read_as if request.read_as in PLAIN_READINGS else usual
+def _plain_table(blocks: Iterable[bytes], path: File, request: Request, usual: ReadMode) -> Table:
+    mode = request.read_as if request.read_as in PLAIN_MODES else usual
 
     def read(sources: dict[str, str]) -> Iterator[pl.DataFrame]:
         count = 0
-        for texts in plain_texts(blocks, path, reading):
+        for texts in plain_texts(blocks, path, mode):
             count += len(texts)
             yield texts.to_frame()
-        is_usual_pipe = str(path) == "-" and reading == "lines"
-        if request.read_as is None and not is_usual_pipe and (count > 1 or reading == "whole"):
-            others = " or ".join(corpus_setting("read_as", other) for other in PLAIN_READINGS if other != reading)
-            log.info(f"Read {label(path)} as {_READINGS[reading]}. To read it otherwise, use {others}.")
+        is_usual_pipe = str(path) == "-" and mode == "lines"
+        if request.read_as is None and not is_usual_pipe and (count > 1 or mode == "whole"):
+            others = " or ".join(corpus_setting("read_as", other) for other in PLAIN_MODES if other != mode)
+            log.info(f"Read {label(path)} as {_MODE_NAMES[mode]}. To read it otherwise, use {others}.")
 
     return Table(label(path), ["text"], lambda _: (), read)
 

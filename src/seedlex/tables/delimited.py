@@ -15,7 +15,7 @@ from typing import Literal
 import polars as pl
 
 from seedlex.errors import InputError, LimitError
-from seedlex.tables.cells import unguard_name
+from seedlex.tables.formula_escaping import unguard_name
 from seedlex.tables.headers import HEADER_ROWS, column_names, filled, first_full_row, named_header
 from seedlex.tables.streams import File, check_record, kind, label
 

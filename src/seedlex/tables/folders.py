@@ -17,8 +17,8 @@ from seedlex.tables.documents import DOCUMENTS
 from seedlex.tables.headers import find_column
 from seedlex.tables.plain import PLAIN_TEXTS, plain_texts, whole
 from seedlex.tables.request import (
-    PLAIN_READINGS,
-    TABLE_READINGS,
+    PLAIN_MODES,
+    TABLE_MODES,
     Request,
     Table,
     corpus_setting,
@@ -40,7 +40,7 @@ _CODING_NAMES = {"queue", "labels"}  # of the passages that were coded in a revi
 _RESULT_HEADER = re.compile(rb"(\xef\xbb\xbf)?(doc[,\t]\w[^\n]*\n\d+[,\t]|term[,\t][^\n]*\b(category|count)[,\t])")
 
 
-class Contents(NamedTuple):
+class FolderContents(NamedTuple):
     """The names of a folder's files, by what they are."""
 
     documents: list[str]
@@ -78,12 +78,12 @@ def folder_batches(folder: Folder, request: Request, progress: Progress) -> Iter
         yield from request.batches(Table(label(folder), ["text", "id"], lambda _: (), lambda _: texts))
 
 
-def _contents(folder: Folder, request: Request) -> Contents:
+def _contents(folder: Folder, request: Request) -> FolderContents:
     if isinstance(folder, zipfile.Path):
         names = [name for name in folder.root.namelist() if not name.endswith("/")]
     else:
         names = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
-    contents = Contents([], [], [])
+    contents = FolderContents([], [], [])
     for name in sorted(name for name in names if not _HIDDEN.search(name)):
         path = folder / name
         if _ABOUT_THE_DATA.fullmatch(PurePath(name).name):
@@ -137,11 +137,11 @@ def _has_texts(table: Table) -> bool:
     return name == find_column(table.names, "text") or any(map(is_prose, table.first_cells(name)))
 
 
-def _prefers_tables(folder: Folder, contents: Contents, request: Request) -> bool:
+def _prefers_tables(folder: Folder, contents: FolderContents, request: Request) -> bool:
     if not contents.tables or not contents.documents:
         return bool(contents.tables)
     if request.read_as:
-        return request.read_as in TABLE_READINGS
+        return request.read_as in TABLE_MODES
     if {request.text_column, *request.keep} - {None, "text", "id"}:
         return True
     for name in contents.tables:
@@ -156,16 +156,16 @@ def _prefers_tables(folder: Folder, contents: Contents, request: Request) -> boo
 
 def _documents(folder: Folder, names: list[str], request: Request, progress: Progress) -> Iterator[pl.DataFrame]:
     """Each text has its file's name as its id."""
-    reading = request.read_as if request.read_as in PLAIN_READINGS else "whole"
+    mode = request.read_as if request.read_as in PLAIN_MODES else "whole"
     rows, size = [], 0
     for done, name in enumerate(names, 1):
         path = folder / name
         blocks, _ = text_blocks(path, request)
-        if reading == "whole":
+        if mode == "whole":
             rows.append((whole(blocks, path), _readable(name)))
             size += len(rows[-1][0])
         else:
-            for texts in plain_texts(blocks, path, reading):
+            for texts in plain_texts(blocks, path, mode):
                 yield texts.to_frame().with_columns(id=pl.lit(_readable(name)))
         progress("Reading", done, len(names))
         if rows and (size > streams.BLOCK_BYTES or done == len(names)):

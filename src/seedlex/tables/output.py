@@ -10,13 +10,13 @@ from pathlib import Path
 
 from seedlex.errors import InputError, OutputError
 from seedlex.tables.folders import corpus_files
-from seedlex.tables.occupants import judged_table, workbook_extras
+from seedlex.tables.overwrite_check import judged_table, workbook_extras
 
 LOCK_SECONDS = 60  # to wait for another writer; saving even a very large lexicon takes less
 _PRIVATE = 0o600
 _SHARED = 0o666  # a lock must open for everyone who may write the file
 
-_in_charge: ContextVar[Path | None] = ContextVar("in_charge", default=None)
+_locked: ContextVar[Path | None] = ContextVar("in_charge", default=None)
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def atomic_write(path: str | Path) -> Iterator[Path]:
             yield path
             return
         target = path.resolve()  # A link keeps pointing at its file.
-        if _in_charge.get() != target:
+        if _locked.get() != target:
             refuse_work(path)
         temporary = target.with_name(f".seedlex-{os.urandom(6).hex()}{path.suffix}")
         try:
@@ -43,7 +43,7 @@ def atomic_write(path: str | Path) -> Iterator[Path]:
 
 
 @contextmanager
-def in_charge_of(path: Path) -> Iterator[None]:
+def write_lock(path: Path) -> Iterator[None]:
     """Lock a file against other seedlex programs, from looking at what it holds until it is replaced.
 
     Whoever is in charge answers for the work in the file, so `atomic_write` does not refuse it.
@@ -62,11 +62,11 @@ def in_charge_of(path: Path) -> Iterator[None]:
             lock.acquire(poll_interval=0.005)
         except Timeout:
             raise OutputError(f"Cannot write {path}: another seedlex program has been writing it for long.") from None
-    token = _in_charge.set(target)
+    token = _locked.set(target)
     try:
         yield
     finally:
-        _in_charge.reset(token)
+        _locked.reset(token)
         with suppress(OSError):  # A waiter sees that its lock file is gone, and makes a new one.
             lock_path.unlink()
         lock.release()

@@ -8,7 +8,7 @@ import polars as pl
 
 from seedlex.errors import LimitError
 from seedlex.tables import streams
-from seedlex.tables.request import Reading, corpus_setting
+from seedlex.tables.request import ReadMode, corpus_setting
 from seedlex.tables.streams import File, capped, check_record, line_blocks
 
 PLAIN_TEXTS = (".txt", ".text", ".md")
@@ -45,10 +45,10 @@ def _has_sentences(text: str) -> bool:
     return text.lstrip()[:1].isupper() or any(start.isupper() for start in _NEW_SENTENCE.findall(text))
 
 
-def plain_texts(blocks: Iterable[bytes], path: File, reading: Reading) -> Iterator[pl.Series]:
-    if reading == "whole":
+def plain_texts(blocks: Iterable[bytes], path: File, mode: ReadMode) -> Iterator[pl.Series]:
+    if mode == "whole":
         yield pl.Series("text", [whole(blocks, path)])
-    elif reading == "paragraphs":
+    elif mode == "paragraphs":
         yield from _paragraphs(blocks, path)
     else:
         for _, block in line_blocks(blocks, path):

@@ -7,13 +7,13 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.tables.delimited import Layout
-from seedlex.tables.request import Reading, corpus_setting
+from seedlex.tables.request import ReadMode, corpus_setting
 from seedlex.tables.streams import File, kind, label
 
 _QUOTED_LINES = re.compile(rb'^"((?:[^"]++|"")*+)"\r?$', re.MULTILINE)
 
 
-def with_quoting(layout: Layout, head: bytes, path: File, read_as: Reading | None) -> Layout:
+def with_quoting(layout: Layout, head: bytes, path: File, read_as: ReadMode | None) -> Layout:
     """TSV is written with and without quoting. With several columns each row shows which; with one, the file must."""
     if read_as == "unquoted":
         return replace(layout, quoting="none")

@@ -13,10 +13,10 @@ from seedlex.errors import InputError, argument, first_few, worded
 from seedlex.tables.headers import check_names, find_column, is_name
 from seedlex.tables.values import as_text
 
-Reading = Literal["lines", "paragraphs", "whole", "table", "headless", "unquoted"]
+ReadMode = Literal["lines", "paragraphs", "whole", "table", "headless", "unquoted"]
 """How to read a file that can be read in more ways than one."""
-PLAIN_READINGS = ("lines", "paragraphs", "whole")
-TABLE_READINGS = ("table", "headless", "unquoted")
+PLAIN_MODES = ("lines", "paragraphs", "whole")
+TABLE_MODES = ("table", "headless", "unquoted")
 
 TEXT_NAMES = ("text", "review", "review text", "content", "body", "comment", "message", "tweet", "sentence", "document")
 SAMPLE_ROWS = 50  # enough to tell texts from numbers and labels
@@ -52,13 +52,13 @@ class Request:
     text_column: str | None = None
     keep: Sequence[str] = ()
     encoding: str | None = None
-    read_as: Reading | None = None
+    read_as: ReadMode | None = None
     unseen: dict[str, InputError | None] = field(default_factory=dict)
     """Kept fields that the first records lack, each with the error to raise unless a later record has it."""
 
     def __post_init__(self) -> None:
-        if self.read_as not in (None, *get_args(Reading)):
-            raise InputError(f"{argument('read_as', self.read_as)} is unknown. Use {', '.join(get_args(Reading))}.")
+        if self.read_as not in (None, *get_args(ReadMode)):
+            raise InputError(f"{argument('read_as', self.read_as)} is unknown. Use {', '.join(get_args(ReadMode))}.")
 
     @property
     def expect(self) -> list[str]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import LimitError
-from seedlex.tables.cells import unguard
 from seedlex.tables.delimited import LINE, check_cells, find_layout, read_rows
+from seedlex.tables.formula_escaping import unguard
 from seedlex.tables.headers import find_column
 from seedlex.tables.jsonl import JSON_LINES, block_columns, block_records
 from seedlex.tables.parquet import read_strings

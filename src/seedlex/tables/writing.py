@@ -12,8 +12,8 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError
-from seedlex.tables.cells import guard, guard_results
 from seedlex.tables.display import first_rows, result_text
+from seedlex.tables.formula_escaping import guard, guard_results
 from seedlex.tables.output import atomic_write
 from seedlex.tables.streams import kind
 from seedlex.tables.workbooks import workbook_bytes

@@ -20,7 +20,7 @@ from seedlex.runtime.threads import claim_polars
 from seedlex.tables.corpus import read_corpus
 from seedlex.tables.kept import with_one_schema
 from seedlex.tables.objects import column_of, is_column, records_table, table_of
-from seedlex.tables.request import Reading, Request, Table, as_texts
+from seedlex.tables.request import ReadMode, Request, Table, as_texts
 from seedlex.tables.values import text_cells
 
 LONGEST_TEXT = 100_000_000
@@ -48,7 +48,7 @@ class TextFile:
     _: KW_ONLY
     text_column: str | None = None
     encoding: str | None = None
-    read_as: Reading | None = None
+    read_as: ReadMode | None = None
 
 
 Texts = Iterable[Any] | pl.DataFrame | pl.LazyFrame | os.PathLike[str] | TextFile

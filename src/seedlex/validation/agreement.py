@@ -19,7 +19,7 @@ from seedlex.tables.groups import group_keys
 
 YES_FROM = 0.5  # the least chance that is a yes
 RESAMPLES = 2000
-UNSEEN = 0.5  # texts that each outcome gets on top, as in Jeffreys' prior, so that 5 right of 5 is no certainty
+PSEUDO_COUNT = 0.5  # texts that each outcome gets on top, as in Jeffreys' prior, so that 5 right of 5 is no certainty
 _MOST_LEVELS = 1000  # of a ranking, or blocks of a correlation, that get a weight of their own
 _LEAST_SHAPE = 0.05  # of a cluster's weight; one cluster then makes up nearly all of a resample
 _FEWEST_PAIRS = 4  # with three, Fisher's interval is all of -1 to 1
@@ -94,15 +94,15 @@ def _cluster_weights(clusters: Integers) -> tuple[Integers, Doubles]:
     return block, weights * len(block) / (sizes @ weights)
 
 
-def resampled_counts(kinds: Integers, unseen: Doubles, clusters: Integers | None) -> Doubles:
-    """Kinds × ways of resampling × RESAMPLES: the weight of each kind's texts, and of its `unseen` ones."""
-    random, size = resampler(), (len(unseen), RESAMPLES)
-    ways = [random.gamma((np.bincount(kinds, minlength=len(unseen)) + unseen)[:, None], size=size)]
+def resampled_counts(kinds: Integers, pseudo_counts: Doubles, clusters: Integers | None) -> Doubles:
+    """Kinds × ways of resampling × RESAMPLES: the weight of each kind's texts, and of its `pseudo_counts` ones."""
+    random, size = resampler(), (len(pseudo_counts), RESAMPLES)
+    ways = [random.gamma((np.bincount(kinds, minlength=len(pseudo_counts)) + pseudo_counts)[:, None], size=size)]
     if clusters is not None and len(kinds):
         block, weights = _cluster_weights(clusters)
-        counts = np.zeros((len(unseen), len(weights)))
+        counts = np.zeros((len(pseudo_counts), len(weights)))
         np.add.at(counts, (kinds, block), 1)
-        ways.append(counts @ weights + random.gamma(unseen[:, None], size=size))
+        ways.append(counts @ weights + random.gamma(pseudo_counts[:, None], size=size))
     return np.stack(ways, axis=1)
 
 
@@ -140,10 +140,10 @@ def _ranking(coded: Flags, chances: Doubles, clusters: Integers | None) -> Estim
     right, wrong = np.add.reduceat(right, merged), np.add.reduceat(wrong, merged)
     bias_of_merging = float(_average_precision(right, wrong)) - value
     # The unseen texts stand above all the others, and a right one also at the very end.
-    unseen = np.zeros((2, len(merged) + 2))
-    unseen[:, 0] = unseen[0, -1] = UNSEEN
-    kinds = np.ravel_multi_index([(~coded).astype(np.intp), level // step + 1], unseen.shape)
-    weights = np.split(resampled_counts(kinds, unseen.ravel(), clusters), 2)
+    pseudo_counts = np.zeros((2, len(merged) + 2))
+    pseudo_counts[:, 0] = pseudo_counts[0, -1] = PSEUDO_COUNT
+    kinds = np.ravel_multi_index([(~coded).astype(np.intp), level // step + 1], pseudo_counts.shape)
+    weights = np.split(resampled_counts(kinds, pseudo_counts.ravel(), clusters), 2)
     return Estimate.from_resamples(value, (_average_precision(*weights) - bias_of_merging).clip(0, 1))
 
 
@@ -173,7 +173,7 @@ def agreement(
     flagged = chance >= YES_FROM
     kinds = outcomes_of(truth, flagged)
     values = _figures(np.bincount(kinds, minlength=4).astype(float))
-    resampled = _figures(resampled_counts(kinds, np.full(4, UNSEEN), units))
+    resampled = _figures(resampled_counts(kinds, np.full(4, PSEUDO_COUNT), units))
     right, coded_texts, flagged_texts = (int(texts.sum()) for texts in (truth & flagged, truth, flagged))
     return Agreement(
         len(truth),
@@ -221,7 +221,7 @@ def f1_gain(coded: Flags, flagged: Flags, flagged_before: Flags, *, clusters: Cl
 
     kinds = outcomes_of(coded, flagged, flagged_before)
     outcomes = np.bincount(kinds, minlength=8).astype(float)[:, None]
-    weights = resampled_counts(kinds, np.full(8, UNSEEN / 2), cluster_numbers(clusters))
+    weights = resampled_counts(kinds, np.full(8, PSEUDO_COUNT / 2), cluster_numbers(clusters))
     return Estimate.from_resamples(gain(outcomes).item(), gain(weights))
 
 

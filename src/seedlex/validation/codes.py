@@ -10,7 +10,7 @@ from seedlex.tables.labels import is_yes_or_no, label_lists, label_names, member
 from seedlex.text.batches import as_list
 
 
-class Codes:
+class GoldCodes:
     """Either ratings, or categories with `against` giving the codes that each stands for."""
 
     def __init__(

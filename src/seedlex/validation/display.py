@@ -8,9 +8,9 @@ from seedlex.errors import counted, first_few
 from seedlex.reports.pages import cell, render_page
 from seedlex.tables.display import one_line, table_text
 from seedlex.validation import figures
-from seedlex.validation.mistakes import FALSE_ALARM, MISS
+from seedlex.validation.error_analysis import FALSE_ALARM, MISS
 from seedlex.validation.robustness import FRAGILE_BELOW
-from seedlex.validation.setting import ResultTables, Setting
+from seedlex.validation.setup import EvaluationSetup, ResultTables
 
 _TEXT_TERMS = 5  # of each kind and category, in a terminal
 _PAGE_TERMS = 8  # likewise on the page
@@ -86,12 +86,12 @@ def _readable(table: pl.DataFrame, headings: Mapping[str, str]) -> pl.DataFrame:
     return keys.hstack([pl.Series(headings[name], [_spelled(row, name) for row in rows]) for name in names])
 
 
-def _code_tables(setting: Setting, result: ResultTables) -> dict[str, pl.DataFrame]:
-    if setting.codes is None:
+def _code_tables(setup: EvaluationSetup, result: ResultTables) -> dict[str, pl.DataFrame]:
+    if setup.codes is None:
         return {}
-    if not setting.has_categories:
+    if not setup.has_categories:
         return {"agreement": _readable(result.agreement, _RATINGS), "groups": _readable(result.agreement, _GROUPS)}
-    shares = _SHARES if setting.has_uncoded_texts else _SHARES | {"share": "coded"}
+    shares = _SHARES if setup.has_uncoded_texts else _SHARES | {"share": "coded"}
     headings = {"agreement": _CATEGORIES, "seeds": _SEEDS, "shares": shares, "groups": _GROUPS}
     return {name: _readable(result.agreement, own) for name, own in headings.items()}
 
@@ -101,12 +101,12 @@ def _seed_tables(result: ResultTables) -> dict[str, pl.DataFrame]:
     return {name: _readable(result.robustness, own) for name, own in headings.items()}
 
 
-def _titles(setting: Setting) -> dict[str, str]:
+def _titles(setup: EvaluationSetup) -> dict[str, str]:
     return {
         "agreement": "Agreement with the codes",
         "seeds": "The seeds alone",
         "shares": "Shares of the corpus",
-        "groups": f"Agreement by {setting.by}",
+        "groups": f"Agreement by {setup.by}",
         "robustness": "With other seeds",
         "reliability": "Split-half reliability",
     }
@@ -122,13 +122,13 @@ def _commonest_errors(errors: pl.DataFrame) -> pl.DataFrame:
     return lists if errors["lexicon"].n_unique() > 1 else lists.drop("lexicon")
 
 
-def as_text(setting: Setting, result: ResultTables) -> str:
-    tables, titles = _code_tables(setting, result) or _seed_tables(result), _titles(setting)
-    if setting.has_categories:
+def as_text(setup: EvaluationSetup, result: ResultTables) -> str:
+    tables, titles = _code_tables(setup, result) or _seed_tables(result), _titles(setup)
+    if setup.has_categories:
         tables["errors"], titles["errors"] = _commonest_errors(result.errors), "Where it goes wrong"
     parts = [f"{one_line(titles[name]).upper()}\n{table_text(table)}" for name, table in tables.items() if len(table)]
-    if setting.gap and (setting.codes or result.robustness["gap"].count()):
-        parts.append(one_line(f"A gap is {setting.gap[1].name} minus {setting.gap[0].name}."))
+    if setup.gap and (setup.codes or result.robustness["gap"].count()):
+        parts.append(one_line(f"A gap is {setup.gap[1].name} minus {setup.gap[0].name}."))
     return "\n\n".join(parts) or "No measure has two terms that these texts use, so there is nothing to compare."
 
 
@@ -142,37 +142,37 @@ def _error_tables(errors: pl.DataFrame) -> dict[str, dict[str, pl.DataFrame]]:
     return tables
 
 
-def _contents(setting: Setting) -> pl.DataFrame:
+def _contents(setup: EvaluationSetup) -> pl.DataFrame:
     rows = []
-    for name, lexicon in setting.lexicons.items():
-        entries = lexicon.resolved().filter(lexicon.matching(setting.measuring.threshold))
+    for name, lexicon in setup.lexicons.items():
+        entries = lexicon.resolved().filter(lexicon.matching(setup.predictor.threshold))
         for (category,), own in entries.group_by("category", maintain_order=True):
             seeds = first_few(own.filter(status="seed")["term"].to_list(), limit=_PAGE_SEEDS)
             rows.append({"lexicon": name, "category": category, "terms": len(own), "seeds": ", ".join(seeds)})
     table = pl.DataFrame(rows, {"lexicon": pl.String, "category": pl.String, "terms": pl.Int64, "seeds": pl.String})
-    return table if len(setting.lexicons) > 1 else table.drop("lexicon")
+    return table if len(setup.lexicons) > 1 else table.drop("lexicon")
 
 
-def as_page(setting: Setting, result: ResultTables) -> str:
+def as_page(setup: EvaluationSetup, result: ResultTables) -> str:
     inputs = {
-        "Lexicon": setting.files,
-        "Corpus": f"{setting.corpus.name}, {counted(len(setting.texts), 'text')}",
+        "Lexicon": setup.files,
+        "Corpus": f"{setup.corpus.name}, {counted(len(setup.texts), 'text')}",
     }
-    if setting.codes:
-        column = " in ".join(filter(None, [setting.codes.column, setting.corpus.codes_name]))
-        inputs["Codes"] = f"{column}, {counted(int(setting.codes.is_coded.sum()), 'text')}"
-    if setting.by:
-        inputs["Groups"] = setting.by
+    if setup.codes:
+        column = " in ".join(filter(None, [setup.codes.column, setup.corpus.codes_name]))
+        inputs["Codes"] = f"{column}, {counted(int(setup.codes.is_coded.sum()), 'text')}"
+    if setup.by:
+        inputs["Groups"] = setup.by
     return render_page(
         "validation.html",
         inputs=inputs,
-        setting=setting,
+        setup=setup,
         result=result,
-        titles=_titles(setting),
-        tables=_code_tables(setting, result) | _seed_tables(result),
-        charts=figures.page_charts(setting, result),
-        errors=_error_tables(result.errors) if setting.has_categories else {},
+        titles=_titles(setup),
+        tables=_code_tables(setup, result) | _seed_tables(result),
+        charts=figures.page_charts(setup, result),
+        errors=_error_tables(result.errors) if setup.has_categories else {},
         kinds={FALSE_ALARM: "Terms behind the false alarms", MISS: "Words in the missed texts"},
-        contents=_contents(setting),
+        contents=_contents(setup),
         fragile_below=FRAGILE_BELOW,
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from seedlex.reports.charts import BLUE, GREY, Chart
-from seedlex.validation.setting import ResultTables, Setting
+from seedlex.validation.setup import EvaluationSetup, ResultTables
 
 _MOST_MEASURES = 30  # along an axis; the table beside the chart has them all
 _MOST_SCATTERS = 12
@@ -47,15 +47,15 @@ def _beside_seeds(table: pl.DataFrame, figure: str, title: str) -> Chart:
     return _points(table, {figure: "{}", f"seeds_{figure}": "seeds of {}"}, f"{title}, with its 95% interval")
 
 
-def _agreement(setting: Setting, table: pl.DataFrame) -> list[Chart]:
-    if not setting.has_categories:
+def _agreement(setup: EvaluationSetup, table: pl.DataFrame) -> list[Chart]:
+    if not setup.has_categories:
         return [_up_to_one(_beside_seeds(table, "pearson", "Pearson's r"))]
     titles = {"f1": "F1", "ap": "Average precision"}
     return [_up_to_one(_beside_seeds(table, figure, title)) for figure, title in titles.items()]
 
 
-def _groups(setting: Setting, means: pl.DataFrame) -> list[Chart]:
-    is_share, has_several = setting.has_categories, len(setting.lexicons) > 1
+def _groups(setup: EvaluationSetup, means: pl.DataFrame) -> list[Chart]:
+    is_share, has_several = setup.has_categories, len(setup.lexicons) > 1
     return [
         Chart(
             "scatter",
@@ -64,7 +64,7 @@ def _groups(setting: Setting, means: pl.DataFrame) -> list[Chart]:
             y="measured",
             series="lexicon" if has_several else None,
             names="group",
-            title=f"{measure} by {setting.by}",
+            title=f"{measure} by {setup.by}",
             x_title="Share of texts coded so" if is_share else "Mean code",
             y_title="Share of texts flagged" if is_share else "Mean score",
             percent=is_share,
@@ -74,35 +74,35 @@ def _groups(setting: Setting, means: pl.DataFrame) -> list[Chart]:
     ][:_MOST_SCATTERS]
 
 
-def _robustness(setting: Setting, table: pl.DataFrame) -> list[Chart]:
+def _robustness(setup: EvaluationSetup, table: pl.DataFrame) -> list[Chart]:
     if not table["r_halves"].count():
         return []
     figures = {"r_halves": "{}: scores", "chance_r_halves": "{}: chances"}
     title = "r between two halves of the seeds\nThe median, and down to the least"
     charts = [_up_to_one(_points(table, figures, title, ends=("least", "most")))]
-    if setting.gap and table["gap"].count():
-        title = f"{setting.gap[1].name} minus {setting.gap[0].name}\nWith the range over halves of the seeds"
+    if setup.gap and table["gap"].count():
+        title = f"{setup.gap[1].name} minus {setup.gap[0].name}\nWith the range over halves of the seeds"
         gaps = _points(table, {"gap": "{}"}, title, ends=("least", "most"))
         charts.append(replace(gaps, zero_line=True, x_title="Score, or matches per 100 words"))
     return charts
 
 
-def main_chart(setting: Setting, result: ResultTables) -> Chart:
-    if setting.codes:
-        return _agreement(setting, result.agreement)[0]
+def main_chart(setup: EvaluationSetup, result: ResultTables) -> Chart:
+    if setup.codes:
+        return _agreement(setup, result.agreement)[0]
     reliability = _up_to_one(_points(result.robustness, {"split_half": "{}"}, "Split-half reliability"))
-    return next(iter(_robustness(setting, result.robustness)), reliability)
+    return next(iter(_robustness(setup, result.robustness)), reliability)
 
 
-def page_charts(setting: Setting, result: ResultTables) -> dict[str, list[Chart]]:
+def page_charts(setup: EvaluationSetup, result: ResultTables) -> dict[str, list[Chart]]:
     """By the section that they stand in."""
-    charts = {"robustness": _robustness(setting, result.robustness)}
-    if setting.codes:
-        charts["agreement"] = _agreement(setting, result.agreement)
-    if setting.codes and setting.by:
-        charts["groups"] = _groups(setting, result.group_means)
-    if setting.has_categories:
-        corrected = "corrected" if setting.has_uncoded_texts else "coded"
+    charts = {"robustness": _robustness(setup, result.robustness)}
+    if setup.codes:
+        charts["agreement"] = _agreement(setup, result.agreement)
+    if setup.codes and setup.by:
+        charts["groups"] = _groups(setup, result.group_means)
+    if setup.has_categories:
+        corrected = "corrected" if setup.has_uncoded_texts else "coded"
         figures = {"share": f"{{}}: {corrected}", "flagged_share": "{}: flagged"}
         charts["shares"] = [replace(_points(result.agreement, figures, "Share of the texts"), percent=True)]
     return charts

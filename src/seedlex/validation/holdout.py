@@ -12,7 +12,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.runtime.arrays import Flags, Int64s
 from seedlex.text.corpus import Corpus
 from seedlex.text.sample import short_hashes, text_hashes
-from seedlex.validation.relearning import Relearning
+from seedlex.validation.relearning import Relearner
 
 FOLDS = 5
 _ENOUGH_HELD_OUT = 200  # texts; with fewer, and more that were learned from, cross-validation says more
@@ -37,22 +37,22 @@ def recorded_seeds(lexicon: Lexicon) -> Lexicon | None:
 
 
 @dataclass(frozen=True)
-class Trial:
+class OutOfFoldLexicon:
     """A lexicon, or in a cross-validation its stand-ins: each for one fold of the texts, whose codes it never saw."""
 
     lexicon: Lexicon
-    stand_ins: tuple[Lexicon, ...] = ()
+    fold_lexicons: tuple[Lexicon, ...] = ()
 
     def folds(self, texts: pl.Series) -> list[tuple[Lexicon, Int64s]]:
         """Each lexicon to apply, and the places of its texts."""
-        if not self.stand_ins:
+        if not self.fold_lexicons:
             return [(self.lexicon, np.arange(len(texts)))]
-        fold = _fold_of(texts, len(self.stand_ins))
-        return [(lexicon, np.flatnonzero(fold == number)) for number, lexicon in enumerate(self.stand_ins)]
+        fold = _fold_of(texts, len(self.fold_lexicons))
+        return [(lexicon, np.flatnonzero(fold == number)) for number, lexicon in enumerate(self.fold_lexicons)]
 
     def per_text(self, measure: Callable[[Lexicon, pl.Series], pl.DataFrame], texts: pl.Series) -> pl.DataFrame:
         """A row for each text. A stand-in that lacks a category finds it nowhere."""
-        if not self.stand_ins:
+        if not self.fold_lexicons:
             return measure(self.lexicon, texts)
         columns = {name: np.zeros(len(texts)) for name in measure(self.lexicon, texts.clear()).columns}
         for lexicon, docs in self.folds(texts):
@@ -99,25 +99,25 @@ class Holdout:
         self.sample: Flags = is_coded if self._relearned else unseen
         self.left_out: Flags = is_coded & ~self.sample
 
-    def trial(self, name: str, cells: Callable[[str], pl.Series], relearning: Relearning) -> Trial:
+    def out_of_fold(self, name: str, cells: Callable[[str], pl.Series], relearner: Relearner) -> OutOfFoldLexicon:
         """`cells` gives a column of the corpus."""
-        lexicon = relearning.lexicons[name]
+        lexicon = relearner.lexicons[name]
         if name not in self._relearned:
-            return Trial(lexicon)
+            return OutOfFoldLexicon(lexicon)
         codes = cells(str(recorded_codes(lexicon.run).get("column"))) if name in self._saw_codes else None
-        fold, stand_ins = _fold_of(self._texts, self._folds), []
+        fold, fold_lexicons = _fold_of(self._texts, self._folds), []
         for number in range(self._folds):
-            relearning.progress("Cross-validating", number, self._folds)
+            relearner.progress("Cross-validating", number, self._folds)
             labels, texts = None, self._texts.filter(fold != number) if self._hides_texts else None
             if codes is not None:
                 shown = pl.Series(self._learned[name] & (fold != number))
                 labels = pl.select(pl.when(shown).then(codes).alias(codes.name)).to_series()
             try:
-                stand_ins.append(relearning.learn(name, recorded_seeds(lexicon), labels=labels, only=texts))
+                fold_lexicons.append(relearner.learn(name, recorded_seeds(lexicon), labels=labels, only=texts))
             except InputError as error:
                 raise InputError(f"{name} cannot be cross-validated. Without one fold: {error}") from error
-        relearning.progress("Cross-validating", self._folds, self._folds)
-        return Trial(lexicon, tuple(stand_ins))
+        relearner.progress("Cross-validating", self._folds, self._folds)
+        return OutOfFoldLexicon(lexicon, tuple(fold_lexicons))
 
     def note(self) -> str:
         """What was done about the texts that were learned from, or nothing if there are none."""

@@ -12,7 +12,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.validation.agreement import RESAMPLES
 from seedlex.validation.reliability import HALVINGS
-from seedlex.validation.setting import ResultTables, Setting
+from seedlex.validation.setup import EvaluationSetup, ResultTables
 
 _MEASURES_NAMED = 4  # in one sentence
 _LONG_REVISION = re.compile(r"(@[0-9a-f]{7})[0-9a-f]+$")  # of a model; seven digits identify it
@@ -69,29 +69,29 @@ def _origin(name: str, lexicon: Lexicon, threshold: float | None) -> list[str]:
     return sentences
 
 
-def _measurement(setting: Setting) -> list[str]:
+def _measurement(setup: EvaluationSetup) -> list[str]:
     sentences = [f"Texts were scored with seedlex {__version__}."]
-    if setting.has_categories and setting.measuring.rule == "chance":
+    if setup.has_categories and setup.predictor.rule == "chance":
         sentences.append("A text was put in a category if the terms that it holds gave it a chance of at least 0.5.")
-    elif setting.has_categories and setting.measuring.rule == "emotions":
+    elif setup.has_categories and setup.predictor.rule == "emotions":
         sentences.append("A text was given an emotion type if a clause named it or implied it by seedlex's OCC rules.")
-    elif setting.has_categories:
+    elif setup.has_categories:
         sentences.append("A text was put in a category if it held one of its terms.")
-    elif any(lexicon.dimensions for lexicon in setting.lexicons.values()):
-        sentences.append(f"A text's score on a dimension was {_SCALES[setting.measuring.scale]}, after negation.")
+    elif any(lexicon.dimensions for lexicon in setup.lexicons.values()):
+        sentences.append(f"A text's score on a dimension was {_SCALES[setup.predictor.scale]}, after negation.")
     else:
         sentences.append("A text's score in a category was its number of matches per 100 words.")
-    if setting.measuring.threshold is not None:
-        sentences.append(f"Terms matched from a confidence of {setting.measuring.threshold:g}.")
+    if setup.predictor.threshold is not None:
+        sentences.append(f"Terms matched from a confidence of {setup.predictor.threshold:g}.")
     return sentences
 
 
-def _sample(setting: Setting) -> list[str]:
-    if setting.holdout is None or setting.codes is None:
+def _sample(setup: EvaluationSetup) -> list[str]:
+    if setup.holdout is None or setup.codes is None:
         return []
-    sample = counted(int(setting.holdout.sample.sum()), "coded text")
-    corpus = f", from a corpus of {len(setting.texts):,}" if setting.has_uncoded_texts else ""
-    return [f"The results were compared with {sample}{corpus}.", setting.holdout.note()]
+    sample = counted(int(setup.holdout.sample.sum()), "coded text")
+    corpus = f", from a corpus of {len(setup.texts):,}" if setup.has_uncoded_texts else ""
+    return [f"The results were compared with {sample}{corpus}.", setup.holdout.note()]
 
 
 def _span(column: pl.Series) -> str:
@@ -130,17 +130,17 @@ def _rating_results(name: str, rows: pl.DataFrame, by: str | None) -> list[str]:
     return sentences
 
 
-def _robustness(name: str, rows: pl.DataFrame, setting: Setting) -> list[str]:
+def _robustness(name: str, rows: pl.DataFrame, setup: EvaluationSetup) -> list[str]:
     sentences = []
     if (halved := rows.drop_nulls("r_halves")).height:
-        times = "once" if setting.splits == 1 else counted(setting.splits, "time")
+        times = "once" if setup.splits == 1 else counted(setup.splits, "time")
         sentences.append(
             f"The seeds of {name} were halved {times}, and a lexicon was learned from each "
             f"half. The two halves' scores of the texts correlated at a median r of {_span(halved['r_halves'])}."
         )
     if rows["chance_r_halves"].count():
         sentences.append(f"For their chances, it was {_span(rows['chance_r_halves'])}.")
-    if setting.gap and (gaps := rows.drop_nulls("same_sign")).height:
+    if setup.gap and (gaps := rows.drop_nulls("same_sign")).height:
         changed = gaps.filter(pl.col("same_sign") < pl.col("halves"))["measure"].to_list()
         exceptions = f", except for {', '.join(first_few(changed, limit=_MEASURES_NAMED))}" if changed else ""
         kept = (
@@ -148,7 +148,7 @@ def _robustness(name: str, rows: pl.DataFrame, setting: Setting) -> list[str]:
             if len(changed) == len(gaps)
             else f"kept its sign with every half{exceptions}"
         )
-        sentences.append(f"The gap between {setting.gap[0].name} and {setting.gap[1].name} {kept}.")
+        sentences.append(f"The gap between {setup.gap[0].name} and {setup.gap[1].name} {kept}.")
     if rows["split_half"].count():
         sentences.append(
             f"The split-half reliability of {name} over the texts was {_span(rows['split_half'])} (Spearman-Brown, "
@@ -157,28 +157,28 @@ def _robustness(name: str, rows: pl.DataFrame, setting: Setting) -> list[str]:
     return sentences
 
 
-def methods_paragraph(setting: Setting, result: ResultTables) -> str:
+def methods_paragraph(setup: EvaluationSetup, result: ResultTables) -> str:
     sentences = []
-    for name, lexicon in setting.lexicons.items():
-        sentences += _origin(name, lexicon, setting.measuring.threshold)
-    sentences += [*_measurement(setting), *_sample(setting)]
-    if setting.codes:
-        for name in setting.lexicons:
+    for name, lexicon in setup.lexicons.items():
+        sentences += _origin(name, lexicon, setup.predictor.threshold)
+    sentences += [*_measurement(setup), *_sample(setup)]
+    if setup.codes:
+        for name in setup.lexicons:
             rows = result.agreement.filter(lexicon=name)
             sentences += (
-                _category_results(name, rows) if setting.has_categories else _rating_results(name, rows, setting.by)
+                _category_results(name, rows) if setup.has_categories else _rating_results(name, rows, setup.by)
             )
-        clusters = setting.corpus.clusters
+        clusters = setup.corpus.clusters
         units = "texts" if clusters is None else f"texts and over their clusters by {clusters.name}"
         sentences.append(f"Intervals come from a Bayesian bootstrap over {units}, with {RESAMPLES:,} resamples.")
-        if setting.has_categories:
+        if setup.has_categories:
             widened = "" if clusters is None else ", widened to span that of the clusters"
             sentences.append(f"For precision and recall, they are Wilson score intervals{widened}.")
-    if setting.has_uncoded_texts and setting.has_categories:
+    if setup.has_uncoded_texts and setup.has_categories:
         sentences.append(
             "Each category's share of the corpus was corrected for the lexicon's errors by post-stratifying the coded "
             "sample on whether the lexicon flagged a text."
         )
-    for name in setting.lexicons:
-        sentences += _robustness(name, result.robustness.filter(lexicon=name), setting)
+    for name in setup.lexicons:
+        sentences += _robustness(name, result.robustness.filter(lexicon=name), setup)
     return " ".join(filter(None, sentences))

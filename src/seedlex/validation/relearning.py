@@ -15,7 +15,7 @@ from seedlex.runtime.progress import Progress
 
 
 @dataclass(frozen=True)
-class Relearning:
+class Relearner:
     """`vectors` and `language` are the user's choices, which outrank the record's."""
 
     lexicons: Mapping[str, Lexicon]

@@ -7,7 +7,7 @@ from seedlex.matching.searcher import Searcher
 from seedlex.runtime.arrays import Doubles
 from seedlex.text.batches import text_batches
 from seedlex.validation.agreement import Estimate, pearson, resampler
-from seedlex.validation.measuring import poles, scales
+from seedlex.validation.predictor import poles, scales
 
 HALVINGS = 100
 

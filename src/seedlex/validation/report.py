@@ -24,16 +24,16 @@ from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import write_table
 from seedlex.text.batches import Texts
 from seedlex.validation import display, figures
-from seedlex.validation.against_codes import AgainstCodes
+from seedlex.validation.code_evaluation import CodeEvaluation
 from seedlex.validation.coded_corpus import CodedCorpus
-from seedlex.validation.codes import Codes
+from seedlex.validation.codes import GoldCodes
 from seedlex.validation.holdout import Holdout
-from seedlex.validation.measuring import Measuring
 from seedlex.validation.methods import methods_paragraph
-from seedlex.validation.relearning import Relearning
+from seedlex.validation.predictor import Predictor
+from seedlex.validation.relearning import Relearner
 from seedlex.validation.reliability import split_half
 from seedlex.validation.robustness import SPLITS, TRIALS, Robustness, sample_places, summarised
-from seedlex.validation.setting import Setting
+from seedlex.validation.setup import EvaluationSetup
 
 _DIGITS = 4  # more than any interval supports
 
@@ -51,33 +51,33 @@ class Validation:
     notes: list[str]
     """What a reader of the figures must know, such as which texts were left out."""
 
-    def __init__(self, setting: Setting) -> None:
-        self._setting, self.notes = setting, []
-        self._against_codes: dict[str, AgainstCodes] = {}
-        codes, holdout = setting.codes, setting.holdout
+    def __init__(self, setup: EvaluationSetup) -> None:
+        self._setup, self.notes = setup, []
+        self._against_codes: dict[str, CodeEvaluation] = {}
+        codes, holdout = setup.codes, setup.holdout
         if codes is None or holdout is None:
             return
         if note := holdout.note():
             log.info(f"{note} {holdout.advice()}".rstrip())
             self.notes.append(note)
-        for name, lexicon in setting.lexicons.items():
-            trial = holdout.trial(name, setting.corpus.column, setting.relearning)
-            found = AgainstCodes(
-                trial,
-                setting.texts,
+        for name, lexicon in setup.lexicons.items():
+            out_of_fold = holdout.out_of_fold(name, setup.corpus.column, setup.relearner)
+            found = CodeEvaluation(
+                out_of_fold,
+                setup.texts,
                 codes,
                 holdout,
-                setting.measuring,
-                setting.groups,
-                setting.gap,
-                setting.corpus.clusters,
+                setup.predictor,
+                setup.groups,
+                setup.gap,
+                setup.corpus.clusters,
             )
             self._against_codes[name] = found
             for caution in _cautions(name, lexicon, codes, found):
                 warn(caution)
                 self.notes.append(caution)
 
-    def _with_codes(self, what: str) -> Mapping[str, AgainstCodes]:
+    def _with_codes(self, what: str) -> Mapping[str, CodeEvaluation]:
         if not self._against_codes:
             raise InputError(f"{what} need coded texts. Name their column with {argument('labels', 'COLUMN')}.")
         return self._against_codes
@@ -99,7 +99,7 @@ class Validation:
     @cached_property
     def group_means(self) -> pl.DataFrame:
         """A row per `measure` and `group`: its coded `texts`, their `coded` mean and their `measured` one."""
-        if self._setting.groups is None:
+        if self._setup.groups is None:
             raise InputError(f"There are no groups. Name their column with {argument('by', 'COLUMN')}.")
         return _stacked(
             {
@@ -114,29 +114,29 @@ class Validation:
     def errors(self) -> pl.DataFrame:
         """The terms behind the false alarms and the words of the missed texts, each with an example."""
         found = self._with_codes("False alarms and misses")
-        if not self._setting.has_categories:
+        if not self._setup.has_categories:
             raise InputError("False alarms and misses are those of categories, and these codes are numbers.")
         return _stacked({name: own.mistakes() for name, own in found.items()})
 
     @cached_property
     def trials(self) -> pl.DataFrame:
         """A row for each measure and each half of its seeds that was learned from."""
-        setting = self._setting
-        robustness = Robustness(setting.texts, setting.measuring, setting.groups, setting.gap)
-        trials = dict.fromkeys(setting.lexicons, pl.DataFrame(schema=TRIALS))
-        for name, lexicon in setting.lexicons.items():
-            if setting.splits and not recorded_codes(lexicon.run):
-                trials[name] = robustness.trials(name, setting.splits, setting.relearning)
+        setup = self._setup
+        robustness = Robustness(setup.texts, setup.predictor, setup.groups, setup.gap)
+        trials = dict.fromkeys(setup.lexicons, pl.DataFrame(schema=TRIALS))
+        for name, lexicon in setup.lexicons.items():
+            if setup.splits and not recorded_codes(lexicon.run):
+                trials[name] = robustness.trials(name, setup.splits, setup.relearner)
         return _stacked(trials)
 
     @cached_property
     def robustness(self) -> pl.DataFrame:
         """A row per `measure`: how far other seeds move its scores and its gap, and its `split_half` reliability."""
-        setting, tables = self._setting, {}
-        places = sample_places(setting.texts)
-        groups = None if setting.groups is None else setting.groups.gather(places)
-        for name, lexicon in setting.lexicons.items():
-            reliability = split_half(setting.measuring.searcher(lexicon), setting.texts.gather(places), groups)
+        setup, tables = self._setup, {}
+        places = sample_places(setup.texts)
+        groups = None if setup.groups is None else setup.groups.gather(places)
+        for name, lexicon in setup.lexicons.items():
+            reliability = split_half(setup.predictor.searcher(lexicon), setup.texts.gather(places), groups)
             seeds = summarised(self.trials.filter(lexicon=name))
             tables[name] = seeds.join(reliability, on="measure", how="right", maintain_order="right")
         table = _stacked(tables).select("lexicon", "measure", pl.exclude("lexicon", "measure"))
@@ -145,11 +145,11 @@ class Validation:
     @property
     def methods(self) -> str:
         """A paragraph for a paper, filled in from the run records and these results."""
-        return methods_paragraph(self._setting, self)
+        return methods_paragraph(self._setup, self)
 
     def html(self) -> str:
         """A page for an appendix. It needs no other file and no network."""
-        return display.as_page(self._setting, self)
+        return display.as_page(self._setup, self)
 
     def save(self, path: str | Path) -> None:
         """Write the page (.html), or `table`."""
@@ -160,10 +160,10 @@ class Validation:
 
     def save_chart(self, path: str | Path) -> None:
         """Draw `table` as .png, .svg or .pdf."""
-        figures.main_chart(self._setting, self).save(path)
+        figures.main_chart(self._setup, self).save(path)
 
     def __str__(self) -> str:
-        return display.as_text(self._setting, self)
+        return display.as_text(self._setup, self)
 
     def _repr_html_(self) -> str:
         return framed(self.html())
@@ -178,7 +178,7 @@ def _gap_groups(column: pl.Series, wanted: Sequence[object] | None) -> tuple[Gro
     return two_groups(column, wanted)
 
 
-def _cautions(name: str, lexicon: Lexicon, codes: Codes, found: AgainstCodes) -> list[str]:
+def _cautions(name: str, lexicon: Lexicon, codes: GoldCodes, found: CodeEvaluation) -> list[str]:
     cautions = []
     if lexicon.run is None and "learned" in lexicon.table["status"]:
         cautions.append(
@@ -247,7 +247,7 @@ def evaluate_texts(
         raise InputError(f"Clusters go with coded texts. Name their column with {argument('labels', 'COLUMN')}.")
     if splits < 0:
         raise InputError(f"The number of splits is 0 or more, not {splits}.")
-    measuring, loaded = Measuring(rule, scale, threshold, overlap, lemmas, language), named(lexicons, encoding=encoding)
+    predictor, loaded = Predictor(rule, scale, threshold, overlap, lemmas, language), named(lexicons, encoding=encoding)
     files = ", ".join(map(source_name, as_sources(lexicons), loaded))
     if empty := [name for name, lexicon in loaded.items() if not lexicon.categories]:
         raise InputError(f"The lexicon {empty[0]} has no terms.")
@@ -259,11 +259,13 @@ def evaluate_texts(
     loaded = dict(zip(loaded, in_language(list(loaded.values()), source.texts, language), strict=True))
     sources = zip(loaded, as_sources(lexicons), strict=True)
     folders = {name: Path() if isinstance(own, Lexicon) else Path(own).parent for name, own in sources}
-    relearning = Relearning(loaded, folders, source.texts, vectors, language, progress)
+    relearner = Relearner(loaded, folders, source.texts, vectors, language, progress)
     names = None if source.groups is None else group_names(source.groups)
     gap = None if names is None else _gap_groups(names, groups)
     codes, holdout = None, None
     if source.codes is not None:
-        codes = Codes(source.codes, list(loaded.values()), against)
+        codes = GoldCodes(source.codes, list(loaded.values()), against)
         holdout = Holdout(loaded, source.texts, codes.is_coded.to_numpy(), folds)
-    return Validation(Setting(loaded, files, source, measuring, codes, holdout, by, names, gap, splits, relearning))
+    return Validation(
+        EvaluationSetup(loaded, files, source, predictor, codes, holdout, by, names, gap, splits, relearner)
+    )

@@ -11,8 +11,8 @@ from seedlex.reports.concordance import find_uses
 from seedlex.reports.inputs import Group
 from seedlex.runtime.arrays import Int64s
 from seedlex.validation.agreement import pearson, resampler
-from seedlex.validation.measuring import Measuring, poles, scales
-from seedlex.validation.relearning import Relearning
+from seedlex.validation.predictor import Predictor, poles, scales
+from seedlex.validation.relearning import Relearner
 
 SPLITS = 3  # four seeds can be halved in just three ways
 FRAGILE_BELOW = 0.5  # r; the two halves then share less than a quarter of their variance
@@ -74,9 +74,9 @@ def _r(first: pl.DataFrame, second: pl.DataFrame, name: str) -> float | None:
 
 class Robustness:
     def __init__(
-        self, texts: pl.Series, measuring: Measuring, groups: pl.Series | None, gap: tuple[Group, Group] | None
+        self, texts: pl.Series, predictor: Predictor, groups: pl.Series | None, gap: tuple[Group, Group] | None
     ) -> None:
-        self._texts, self._measuring, self._gap = texts, measuring, gap
+        self._texts, self._predictor, self._gap = texts, predictor, gap
         self._sample = texts.gather(sample_places(texts))
         self._names = (
             [] if groups is None else groups.filter(texts.is_not_null()).drop_nulls().unique().sort().to_list()
@@ -84,16 +84,16 @@ class Robustness:
         self._groups = None if groups is None else groups.cast(pl.Enum(self._names), strict=False).to_physical()
 
     def _scores(self, lexicon: Lexicon) -> _Scores:
-        of_texts = self._measuring.scores(lexicon, self._sample)
+        of_texts = self._predictor.scores(lexicon, self._sample)
         chances = pl.DataFrame()
-        if self._measuring.rule == "chance" and len(poles(lexicon)) < len(lexicon.categories):
-            chances = self._measuring.chances(lexicon, self._sample).drop(pl.selectors.by_name(poles(lexicon)))
+        if self._predictor.rule == "chance" and len(poles(lexicon)) < len(lexicon.categories):
+            chances = self._predictor.chances(lexicon, self._sample).drop(pl.selectors.by_name(poles(lexicon)))
         if self._groups is None:
             return _Scores(of_texts, chances, pl.DataFrame())
         counts = self._groups.is_not_null() & self._texts.is_not_null()
         group = self._groups.filter(counts).to_numpy()
         sums, first = np.zeros((len(self._names), of_texts.width)), 0
-        for scores in self._measuring.score_batches(lexicon, self._texts.filter(counts)):
+        for scores in self._predictor.score_batches(lexicon, self._texts.filter(counts)):
             np.add.at(sums, group[first : first + len(scores)], scores.to_numpy())
             first += len(scores)
         means = pl.DataFrame(sums / np.bincount(group)[:, None], of_texts.columns, orient="row")
@@ -105,12 +105,12 @@ class Robustness:
         first, second = (scores.groups[name][self._names.index(group.value)] for group in self._gap)
         return float(second - first)
 
-    def trials(self, lexicon_name: str, splits: int, relearning: Relearning) -> pl.DataFrame:
+    def trials(self, lexicon_name: str, splits: int, relearner: Relearner) -> pl.DataFrame:
         """A row for each measure and half of its seeds, led by one for the lexicon itself, whose `split` is 0.
 
         It is empty if no category has two seeds that the texts use.
         """
-        lexicon, progress = relearning.lexicons[lexicon_name], relearning.progress
+        lexicon, progress = relearner.lexicons[lexicon_name], relearner.progress
         seeds = _present_seeds(lexicon, self._texts)
         measure = pl.coalesce("dimension", "category")
         split_ones = seeds.filter(pl.col("category").is_duplicated()).select(measure).to_series()
@@ -126,7 +126,7 @@ class Robustness:
         rows = [row(name, 0, seeds, whole) for name in names]
         for split, halves in enumerate(_halves(seeds, splits), 1):
             progress("Learning from halves of the seeds", split - 1, splits)
-            first, second = (self._scores(relearning.learn(lexicon_name, Lexicon(half))) for half in halves)
+            first, second = (self._scores(relearner.learn(lexicon_name, Lexicon(half))) for half in halves)
             for name in names:
                 between = {
                     "r_halves": _r(first.texts, second.texts, name),

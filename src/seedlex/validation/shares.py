@@ -6,7 +6,7 @@ import numpy as np
 
 from seedlex.runtime.arrays import Flags
 from seedlex.validation.agreement import (
-    UNSEEN,
+    PSEUDO_COUNT,
     Clusters,
     Estimate,
     cluster_numbers,
@@ -40,7 +40,7 @@ def corrected_share(
     """
     random = resampler()
     expected = float(coded.sum() + known.sum())
-    weights = resampled_counts(outcomes_of(flagged, coded), np.full(4, UNSEEN), cluster_numbers(clusters))
+    weights = resampled_counts(outcomes_of(flagged, coded), np.full(4, PSEUDO_COUNT), cluster_numbers(clusters))
     resampled = np.full(weights.shape[1:], expected)
     sides = (coded[~flagged], uncoded.texts - uncoded.flagged), (coded[flagged], uncoded.flagged)
     for (answers, texts), (no, yes) in zip(sides, np.split(weights, 2), strict=True):

@@ -72,12 +72,16 @@ def _texts(values: Any) -> list[str]:
 
 
 def _uses(session: Session, body: dict[str, Any]) -> Answer:
-    return session.reach.uses(_text(body.get("term")), _optional(body.get("id")), alone=body.get("alone") is True)
+    return session.entry_matches.uses(
+        _text(body.get("term")), _optional(body.get("id")), alone=body.get("alone") is True
+    )
 
 
 def _adds(session: Session, body: dict[str, Any]) -> Answer:
-    reach = session.reach
-    return {entry: texts for name in _texts(body.get("categories")) for entry, texts in reach.adds(name).items()}
+    entry_matches = session.entry_matches
+    return {
+        entry: texts for name in _texts(body.get("categories")) for entry, texts in entry_matches.adds(name).items()
+    }
 
 
 def _revision(session: Session, coding: Coding) -> Answer:

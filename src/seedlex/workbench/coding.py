@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError
-from seedlex.learning.doubts import least_sure
 from seedlex.learning.rerun import recorded_codes
+from seedlex.learning.uncertainty_sampling import least_sure
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
 from seedlex.tables import write_table
@@ -39,7 +39,7 @@ class CodesDocument(Document):
         write_table(self.table, path, for_editing=True)
 
 
-class Measure:
+class PassageClassifier:
     """One state of the lexicon, applied to the passages."""
 
     def __init__(self, lexicon: Lexicon, learnable: pl.Series, index: TermIndex) -> None:
@@ -63,7 +63,7 @@ class Coding:
         self.document = CodesDocument(codes_path(session.document.path))
         self._session = session
         self._sentences = sentences
-        self._measure: Measure | None = None
+        self._classifier: PassageClassifier | None = None
         self._lock = threading.Lock()
 
     @cached_property
@@ -76,11 +76,11 @@ class Coding:
             rows = rows.filter(~sources.is_in(record.get("hashes", [])))
         return {queue: rows.filter(queue=queue) for queue in QUEUES}
 
-    def _measured(self) -> Measure:
+    def _current_classifier(self) -> PassageClassifier:
         lexicon = self._session.lexicon
-        if self._measure is None or self._measure.lexicon is not lexicon:
-            self._measure = Measure(lexicon, self._passages[TRAIN]["text"], self._session.index)
-        return self._measure
+        if self._classifier is None or self._classifier.lexicon is not lexicon:
+            self._classifier = PassageClassifier(lexicon, self._passages[TRAIN]["text"], self._session.index)
+        return self._classifier
 
     def _coded(self, queue: str) -> pl.DataFrame:
         return self.document.table.drop_nulls(["text", queue])
@@ -104,19 +104,19 @@ class Coding:
         """The text to code now. With a `category`, the unsure queue asks about that one's doubts alone."""
         with self._lock:
             self.document.catch_up()
-            measure, rows = self._measured(), self._passages[queue]
+            classifier, rows = self._current_classifier(), self._passages[queue]
             coded = pl.concat(self._coded(name)["text"] for name in QUEUES)
             waiting = (~rows["text"].is_in(coded.implode()) & ~rows["id"].is_in(skipped)).arg_true()
-            if waiting.is_empty() or not measure.lexicon.categories:
+            if waiting.is_empty() or not classifier.lexicon.categories:
                 return self._facts(queue) | {"text": None}
             place = 0
             if queue == TRAIN:
-                chances = measure.learnable_chances[waiting]
+                chances = classifier.learnable_chances[waiting]
                 chances = chances[[category]] if category and category in chances.columns else chances
                 place = int(least_sure(chances.to_numpy(), 1, turn=self._coded(TRAIN).height)[0])
             passage = rows.row(waiting[place], named=True)
             whole = self._session.index.texts[passage["doc"]]
-            return self._facts(queue) | {"text": marked(passage, whole, measure.matcher)}
+            return self._facts(queue) | {"text": marked(passage, whole, classifier.matcher)}
 
     def code(self, queue: str, passage_id: str, labels: Sequence[str] | None) -> Answer:
         """Save a text's categories, or with None take its code back."""
@@ -146,11 +146,11 @@ class Coding:
         }
 
     def _agreement(self) -> dict[str, Agreement]:
-        sample, measure = self._coded(TEST), self._measured()
+        sample, classifier = self._coded(TEST), self._current_classifier()
         if sample.is_empty():
             return {}
-        categories = measure.lexicon.categories
-        coded, chances = memberships(sample[TEST], categories), measure.chances(sample["text"])
+        categories = classifier.lexicon.categories
+        coded, chances = memberships(sample[TEST], categories), classifier.chances(sample["text"])
         return {name: agreement(coded[name], chances[name]) for name in categories}
 
 

@@ -16,7 +16,7 @@ from seedlex.lexicon.formats import is_native
 from seedlex.lexicon.saving import write
 from seedlex.runtime.progress import log
 from seedlex.tables import protect_inputs
-from seedlex.tables.output import in_charge_of
+from seedlex.tables.output import write_lock
 from seedlex.workbench.journal import Journal
 from seedlex.workbench.verdicts import reviewable
 
@@ -64,7 +64,7 @@ class Document(ABC):
     @contextmanager
     def turn(self) -> Iterator[None]:
         """Lock the file, and take in what others saved. Call `change` within this."""
-        with in_charge_of(self.path):
+        with write_lock(self.path):
             if self._changed_outside():
                 self._take_in()
             yield

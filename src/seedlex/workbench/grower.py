@@ -14,7 +14,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import is_finished
 from seedlex.runtime.progress import without_notes
 from seedlex.workbench.coding import Coding
-from seedlex.workbench.lessons import lessons
+from seedlex.workbench.lessons import training_labels
 from seedlex.workbench.session import Answer, Session
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Grower:
             lexicon = self._session.seeds(category, has_codes=taught.height > 0 or self._codes is not None)
             run = lexicon.run or {}
             self._learner = self._learner or self._new_learner(lexicon)
-            labels, caution = lessons(taught, self._session.index.texts, self._codes, lexicon.categories, run)
+            labels, caution = training_labels(taught, self._session.index.texts, self._codes, lexicon.categories, run)
             grown = self._learner.learn(lexicon, labels=labels, **recorded_options(run))
             if self._codes is not None:  # So that the next review finds the corpus's codes again.
                 recorded_codes(grown.run)["column"] = self._codes.name

@@ -12,7 +12,7 @@ from seedlex.tables.labels import is_yes_or_no, memberships, ratings
 from seedlex.text.batches import TextFile, Texts, text_batches
 
 
-class Lessons(NamedTuple):
+class TrainingLabels(NamedTuple):
     labels: pl.DataFrame | None
     """For `Learner.learn`. None leaves the learner to its corpus's own codes, if that has any."""
     caution: str = ""
@@ -31,24 +31,28 @@ def corpus_codes(texts: Texts, run: dict[str, Any] | None, count: int) -> pl.Ser
     return cells[column] if cells.height == count else None
 
 
-def lessons(
+def training_labels(
     page: pl.DataFrame, texts: pl.Series, earlier: pl.Series | None, categories: list[str], run: dict[str, Any]
-) -> Lessons:
+) -> TrainingLabels:
     """`page` holds `text` and its label cell, and `earlier` a cell for each of `texts`."""
     column, caution = recorded_codes(run).get("column", TRAIN), ""
     if earlier is None and column != TRAIN:
         caution = f"The lexicon was learned from codes in the column {column!r}, which Grow does not have here."
     if page.is_empty():
-        return Lessons(None, caution)
+        return TrainingLabels(None, caution)
     if earlier is not None and ratings(earlier) is not None and not is_yes_or_no(earlier):
-        return Lessons(None, f"Grow learned from the ratings in {column!r}, and cannot add your codes to those.")
+        return TrainingLabels(None, f"Grow learned from the ratings in {column!r}, and cannot add your codes to those.")
     if run.get("method", "fusion") not in ("fusion", "fit"):
-        return Lessons(None, f"The method {run['method']} cannot learn from codes, so Grow used the verdicts alone.")
+        return TrainingLabels(
+            None, f"The method {run['method']} cannot learn from codes, so Grow used the verdicts alone."
+        )
     if earlier is not None:
         page = pl.concat([page, _as_cells(texts, earlier, categories).join(page, on="text", how="anti")])
     if not any(members.any() for members in memberships(page[TRAIN], categories)):
-        return Lessons(None, caution or "No text is coded as a growing category, so Grow used the verdicts alone.")
-    return Lessons(page, caution)
+        return TrainingLabels(
+            None, caution or "No text is coded as a growing category, so Grow used the verdicts alone."
+        )
+    return TrainingLabels(page, caution)
 
 
 def _as_cells(texts: pl.Series, codes: pl.Series, categories: list[str]) -> pl.DataFrame:

@@ -34,7 +34,7 @@ def excluded(rows: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
     return pairs.select("id", "use", "count").unique()
 
 
-class Reach:
+class EntryMatches:
     """For one state of the lexicon. `rows` has `id, key, category, state, matches`."""
 
     def __init__(self, index: TermIndex, rows: pl.DataFrame) -> None:

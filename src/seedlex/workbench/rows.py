@@ -7,9 +7,9 @@ import polars as pl
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import VERDICT_FROM
 from seedlex.lexicon.verdicts import is_term, list_number
-from seedlex.workbench import precision, verdicts
+from seedlex.workbench import spot_check, verdicts
 from seedlex.workbench.index import TermIndex
-from seedlex.workbench.reach import Reach
+from seedlex.workbench.reach import EntryMatches
 
 _LEAST_DOUBT = 0.05  # so that a common term is worth a look, however sure the learner is
 _SHOWN = ("term", "category", "weight", "confidence", "evidence")
@@ -30,7 +30,7 @@ class Listing:
         self._index = index
         self._draws: dict[int, pl.DataFrame] = {}  # by the number of the list
 
-    def of(self, draft: Draft) -> tuple[pl.DataFrame, Reach]:
+    def of(self, draft: Draft) -> tuple[pl.DataFrame, EntryMatches]:
         """A row for each entry, and what those entries find."""
         rows = _cells(draft)
         rows = (
@@ -39,8 +39,8 @@ class Listing:
             .sort(pl.col("state") != "rejected", maintain_order=True)
             .unique("id", keep="first", maintain_order=True)
         )
-        reach = Reach(self._index, rows)
-        counts, draws = reach.counts(), self._drawn(rows["id"], list_number(draft.lexicon.table))
+        entry_matches = EntryMatches(self._index, rows)
+        counts, draws = entry_matches.counts(), self._drawn(rows["id"], list_number(draft.lexicon.table))
         withdrawn = [] if draft.withdrawn is None else self._index.ids(draft.withdrawn).to_list()
         doubt = (1 - pl.col("confidence").fill_null(1)).clip(lower_bound=_LEAST_DOUBT)
         rows = rows.with_columns(
@@ -51,7 +51,7 @@ class Listing:
             new=pl.col("id").is_in(list(draft.new)),
             withdrawn=pl.col("id").is_in(withdrawn),
         )
-        return rows.drop("proposed"), reach
+        return rows.drop("proposed"), entry_matches
 
     def _drawn(self, ids: pl.Series, number: int) -> pl.Series:
         """Each entry's place in the random order. Hashing them all at every verdict would be slow."""
@@ -59,7 +59,7 @@ class Listing:
             draws = ids.to_frame().join(known, on="id", how="left", maintain_order="left")["draw"]
             if not draws.has_nulls():
                 return draws
-        draws = pl.Series("draw", precision.draws(ids, number), pl.Int64)
+        draws = pl.Series("draw", spot_check.draws(ids, number), pl.Int64)
         self._draws[number] = pl.DataFrame([ids, draws])
         return draws
 

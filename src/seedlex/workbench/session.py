@@ -13,7 +13,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import is_finished
 from seedlex.lexicon.verdicts import PULLING
 from seedlex.runtime.progress import Progress, silent
-from seedlex.workbench import precision
+from seedlex.workbench import spot_check
 from seedlex.workbench.document import Conflict, LexiconDocument
 from seedlex.workbench.editor import Editor
 from seedlex.workbench.index import TermIndex
@@ -103,12 +103,12 @@ class Session:
             self.document.close()
 
     def _show(self, draft: Draft) -> None:
-        rows, self.reach = self._listing.of(draft)
+        rows, self.entry_matches = self._listing.of(draft)
         changed = rows.select("id", "state").join(self._rows, on=["id", "state"], how="anti")
         self._revision = secrets.token_hex(8)
         self._touched[self._revision] = set(changed["id"]) if self._touched else set()
         self._draft, self._rows = draft, rows
-        self._estimates = precision.summary(draft.lexicon, rows)
+        self._estimates = spot_check.summary(draft.lexicon, rows)
 
     def _follow_document(self) -> None:
         if self._outside_changes != self.document.outside_changes:
@@ -126,7 +126,7 @@ class Session:
         """Save, and tell the rows that differ. The page guessed at the touched ones, so they are told too."""
         before = self._rows
         self._show(draft)
-        draft.lexicon.run = precision.with_spot_checks(draft.lexicon.run, self._estimates)
+        draft.lexicon.run = spot_check.with_spot_checks(draft.lexicon.run, self._estimates)
         self.document.change_lexicon(draft.lexicon)
         same = pl.struct(pl.exclude("inside"), pl.col("inside").list.len()).hash()
         differs = ~same.is_in(before.select(same).to_series().implode()) | pl.col("id").is_in(touched)

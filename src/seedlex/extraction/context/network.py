@@ -14,7 +14,7 @@ from seedlex.runtime.kernels import bare_kernel
 Weights = dict[str, Floats]
 
 HIDDEN = 128  # units for each token
-REACHES = (1, 2, 4)
+DILATIONS = (1, 2, 4)
 """How far each convolution looks to either side."""
 LEARNING_RATE = 3e-3  # at its peak
 WEIGHT_DECAY = 0.05  # of the matrices, times the learning rate
@@ -47,7 +47,7 @@ class Inputs(NamedTuple):
 
 def new_weights(inputs: int, tags: int, random: np.random.Generator) -> Weights:
     layers = {"input": (inputs, HIDDEN, 0.5), "output": (HIDDEN, tags, 0.3)}
-    layers |= {f"convolution{reach}": (3 * HIDDEN, HIDDEN, 0.7) for reach in REACHES}
+    layers |= {f"convolution{dilation}": (3 * HIDDEN, HIDDEN, 0.7) for dilation in DILATIONS}
     weights: Weights = {"transitions": np.zeros((tags, tags), np.float32)}
     for name, (rows, columns, gain) in layers.items():
         weights[f"{name}.matrix"] = random.standard_normal((rows, columns), np.float32) * (gain / rows**0.5)
@@ -56,7 +56,7 @@ def new_weights(inputs: int, tags: int, random: np.random.Generator) -> Weights:
     return weights
 
 
-class Pass:
+class ForwardPass:
     """One pass through the network, which keeps what its gradient needs. With `random`, it drops out."""
 
     def __init__(self, weights: Weights, inputs: Inputs, random: np.random.Generator | None = None) -> None:
@@ -64,10 +64,10 @@ class Pass:
         self._seen: dict[str, Floats] = {}
         self._gates: dict[str, Floats] = {}
         window = np.repeat(np.arange(len(inputs.bounds) - 1), np.diff(inputs.bounds))
-        self._neighbours = {reach: (window[reach:] == window[:-reach])[:, None] for reach in REACHES}
+        self._neighbours = {dilation: (window[dilation:] == window[:-dilation])[:, None] for dilation in DILATIONS}
         hidden = self._rectified("input", self._features(inputs, window))
-        for reach in REACHES:
-            hidden = hidden + self._rectified(f"convolution{reach}", self._with_neighbours(hidden, reach))
+        for dilation in DILATIONS:
+            hidden = hidden + self._rectified(f"convolution{dilation}", self._with_neighbours(hidden, dilation))
         self.scores = self._linear("output", hidden)
 
     def _features(self, inputs: Inputs, window: Int64s) -> Floats:
@@ -89,11 +89,11 @@ class Pass:
         draws = self._random.bit_generator.random_raw(size // 8 + 1).view(np.uint8)[:size].reshape(shape)
         return np.asarray((draws >= cut) * np.float32(256 / (256 - cut)))
 
-    def _with_neighbours(self, hidden: Floats, reach: int) -> Floats:
+    def _with_neighbours(self, hidden: Floats, dilation: int) -> Floats:
         wide = np.zeros((len(hidden), 3, hidden.shape[1]), np.float32)
         wide[:, 0] = hidden
-        wide[reach:, 1] = hidden[:-reach] * self._neighbours[reach]
-        wide[:-reach, 2] = hidden[reach:] * self._neighbours[reach]
+        wide[dilation:, 1] = hidden[:-dilation] * self._neighbours[dilation]
+        wide[:-dilation, 2] = hidden[dilation:] * self._neighbours[dilation]
         return wide.reshape(len(hidden), -1)
 
     def _linear(self, layer: str, values: Floats) -> Floats:
@@ -110,13 +110,13 @@ class Pass:
         """Propagate the gradient by `scores` back to each matrix and bias."""
         by_layer = {"output": by_scores}
         by_hidden = by_scores @ self._weights["output.matrix"].T
-        for reach in reversed(REACHES):
-            layer = f"convolution{reach}"
+        for dilation in reversed(DILATIONS):
+            layer = f"convolution{dilation}"
             by_layer[layer] = by_hidden * self._gates[layer]
             by_wide = (by_layer[layer] @ self._weights[f"{layer}.matrix"].T).reshape(len(by_hidden), 3, -1)
             by_hidden += by_wide[:, 0]
-            by_hidden[:-reach] += by_wide[reach:, 1] * self._neighbours[reach]
-            by_hidden[reach:] += by_wide[:-reach, 2] * self._neighbours[reach]
+            by_hidden[:-dilation] += by_wide[dilation:, 1] * self._neighbours[dilation]
+            by_hidden[dilation:] += by_wide[:-dilation, 2] * self._neighbours[dilation]
         by_layer["input"] = by_hidden * self._gates["input"]
         matrices = {f"{layer}.matrix": self._seen[layer].T @ by_values for layer, by_values in by_layer.items()}
         return matrices | {f"{layer}.bias": by_values.sum(axis=0) for layer, by_values in by_layer.items()}
@@ -151,7 +151,7 @@ class Trainer:
         while self._done < min(step, self._steps):
             self._done += 1
             rows, bounds = self._inputs.rows(next(self._batches))
-            forward = Pass(self.weights, self._inputs.take(rows, bounds), self._random)
+            forward = ForwardPass(self.weights, self._inputs.take(rows, bounds), self._random)
             by_scores, by_moves = crf.gradients(forward.scores, self.weights["transitions"], bounds, self._tags[rows])
             self._update(forward.gradients(by_scores) | {"transitions": by_moves})
 

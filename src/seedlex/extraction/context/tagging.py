@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from seedlex.extraction.context import crf
-from seedlex.extraction.context.network import Inputs, Pass, Weights
+from seedlex.extraction.context.network import ForwardPass, Inputs, Weights
 from seedlex.extraction.context.windows import Windows
 from seedlex.runtime.arrays import Floats, Int64s
 from seedlex.runtime.threads import one_blas_thread
@@ -41,7 +41,9 @@ def candidates(networks: Sequence[Weights], inputs: Inputs, windows: Windows) ->
     portions = np.array_split(np.arange(len(windows)), min(len(inputs.flags) // _TOKENS_AT_ONCE + 1, len(windows)) or 1)
     parts = (inputs.take(*inputs.rows(portion)) for portion in portions)
     with one_blas_thread:
-        scores = np.vstack([np.mean([Pass(weights, part).scores for weights in networks], axis=0) for part in parts])
+        scores = np.vstack(
+            [np.mean([ForwardPass(weights, part).scores for weights in networks], axis=0) for part in parts]
+        )
     transitions = np.mean([weights["transitions"] for weights in networks], axis=0)
     spans = crf.likely_spans(scores, transitions, inputs.bounds)
     window = np.searchsorted(inputs.bounds, spans["first"], "right") - 1

@@ -19,7 +19,7 @@ from seedlex.extraction.context.network import Inputs, Trainer, Weights
 from seedlex.extraction.context.tagging import candidates, lexicon_flags, numbered, tags_of
 from seedlex.extraction.context.windows import TokenTable, Windows
 from seedlex.extraction.fitting import marked_terms, occurrences, read_dev
-from seedlex.extraction.marked import Marked, MarkedSource, read_marked
+from seedlex.extraction.marked import MarkedCorpus, MarkedSource, read_marked
 from seedlex.language import ENGLISH, identify_vocabulary, language_code
 from seedlex.runtime.arrays import Flags, Floats, Int64s
 from seedlex.runtime.progress import Progress, log, silent
@@ -91,7 +91,7 @@ def _check_limits(tokens: int, categories: int) -> None:
         raise LimitError(f"A context model has up to {MOST_CATEGORIES} labels, not {categories:,}. Merge some.")
 
 
-def _encoder_name(encoder: str | Path | None, marked: Marked, language: str | None) -> str:
+def _encoder_name(encoder: str | Path | None, marked: MarkedCorpus, language: str | None) -> str:
     if encoder is not None:
         return str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
     code = language_code(language) if language else identify_vocabulary(Corpus.from_texts(marked.texts).vocabulary)
@@ -112,7 +112,7 @@ def _folds(windows: int) -> Int64s:
     return np.arange(windows) // max(windows // (10 * FOLDS), 1) % FOLDS
 
 
-def _truth(marked: Marked, tokens: TokenTable) -> pl.DataFrame:
+def _truth(marked: MarkedCorpus, tokens: TokenTable) -> pl.DataFrame:
     spans = tokens.locate(numbered(marked.spans.filter("whole"), marked.categories))
     kept = without_overlaps(spans, pl.col("last") - pl.col("first"))
     if len(kept) < len(spans):

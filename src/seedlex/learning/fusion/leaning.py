@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seedlex.learning.passages import Passages
+from seedlex.learning.passages import PassageSample
 from seedlex.runtime.arrays import Floats
 
 NEUTRAL_MATCHES = 2  # weight; a text with a single weak term leans only a little
@@ -10,7 +10,7 @@ TEXTS_TO_TRUST = 10  # with so many, a term's leaning counts half
 USUAL_TEXT_TERMS = 50  # a longer text says less about each of its terms
 
 
-def text_leanings(passages: Passages, weights: Floats) -> Floats:
+def text_leanings(passages: PassageSample, weights: Floats) -> Floats:
     """Terms × dimensions, from signed `weights` of that shape: in standard deviations of a text, shrunk towards 0."""
     uses = passages.uses.stances
     terms, signs, lengths = uses.indices, uses.data, np.diff(uses.indptr)

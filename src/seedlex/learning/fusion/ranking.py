@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
-from seedlex.learning.fusion.signals import DECLARED, Contest
-from seedlex.learning.fusion.space import Space
+from seedlex.learning.fusion.signals import DECLARED, SetExpansion
+from seedlex.learning.fusion.space import TermSpace
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Floats
 
@@ -18,7 +18,7 @@ OWN_PHRASE = 0.5  # the share of a word's uses from which it has earned its scor
 
 
 class Ranking(NamedTuple):
-    contest: Contest
+    expansion: SetExpansion
     scores: Floats
     """Terms × categories, in standard deviations of the voters."""
     signals: Signals
@@ -31,19 +31,19 @@ def shipped_rounds(kind: str) -> list[Coefficients]:
     return [Coefficients(factors, DECLARED) for factors in tables[kind]]
 
 
-def rank_terms(space: Space, categories: list[Category], rounds: Sequence[Coefficients] | None = None) -> Ranking:
+def rank_terms(space: TermSpace, categories: list[Category], rounds: Sequence[Coefficients] | None = None) -> Ranking:
     """Score every term of a space for every category."""
-    contest = Contest(space, categories)
+    expansion = SetExpansion(space, categories)
     first, *later = rounds or shipped_rounds("encoder" if space.vectors.is_encoder else "table")
-    signals = contest.from_seeds()
-    scores = first.weigh(signals, absent=contest.absent)
+    signals = expansion.from_seeds()
+    scores = first.weigh(signals, absent=expansion.absent)
     for coefficients in later:
-        signals |= contest.from_scores(scores)
+        signals |= expansion.from_scores(scores)
         if "texts" in coefficients.factors:
-            signals |= contest.from_texts(scores)
-        scores = coefficients.weigh(signals, absent=contest.absent)
+            signals |= expansion.from_texts(scores)
+        scores = coefficients.weigh(signals, absent=expansion.absent)
     if space.usage:
         phrases, parts = (space.usage.parts > OWN_PHRASE).nonzero()  # "front desk" for "desk"
         np.maximum.at(scores, phrases, scores[parts])
-    scores -= REJECTION * contest.nearness_to_rejected()
-    return Ranking(contest, contest.standardised(scores), signals)
+    scores -= REJECTION * expansion.nearness_to_rejected()
+    return Ranking(expansion, expansion.standardised(scores), signals)

@@ -7,7 +7,7 @@ import numpy as np
 from seedlex.evidence.corpus_vectors import unit_rows
 from seedlex.learning.coefficients import Signals
 from seedlex.learning.fusion.leaning import text_leanings
-from seedlex.learning.fusion.space import Space
+from seedlex.learning.fusion.space import TermSpace
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Flags, Floats
 
@@ -37,10 +37,10 @@ _FROM_WORDNET = _voted("form", "synonym", "antonym", "kind") | {"path to seeds",
 DECLARED = _FROM_VECTORS | _FROM_PIECES | _FROM_CORPUS | _FROM_WORDNET
 
 
-class Contest:
+class SetExpansion:
     """Categories that compete for the terms of a space."""
 
-    def __init__(self, space: Space, categories: list[Category]) -> None:
+    def __init__(self, space: TermSpace, categories: list[Category]) -> None:
         self.space, self.categories = space, categories
         number = {category.name: place for place, category in enumerate(categories)}
         self.opposite = np.array([number[category.opposite or category.name] for category in categories])

@@ -14,7 +14,7 @@ from seedlex.learning.fusion.candidates import find_candidates
 from seedlex.learning.fusion.usage import Usage, measure_usage
 from seedlex.learning.fusion.word_relations import WordRelations, word_relations
 from seedlex.learning.method import Materials
-from seedlex.learning.passages import Passages
+from seedlex.learning.passages import PassageSample
 from seedlex.runtime.arrays import Floats
 from seedlex.text.sample import TEXT
 
@@ -23,14 +23,14 @@ CLASS_WEIGHT = 0.3  # the length of the view of WordNet's classes, where the oth
 SHRINKAGE = 0.001  # added to the variances before whitening
 
 
-def _as_shares(links: csr_array, size: int, voters: int, doubt: float) -> csr_array:
+def _as_shares(links: csr_array, size: int, voters: int, pseudo_count: float) -> csr_array:
     """Terms × voters. A row sums to nearly 1 if the term has many strong links, and to less with few."""
     links = csr_array(links[:, :voters], dtype=np.float32)
     links.resize((size, voters))
-    return csr_array(diags_array(1 / (links.sum(axis=1) + doubt)) @ links)
+    return csr_array(diags_array(1 / (links.sum(axis=1) + pseudo_count)) @ links)
 
 
-class Space:
+class TermSpace:
     """Terms with their vectors and links.
 
     The first `voters` terms set every scale and vote on their neighbours. The others are only scored, so adding one
@@ -45,7 +45,7 @@ class Space:
         *,
         wordnet: WordRelations | None,
         usage: Usage | None = None,
-        passages: Passages | None = None,
+        passages: PassageSample | None = None,
         spellings: Mapping[str, str] | None = None,
     ) -> None:
         self.terms, self.voters, self.vectors, self.usage = terms, voters, vectors, usage
@@ -118,7 +118,7 @@ class Space:
         return vectors
 
 
-def corpus_space(materials: Materials, max_words: int, further: Mapping[str, str] | None = None) -> Space:
+def corpus_space(materials: Materials, max_words: int, further: Mapping[str, str] | None = None) -> TermSpace:
     """The space of a corpus's candidates and of `further` keys, with their spellings. Its content words vote."""
     corpus, vectors, language = materials.corpus, materials.vectors, materials.language
     candidates = find_candidates(corpus, max_words, language, materials.progress)
@@ -127,8 +127,8 @@ def corpus_space(materials: Materials, max_words: int, further: Mapping[str, str
     with ThreadPoolExecutor(1) as background:
         relations = background.submit(word_relations, terms) if language.code == ENGLISH else None
         usage = measure_usage(corpus, candidates, materials.progress)
-        passages = Passages.from_texts(corpus.sample[TEXT], terms, language.code)
-    return Space(
+        passages = PassageSample.from_texts(corpus.sample[TEXT], terms, language.code)
+    return TermSpace(
         terms,
         candidates.content_words,
         vectors,

@@ -20,7 +20,7 @@ from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
 CONTEXTS = 4000
 """Only this many of the commonest tokens count as neighbours."""
 NEAR_WIDTH = 96  # columns of the vectors that neighbours give
-DOUBT = 10  # uses added to a word's, so that a rare one does not seem to live in one phrase
+PSEUDO_COUNT = 10  # uses added to a word's, so that a rare one does not seem to live in one phrase
 
 
 def _tally(rows: Integers, columns: Integers, shape: tuple[int, int]) -> csr_array:
@@ -108,7 +108,7 @@ def _parts(words: Int64s, phrases: Phrases, counts: Int64s) -> csr_array:
         if run[start:end] in row_of
     }
     wholes, parts = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
-    return csr_array((counts[wholes] / (counts[parts] + DOUBT), (wholes, parts)), shape=(len(runs), len(runs)))
+    return csr_array((counts[wholes] / (counts[parts] + PSEUDO_COUNT), (wholes, parts)), shape=(len(runs), len(runs)))
 
 
 def measure_usage(corpus: Corpus, candidates: Candidates, progress: Progress) -> Usage:

@@ -7,8 +7,8 @@ import polars as pl
 
 from seedlex.language import Language, lemmas
 from seedlex.language.groups import group_names
-from seedlex.learning.grounding.ground import Ground
 from seedlex.learning.grounding.insults import may_insult
+from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.runtime.arrays import Flags
 from seedlex.text.wildcards import EntryIndex
 
@@ -16,61 +16,61 @@ SHARE_OF_A_UNIT = 0.3  # of a word's uses; a phrase with more does not merely pa
 SHORTEST_STEM = 3  # letters; a shorter seed lies within too many words by chance
 
 
-class Admission:
+class CandidateFilter:
     """Each array is terms × categories."""
 
-    def __init__(self, ground: Ground) -> None:
-        self._ground, self._space, self._contest = ground, ground.space, ground.ranking.contest
+    def __init__(self, features: TermFeatures) -> None:
+        self._features, self._space, self._expansion = features, features.space, features.ranking.expansion
         assert self._space.usage
-        self._usage, self._language = self._space.usage, Language(ground.view.passages.language)
+        self._usage, self._language = self._space.usage, Language(features.embedding.passages.language)
 
     def _is_usual(self, kind: Flags) -> Flags:
         """By category: whether at least half of its seeds are of a kind of term."""
-        seeds = self._contest.seeds
+        seeds = self._expansion.seeds
         return np.asarray(2 * seeds[kind].sum(axis=0) >= np.maximum(seeds.sum(axis=0), 1))
 
     @cached_property
     def spared(self) -> Flags:
         """The term holds the neutral name of a group, and the category is a negative pole or a list of insults."""
-        terms = pl.Series(self._ground.terms, dtype=pl.String)
+        terms = pl.Series(self._features.terms, dtype=pl.String)
         words = terms.str.split(" ").to_frame("word").with_row_index("row").explode("word")
         names = EntryIndex(pl.Series(group_names(self._language.code), dtype=pl.String))
         names_a_group = np.zeros(len(terms), bool)
         names_a_group[names.fitting(terms)["text"]] = True
         names_a_group[words["row"].gather(names.fitting(words["word"])["text"])] = True
-        is_negative = np.array([category.sign < 0 for category in self._ground.categories])
+        is_negative = np.array([category.sign < 0 for category in self._features.categories])
         is_about_groups = self._is_usual(names_a_group[: len(self._space.terms)])
-        return np.asarray(names_a_group[:, None] & (is_negative | (may_insult(self._contest) & ~is_about_groups)))
+        return np.asarray(names_a_group[:, None] & (is_negative | (may_insult(self._expansion) & ~is_about_groups)))
 
     @cached_property
     def unjudged(self) -> Flags:
         """The term is a candidate that nobody has given the category, or refused it."""
-        ground = self._ground
-        return ground.padded(~self._contest.rejected) & ~ground.seeds & ~ground.covered
+        features = self._features
+        return features.padded(~self._expansion.rejected) & ~features.seeds & ~features.covered
 
     @cached_property
     def is_minor(self) -> Flags:
         """By term: it is a function word or a mark."""
-        places = np.arange(len(self._ground.terms))
+        places = np.arange(len(self._features.terms))
         return np.asarray((places >= self._space.voters) & (places < self._usage.first_picture))
 
     @cached_property
     def is_cue(self) -> Flags:
         """By term: it negates, intensifies or contrasts."""
         cues = self._language.cue_words("negators", "trailing_negators", "intensifiers", "contrasts")
-        return pl.Series(self._ground.terms, dtype=pl.String).is_in(cues).to_numpy()
+        return pl.Series(self._features.terms, dtype=pl.String).is_in(cues).to_numpy()
 
     @cached_property
     def inflections(self) -> Flags:
         """The term is another form of one of the category's seeds."""
-        ground = self._ground
-        initials = {term[0] for category in ground.categories for term in category.terms}
-        rows = [row for row in np.flatnonzero((ground.scores > 1).any(axis=1)) if ground.terms[row][0] in initials]
-        found = pl.Series(lemmas([ground.terms[row] for row in rows], self._language.code), dtype=pl.String)
-        marked = np.zeros_like(ground.seeds)
-        terms = [term for category in ground.categories for term in category.terms]
+        features = self._features
+        initials = {term[0] for category in features.categories for term in category.terms}
+        rows = [row for row in np.flatnonzero((features.scores > 1).any(axis=1)) if features.terms[row][0] in initials]
+        found = pl.Series(lemmas([features.terms[row] for row in rows], self._language.code), dtype=pl.String)
+        marked = np.zeros_like(features.seeds)
+        terms = [term for category in features.categories for term in category.terms]
         lemma_of = dict(zip(terms, lemmas(terms, self._language.code), strict=True))
-        for column, category in enumerate(ground.categories):
+        for column, category in enumerate(features.categories):
             marked[rows, column] = found.is_in([lemma_of[term] for term in category.terms])
         return marked
 
@@ -78,14 +78,14 @@ class Admission:
     def lookalikes(self) -> Flags:
         """The word begins or ends with a seed, as "corning" does with "corn", and is no known relative of one."""
         space, words = self._space, pl.Series(self._space.terms[: self._space.voters], dtype=pl.String)
-        marked = np.zeros(self._contest.seeds.shape, bool)
-        for column, category in enumerate(self._ground.categories):
+        marked = np.zeros(self._expansion.seeds.shape, bool)
+        for column, category in enumerate(self._features.categories):
             stems = "|".join(term for term in category.terms if term.isalpha() and len(term) >= SHORTEST_STEM)
             if stems:
                 marked[: space.voters, column] = words.str.contains(f"^(?:{stems})|(?:{stems})$")
         if space.wordnet:
-            marked &= self._ground.ranking.signals["path to seeds"] == 0
-        return self._ground.padded(marked) & ~self.inflections
+            marked &= self._features.ranking.signals["path to seeds"] == 0
+        return self._features.padded(marked) & ~self.inflections
 
     def padded_phrases(self, belongs: Flags) -> Flags:
         """The term is a phrase that only repeats a member of either pole, like "great food".
@@ -93,28 +93,28 @@ class Admission:
         It is still a unit if it accounts for much of that word's use ("top notch"), if WordNet lists it ("swimming
         pool") or, in a plain category, if it is a compound of nouns ("breakfast buffet").
         """
-        ground, usage, wordnet = self._ground, self._usage, self._space.wordnet
+        features, usage, wordnet = self._features, self._usage, self._space.wordnet
         parts, belongs = usage.parts.copy(), belongs[: len(self._space.terms)]
         parts.data = ((parts.data < SHARE_OF_A_UNIT) | (parts.indices >= len(usage.words))).astype(float)
-        padded = parts @ (belongs | belongs[:, ground.opposite]) > 0
+        padded = parts @ (belongs | belongs[:, features.opposite]) > 0
         if wordnet:
             is_pair = np.diff(parts.indptr) == 2
             is_compound = is_pair & (usage.parts @ ~wordnet.is_mostly("noun") == 0)
-            padded &= ~wordnet.known[:, None] & ~(is_compound[:, None] & ~ground.is_polar)
-        return ground.padded(np.asarray(padded, bool))
+            padded &= ~wordnet.known[:, None] & ~(is_compound[:, None] & ~features.is_polar)
+        return features.padded(np.asarray(padded, bool))
 
     @cached_property
     def may_match(self) -> Flags:
         """The term is no seed of any category, is of the right kind of word, and is not spared."""
-        ground, space = self._ground, self._space
-        is_given = ground.seeds.any(axis=1, keepdims=True) | ground.covered[:, ground.opposite]
+        features, space = self._features, self._space
+        is_given = features.seeds.any(axis=1, keepdims=True) | features.covered[:, features.opposite]
         allowed = self.unjudged & ~is_given & ~self.spared
         if space.wordnet:
             # An intensifier takes the pole of the next word. It has its own only among adverbs: "surely, perhaps".
             is_adverbial = self._is_usual(space.wordnet.is_mostly("adv"))
-            keeps_them = is_adverbial | is_adverbial[ground.opposite] | ~ground.is_polar
+            keeps_them = is_adverbial | is_adverbial[features.opposite] | ~features.is_polar
         else:
-            keeps_them = ~ground.is_polar
+            keeps_them = ~features.is_polar
         allowed[space.rows(self._language.cue_words("intensifiers"))] &= keeps_them
         # Only a concept that is seeded with function words, such as "we, our", gets more of them.
         allowed[self.is_minor] &= self._is_usual(self.is_minor[: len(space.terms)])

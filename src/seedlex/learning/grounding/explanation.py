@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, hstack
 
 from seedlex.errors import counted
 from seedlex.language import is_content
-from seedlex.learning.grounding.judgement import Judgement
+from seedlex.learning.grounding.term_statistics import TermStatistics
 from seedlex.runtime.arrays import Floats, Int64s
 
 CONTENT_APPEAL = 4  # how much a neighbour that is a content word is preferred
@@ -26,21 +26,21 @@ def _strongest(cells: csr_array) -> Int64s:
 
 
 class Explainer:
-    def __init__(self, judgement: Judgement) -> None:
-        self._judgement, self._ground = judgement, judgement.ground
-        self._chances = judgement.chances_by_term
-        is_coded, present = ~np.isnan(judgement.members), self._ground.uses.present
+    def __init__(self, statistics: TermStatistics) -> None:
+        self._statistics, self._features = statistics, statistics.features
+        self._chances = statistics.chances_by_term
+        is_coded, present = ~np.isnan(statistics.members), self._features.uses.present
         self._coded: Floats = present.T @ is_coded.astype(np.float32)
-        self._members: Floats = present.T @ np.nan_to_num(judgement.members)
-        assert self._ground.space.usage
-        self._usage = self._ground.space.usage
+        self._members: Floats = present.T @ np.nan_to_num(statistics.members)
+        assert self._features.space.usage
+        self._usage = self._features.space.usage
         vocabulary, ids = self._usage.corpus.vocabulary, np.arange(1, self._usage.before.shape[1] + 1)
-        appeal = np.where(is_content(vocabulary, self._ground.view.passages.language)[ids], CONTENT_APPEAL, 1)
+        appeal = np.where(is_content(vocabulary, self._features.embedding.passages.language)[ids], CONTENT_APPEAL, 1)
         self._appeal = np.tile(vocabulary.is_word[ids] * appeal / vocabulary.counts[ids] ** RARITY_POWER, 2)
 
     def _contexts(self, rows: Int64s) -> dict[int, str]:
         """By row, the term with its most typical neighbour."""
-        usage, space = self._usage, self._ground.space
+        usage, space = self._usage, self._features.space
         rows, width = rows[rows < len(space.terms)], usage.before.shape[1]
         counts = csr_array(hstack([usage.before[rows], usage.after[rows]]), dtype=float)
         counts.data = (counts.data - FIRST_MEETING) * self._appeal[counts.indices]
@@ -52,22 +52,22 @@ class Explainer:
         return contexts
 
     def _nearest_seeds(self, rows: Int64s, column: int) -> dict[int, str]:
-        ground, space, category = self._ground, self._ground.space, self._ground.categories[column]
-        rows = rows[(ground.scores[rows, column] >= NEAR_SCORE) & ~ground.seeds[rows, column]]
+        features, space, category = self._features, self._features.space, self._features.categories[column]
+        rows = rows[(features.scores[rows, column] >= NEAR_SCORE) & ~features.seeds[rows, column]]
         view, seeds = space.columns["encoder"], space.spelled(category.terms, category.written)
-        likeness = space.joint[rows, view] @ ground.ranking.contest.seed_vectors[column][:, view].T
+        likeness = space.joint[rows, view] @ features.ranking.expansion.seed_vectors[column][:, view].T
         return {row: seeds[seed] for row, seed in zip(rows.tolist(), likeness.argmax(axis=1).tolist(), strict=True)}
 
     def _what_texts_showed(self, row: int, column: int) -> str:
-        name, passages = self._ground.categories[column].name, int(self._ground.uses.passages[row])
+        name, passages = self._features.categories[column].name, int(self._features.uses.passages[row])
         if not passages:
             return "in none of the texts read"
-        judgement, line = self._judgement, f"in {counted(passages, 'text')}"
-        if self._ground.is_polar[column] and not judgement.is_unsupported[column]:
-            line += f", leaning {judgement.term_leanings[row, column]:+.1f} SD to {name}"
+        statistics, line = self._statistics, f"in {counted(passages, 'text')}"
+        if self._features.is_polar[column] and not statistics.is_unsupported[column]:
+            line += f", leaning {statistics.term_leanings[row, column]:+.1f} SD to {name}"
         else:
             line += f", on average {self._chances[row, column]:.0%} likely {name}"
-            if own := int(judgement.brought.passages[row, column]):
+            if own := int(statistics.best_term_sums.passages[row, column]):
                 line += f", and the best sign in {own:,}"
         if coded := int(self._coded[row, column]):
             line += f"; coded so in {self._members[row, column]:,.0f} of {coded:,}"

@@ -6,14 +6,14 @@ import numpy as np
 import polars as pl
 
 from seedlex.errors import argument, counted, first_few
-from seedlex.learning.codes import Codes
+from seedlex.learning.codes import TrainingCodes
 from seedlex.learning.grounding import scales
-from seedlex.learning.grounding.choice import MOST_ROWS, Choice, Chooser
+from seedlex.learning.grounding.choice import MOST_ROWS, Choice, RowChooser
 from seedlex.learning.grounding.explanation import Explainer
-from seedlex.learning.grounding.judgement import Judgement, judge
 from seedlex.learning.grounding.misspellings import misspellings, with_misspellings
 from seedlex.learning.grounding.odds import OddsFitter
-from seedlex.learning.grounding.view import corpus_view
+from seedlex.learning.grounding.passage_embedding import embed_passages
+from seedlex.learning.grounding.term_statistics import TermStatistics, term_statistics
 from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seeds import Category
 from seedlex.lexicon.columns import BASE_TERM
@@ -25,42 +25,42 @@ MISLEADS = "may mislead: "
 NOTABLE_VAGUENESS = 0.1
 
 
-def _weights(judgement: Judgement, choices: list[Choice]) -> list[Floats]:
+def _weights(statistics: TermStatistics, choices: list[Choice]) -> list[Floats]:
     """For each category's counting rows. Without support, a dimension's hints serve only `classify`."""
-    ground, weights, is_match = judgement.ground, [], []
-    for choice, category, is_unsupported in zip(choices, ground.categories, judgement.is_unsupported, strict=True):
+    features, weights, is_match = statistics.features, [], []
+    for choice, category, is_unsupported in zip(choices, features.categories, statistics.is_unsupported, strict=True):
         is_match.append(np.arange(len(choice.counting)) < len(choice.matching))
         weights.append(np.where(is_unsupported & ~is_match[-1], 0, category.sign).astype(np.float32))
-    for up, leaning in judgement.leanings.items():
-        down = ground.opposite[up]
+    for up, leaning in statistics.leanings.items():
+        down = features.opposite[up]
         rows, signs = np.append(choices[up].counting, choices[down].counting), np.append(weights[up], weights[down])
-        fitted = scales.weights(ground, leaning, up, rows, signs, np.append(is_match[up], is_match[down]))
+        fitted = scales.weights(features, leaning, up, rows, signs, np.append(is_match[up], is_match[down]))
         weights[up], weights[down] = np.split(fitted, [len(weights[up])])
     return weights
 
 
 def _rows(
-    judgement: Judgement,
+    statistics: TermStatistics,
     fitter: OddsFitter,
     choices: list[Choice],
     misleading: Flags,
     has_seeds: list[bool],
     size: int | None,
 ) -> pl.DataFrame:
-    ground, weights, explainer = judgement.ground, _weights(judgement, choices), Explainer(judgement)
+    features, weights, explainer = statistics.features, _weights(statistics, choices), Explainer(statistics)
 
     def of_category(column: int) -> pl.DataFrame:
         choice = choices[column]
         rows, odds = np.append(choice.counting, choice.excluded), fitter.odds(column, choice.matching, choice.hints)
         statuses = ["seed" if has_seeds[column] else "learned", "learned", "hint", "excluded"]
         sizes = [len(part) for part in (choice.seeds, choice.matches, choice.hints, choice.excluded)]
-        terms, blank = [ground.terms[row] for row in rows], np.full(len(choice.excluded), np.nan)
+        terms, blank = [features.terms[row] for row in rows], np.full(len(choice.excluded), np.nan)
         evidence = pl.Series(explainer.lines(rows, column), dtype=pl.String)
         columns = {
             "term": pl.Series(terms, dtype=pl.String),
-            "spelling": pl.Series(ground.space.spelled(terms), dtype=pl.String),
+            "spelling": pl.Series(features.space.spelled(terms), dtype=pl.String),
             "status": pl.Series(np.repeat(statuses, sizes), dtype=pl.String),
-            "confidence": judgement.confidence[rows, column].astype(float),
+            "confidence": statistics.confidence[rows, column].astype(float),
             "weight": np.append(weights[column], blank),
             "log_odds": np.append(odds.terms, blank),
             "evidence": (MISLEADS + evidence).zip_with(pl.Series(misleading[rows, column]), evidence),
@@ -71,27 +71,27 @@ def _rows(
             matching = matching.sort("confidence", descending=True, maintain_order=True)
         base = pl.DataFrame({"term": [BASE_TERM], "spelling": [BASE_TERM], "status": ["base"], "log_odds": [odds.base]})
         parts = [matching, table.slice(len(choice.matching)), base]
-        return pl.concat(parts, how="diagonal").with_columns(category=pl.lit(ground.categories[column].name))
+        return pl.concat(parts, how="diagonal").with_columns(category=pl.lit(features.categories[column].name))
 
     return pl.concat(ordered_map(of_category, range(len(choices))))
 
 
 def _notes(
-    judgement: Judgement, choices: list[Choice], misleading: Flags, vagueness: Floats, size: int | None
+    statistics: TermStatistics, choices: list[Choice], misleading: Flags, vagueness: Floats, size: int | None
 ) -> dict[str, Any]:
     """Tell the user what they should know about the result, and return the same for the run record."""
-    ground, advice = judgement.ground, f"To go further, code some texts and add {argument('labels', 'COLUMN')}."
+    features, advice = statistics.features, f"To go further, code some texts and add {argument('labels', 'COLUMN')}."
     notes: dict[str, Any] = {"cohesion": {}, "misleading": {}, "unsupported": []}
     vague: list[str] = []
-    for column, category in enumerate(ground.categories):
+    for column, category in enumerate(features.categories):
         if category.is_absent:
             continue
-        notes["cohesion"][category.name] = round(float(ground.cohesion[column]), 2)
-        if seeds := [ground.terms[row] for row in np.flatnonzero(misleading[:, column])]:
-            notes["misleading"][category.name] = ground.space.spelled(seeds, category.written)
+        notes["cohesion"][category.name] = round(float(features.cohesion[column]), 2)
+        if seeds := [features.terms[row] for row in np.flatnonzero(misleading[:, column])]:
+            notes["misleading"][category.name] = features.space.spelled(seeds, category.written)
         if size and (found := len(choices[column].matches)) < size:
             log.info(f"{category.name} stopped at {counted(found, 'term')}: the corpus has no more candidates.")
-        if judgement.is_unsupported[column] and category.sign > 0:
+        if statistics.is_unsupported[column] and category.sign > 0:
             notes["unsupported"].append(category.dimension)
             kept = "Its terms are guesses." if size else "Only their forms were added."
             log.info(
@@ -108,23 +108,28 @@ def _notes(
 
 
 def grow(
-    materials: Materials, categories: list[Category], *, size: int | None, max_words: int, codes: Codes | None = None
+    materials: Materials,
+    categories: list[Category],
+    *,
+    size: int | None,
+    max_words: int,
+    codes: TrainingCodes | None = None,
 ) -> Growth:
-    view, has_seeds = materials.keep(corpus_view, max_words), [bool(category.terms) for category in categories]
+    embedding, has_seeds = materials.keep(embed_passages, max_words), [bool(category.terms) for category in categories]
     materials.progress("Judging terms", 0, 1)
-    judgement = judge(view, categories, codes)
-    fitter = OddsFitter(judgement)
-    chooser = Chooser(judgement, fitter)
+    statistics = term_statistics(embedding, categories, codes)
+    fitter = OddsFitter(statistics)
+    chooser = RowChooser(statistics, fitter)
     choices, misleading = chooser.choose(size, has_seeds), chooser.selection.misleading & has_seeds
-    rows = _rows(judgement, fitter, choices, misleading, has_seeds, size)
-    if view.space.wordnet:
+    rows = _rows(statistics, fitter, choices, misleading, has_seeds, size)
+    if embedding.space.wordnet:
         rows = with_misspellings(rows, categories, materials.keep(misspellings), None if size else MOST_ROWS)
     materials.progress("Judging terms", 1, 1)
     record: dict[str, Any] = {
-        "vectors": view.space.vectors.name,
-        "candidates": len(view.space.terms),
-        "passages": {"read": len(judgement.ground.view.passages), "encoded": view.is_encoded},
+        "vectors": embedding.space.vectors.name,
+        "candidates": len(embedding.space.terms),
+        "passages": {"read": len(statistics.features.embedding.passages), "encoded": embedding.is_encoded},
     }
-    if view.is_encoded and view.space.vectors.reader:
-        record["reader"] = view.space.vectors.reader.name
-    return Growth(rows, record | _notes(judgement, choices, misleading, chooser.selection.vagueness, size))
+    if embedding.is_encoded and embedding.space.vectors.reader:
+        record["reader"] = embedding.space.vectors.reader.name
+    return Growth(rows, record | _notes(statistics, choices, misleading, chooser.selection.vagueness, size))

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csc_array, diags_array
 from scipy.special import expit, logit
 
-from seedlex.learning.grounding.judgement import Judgement
-from seedlex.learning.grounding.reading import BEST_CUT
+from seedlex.learning.grounding.passage_scores import BEST_CUT
+from seedlex.learning.grounding.term_statistics import TermStatistics
 from seedlex.runtime.arrays import Doubles, Flags, Floats, Int32s, Int64s
 from seedlex.runtime.kernels import kernel
 from seedlex.scoring.chances import NEGATED_SHARE, length_factors
@@ -64,13 +64,13 @@ def _descend(
 class OddsFitter:
     """Sees the passages as `classify` will."""
 
-    def __init__(self, judgement: Judgement) -> None:
-        ground, self._log_odds = judgement.ground, judgement.reading.log_odds
-        self._confidence = np.maximum(judgement.confidence, SEED_CONFIDENCE * ground.seeds)
-        self._is_amid_abuse = judgement.is_amid_abuse
-        factors = length_factors(ground.view.passages.words)
+    def __init__(self, statistics: TermStatistics) -> None:
+        features, self._log_odds = statistics.features, statistics.passage_scores.log_odds
+        self._confidence = np.maximum(statistics.confidence, SEED_CONFIDENCE * features.seeds)
+        self._is_amid_abuse = statistics.is_amid_abuse
+        factors = length_factors(features.embedding.passages.words)
         self._usual = float(np.median(factors))
-        uses = ground.uses.affirmed + NEGATED_SHARE * ground.uses.negated
+        uses = features.uses.affirmed + NEGATED_SHARE * features.uses.negated
         self._uses = csc_array(diags_array(factors / self._usual) @ uses, dtype=np.float32)
         self._squares = self._uses.power(2)
         self._sizes = self._squares.sum(axis=0) + 1

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 
-from seedlex.learning.grounding.admission import Admission
-from seedlex.learning.grounding.judgement import Judgement
-from seedlex.learning.grounding.senses import Senses
+from seedlex.learning.grounding.admission import CandidateFilter
+from seedlex.learning.grounding.senses import SenseTest
+from seedlex.learning.grounding.term_statistics import TermStatistics
 from seedlex.runtime.arrays import Flags, Floats, Int64s
 from seedlex.text.terms import without_wildcards
 
@@ -52,28 +52,28 @@ UNLIKELY_SHARE = 0.5  # chances are low below this share of the seeds'
 class Selection:
     """Each array is terms × categories."""
 
-    def __init__(self, judgement: Judgement, admission: Admission) -> None:
-        self._judgement, self._admission, self._ground = judgement, admission, judgement.ground
-        self._passages = self._ground.uses.passages[:, None]
+    def __init__(self, statistics: TermStatistics, candidates: CandidateFilter) -> None:
+        self._statistics, self._candidates, self._features = statistics, candidates, statistics.features
+        self._passages = self._features.uses.passages[:, None]
 
     @cached_property
     def _share_of_seed_chances(self) -> Floats:
         """The mean chance of the term's passages, divided by that of the passages with a seed."""
-        has_seed = self._ground.has_seed
-        usual = (self._judgement.reading.chances * has_seed).sum(axis=0) / has_seed.sum(axis=0).clip(1)
-        return np.asarray(self._judgement.chances_by_term / (usual + 1e-6), np.float32)
+        has_seed = self._features.has_seed
+        usual = (self._statistics.passage_scores.chances * has_seed).sum(axis=0) / has_seed.sum(axis=0).clip(1)
+        return np.asarray(self._statistics.chances_by_term / (usual + 1e-6), np.float32)
 
     @cached_property
     def _is_unlike_seeds(self) -> Flags:
         """The term is a seed, holds one or looks like one, and its passages are unlike those of the other seeds."""
-        ground, usage = self._ground, self._ground.space.usage
+        features, usage = self._features, self._features.space.usage
         assert usage
-        by_term, marked = ground.uses.present.T.tocsr(), np.zeros_like(ground.seeds)
-        is_near = (ground.holding(ground.seeds) | self._admission.lookalikes) & ~ground.seeds
+        by_term, marked = features.uses.present.T.tocsr(), np.zeros_like(features.seeds)
+        is_near = (features.holding(features.seeds) | self._candidates.lookalikes) & ~features.seeds
         # Codes say more than likeness, and a pole is no topic.
-        for column in np.flatnonzero(~self._judgement.is_coded & ~ground.is_polar):
-            seeds, rows = np.flatnonzero(ground.seeds[:, column]), np.flatnonzero(is_near[:, column])
-            senses, is_known = Senses(ground.view, by_term, seeds), seeds < len(ground.space.terms)
+        for column in np.flatnonzero(~self._statistics.is_coded & ~features.is_polar):
+            seeds, rows = np.flatnonzero(features.seeds[:, column]), np.flatnonzero(is_near[:, column])
+            senses, is_known = SenseTest(features.embedding, by_term, seeds), seeds < len(features.space.terms)
             held = np.zeros((len(rows), len(seeds)), bool)
             held[:, is_known] = usage.parts[rows][:, seeds[is_known]].toarray() > 0
             marked[seeds, column] = senses.are_foreign(seeds, seeds[:, None] == seeds, SEED_LIKENESS)
@@ -85,55 +85,59 @@ class Selection:
     @cached_property
     def doubtful(self) -> Flags:
         """The term shares letters with a seed, and its passages do not bear it out. Or it holds such a word."""
-        brought = self._judgement.brought
-        is_unsupported = brought.likeness < LOOKALIKE_LIKENESS * (brought.passages + 1)
-        words = self._admission.lookalikes & (is_unsupported | self._is_unlike_seeds)
-        return np.asarray(words | self._ground.holding(words))
+        best_term_sums = self._statistics.best_term_sums
+        is_unsupported = best_term_sums.likeness < LOOKALIKE_LIKENESS * (best_term_sums.passages + 1)
+        words = self._candidates.lookalikes & (is_unsupported | self._is_unlike_seeds)
+        return np.asarray(words | self._features.holding(words))
 
     @cached_property
     def _merit(self) -> Floats:
-        return np.asarray(self._ground.scores + CONFIDENCE_SHARE * logit(self._judgement.confidence))
+        return np.asarray(self._features.scores + CONFIDENCE_SHARE * logit(self._statistics.confidence))
 
     @cached_property
     def vagueness(self) -> Floats:
         """By category. Without WordNet even good seeds agree little, and codes make up for any."""
-        ground = self._ground
-        is_judged = ~ground.is_polar & ~self._judgement.is_coded & bool(ground.space.wordnet)
-        return np.asarray(np.maximum(VAGUE_COHESION - ground.cohesion, 0) * is_judged)
+        features = self._features
+        is_judged = ~features.is_polar & ~self._statistics.is_coded & bool(features.space.wordnet)
+        return np.asarray(np.maximum(VAGUE_COHESION - features.cohesion, 0) * is_judged)
 
     def _suits_a_plain_category(self) -> Flags:
-        ground, confidence, chances = self._ground, self._judgement.confidence, self._judgement.reading.chances
+        features, confidence, chances = (
+            self._features,
+            self._statistics.confidence,
+            self._statistics.passage_scores.chances,
+        )
         lift = logit(confidence) - logit(chances.mean(axis=0))
-        needed = LEAST_SUPPORT if ground.space.wordnet else LEAST_SUPPORT_WITHOUT_WORDNET
+        needed = LEAST_SUPPORT if features.space.wordnet else LEAST_SUPPORT_WITHOUT_WORDNET
         doubt = RARITY_SUPPORT / np.sqrt(self._passages.clip(1)) + SUPPORT_PER_VAGUENESS * self.vagueness
-        is_supported = ground.scores + SCORE_PER_LIFT * lift >= needed + doubt
-        is_supported &= (ground.scores >= BLOCKLIST_SCORE) | ~self._judgement.is_amid_abuse
-        recall = (chances * ground.has_seed).sum(axis=0) / chances.sum(axis=0)
+        is_supported = features.scores + SCORE_PER_LIFT * lift >= needed + doubt
+        is_supported &= (features.scores >= BLOCKLIST_SCORE) | ~self._statistics.is_amid_abuse
+        recall = (chances * features.has_seed).sum(axis=0) / chances.sum(axis=0)
         is_likely = is_supported & (confidence >= LEAST_CONFIDENCE + CONFIDENCE_PER_RECALL * recall)
-        is_close_word = (ground.scores >= RELATIVE_SCORE) & ~ground.is_phrase[:, None]
-        is_relative = (self._admission.inflections | is_close_word) & ~ground.is_draft
+        is_close_word = (features.scores >= RELATIVE_SCORE) & ~features.is_phrase[:, None]
+        is_relative = (self._candidates.inflections | is_close_word) & ~features.is_draft
         return np.asarray(is_likely | (is_relative & ((confidence >= RELATIVE_CONFIDENCE) | (lift >= RELATIVE_LIFT))))
 
     def _suits_a_pole(self) -> Flags:
-        leaning = self._judgement.term_leanings
-        is_alike = (self._ground.scores >= POLAR_SCORE) & (leaning >= LEAST_LEANING)
+        leaning = self._statistics.term_leanings
+        is_alike = (self._features.scores >= POLAR_SCORE) & (leaning >= LEAST_LEANING)
         is_clear = (leaning >= CLEAR_LEANING) & (self._passages >= ENOUGH_PASSAGES)
-        is_plausible = self._ground.scores >= LEAST_SCORE + RARITY_SCORE / np.sqrt(self._passages.clip(1))
+        is_plausible = self._features.scores >= LEAST_SCORE + RARITY_SCORE / np.sqrt(self._passages.clip(1))
         suits = is_plausible & (is_alike | is_clear)
-        return np.asarray(np.where(self._judgement.is_unsupported, self._admission.inflections, suits))
+        return np.asarray(np.where(self._statistics.is_unsupported, self._candidates.inflections, suits))
 
     @cached_property
     def pays(self) -> Flags:
         """The category measures better with the term than without."""
-        return np.where(self._ground.is_polar, self._suits_a_pole(), self._suits_a_plain_category())
+        return np.where(self._features.is_polar, self._suits_a_pole(), self._suits_a_plain_category())
 
     @cached_property
     def _eligible(self) -> Flags:
-        ground = self._ground
-        wins = ~ground.is_polar | (self._merit > self._merit[:, ground.opposite])
-        allowed = self._admission.may_match & wins & ~self.doubtful & ~self._is_unlike_seeds
-        belongs = (allowed & self.pays) | ground.seeds | ground.covered
-        return np.asarray(allowed & ~self._admission.padded_phrases(belongs))
+        features = self._features
+        wins = ~features.is_polar | (self._merit > self._merit[:, features.opposite])
+        allowed = self._candidates.may_match & wins & ~self.doubtful & ~self._is_unlike_seeds
+        belongs = (allowed & self.pays) | features.seeds | features.covered
+        return np.asarray(allowed & ~self._candidates.padded_phrases(belongs))
 
     def matches(self, column: int, size: int | None) -> Int64s:
         """The rows that a category learns, the best first."""
@@ -143,17 +147,17 @@ class Selection:
             is_chosen = is_chosen & self.pays[:, column]
         rows = np.flatnonzero(is_chosen)
         rows = rows[np.argsort(-merit[rows], kind="stable")[: size or MOST_MATCHES]]
-        return rows if size or self._ground.is_polar[column] else rows[self._add_to_f1(rows, column)]
+        return rows if size or self._features.is_polar[column] else rows[self._add_to_f1(rows, column)]
 
     def _add_to_f1(self, rows: Int64s, column: int) -> Flags:
         """The most confident terms, up to the highest expected F1. Long passages soon all match, right or wrong."""
-        ranks = np.argsort(np.argsort(-self._judgement.confidence[rows, column], kind="stable")) + 1
+        ranks = np.argsort(np.argsort(-self._statistics.confidence[rows, column], kind="stable")) + 1
         never = len(rows) + 1
         # By passage, the rank of the first term that matches it. The seeds have 0.
-        uses, first = self._ground.uses.present[:, rows].tocoo(), np.full(len(self._ground.seed_uses), never)
+        uses, first = self._features.uses.present[:, rows].tocoo(), np.full(len(self._features.seed_uses), never)
         np.minimum.at(first, uses.row, ranks[uses.col])
-        first[self._ground.has_seed[:, column]] = 0
-        chances = expit(self._judgement.reading.log_odds[:, column].astype(float) + LEVEL_ALLOWANCE)
+        first[self._features.has_seed[:, column]] = 0
+        chances = expit(self._statistics.passage_scores.log_odds[:, column].astype(float) + LEVEL_ALLOWANCE)
         right, matched = (np.bincount(first, each, never + 1)[:never].cumsum() for each in (chances, None))
         f1 = 2 * right / (matched + chances.sum())
         return np.asarray(ranks <= np.flatnonzero(f1 == f1.max())[-1])
@@ -161,22 +165,26 @@ class Selection:
     @cached_property
     def _is_foreign(self) -> Flags:
         """The term's passages mostly seem not to belong."""
-        is_unlikely = (self._judgement.chances_by_term < FOREIGN_CHANCE) & (self._share_of_seed_chances < FOREIGN_SHARE)
-        return np.asarray((is_unlikely & (self._ground.scores < FOREIGN_SCORE)) | self._is_unlike_seeds)
+        is_unlikely = (self._statistics.chances_by_term < FOREIGN_CHANCE) & (
+            self._share_of_seed_chances < FOREIGN_SHARE
+        )
+        return np.asarray((is_unlikely & (self._features.scores < FOREIGN_SCORE)) | self._is_unlike_seeds)
 
     @cached_property
     def misleading(self) -> Flags:
         """The seeds that bring in many passages of another sense."""
-        return np.asarray(self._ground.seeds & self._is_foreign & (self._passages >= MISLEADING_PASSAGES))
+        return np.asarray(self._features.seeds & self._is_foreign & (self._passages >= MISLEADING_PASSAGES))
 
     def exclusions(self, matching: Flags) -> Flags:
         """The phrases around a matching word, and the words under a wildcard, that are used in another sense."""
-        ground = self._ground
-        holds_a_match = ground.holding(matching | ground.covered)
-        entries = pl.Series([entry for category in ground.categories for entry in category.entries], dtype=pl.String)
-        is_stem = pl.Series(ground.terms).is_in(without_wildcards(entries).implode()).to_numpy()[:, None]
+        features = self._features
+        holds_a_match = features.holding(matching | features.covered)
+        entries = pl.Series([entry for category in features.categories for entry in category.entries], dtype=pl.String)
+        is_stem = pl.Series(features.terms).is_in(without_wildcards(entries).implode()).to_numpy()[:, None]
         # An excluded phrase hides the words inside it from every category.
         hides_no_other = ~(holds_a_match & ~self._is_foreign).any(axis=1, keepdims=True)
         is_open = (self._passages >= ENOUGH_PASSAGES) & ~matching.any(axis=1, keepdims=True)
-        is_open = is_open & ground.padded(~ground.ranking.contest.rejected) & ~self._judgement.is_unsupported
-        return np.asarray(self._is_foreign & is_open & ((holds_a_match & hides_no_other) | (ground.covered & ~is_stem)))
+        is_open = is_open & features.padded(~features.ranking.expansion.rejected) & ~self._statistics.is_unsupported
+        return np.asarray(
+            self._is_foreign & is_open & ((holds_a_match & hides_no_other) | (features.covered & ~is_stem))
+        )

@@ -12,9 +12,9 @@ from scipy.special import expit
 
 from seedlex.errors import InputError
 from seedlex.evidence.keyness import weighted_log_odds
-from seedlex.learning.codes import Codes
-from seedlex.learning.grounding.reading import standardised
-from seedlex.learning.grounding.view import View
+from seedlex.learning.codes import TrainingCodes
+from seedlex.learning.grounding.passage_embedding import PassageEmbedding
+from seedlex.learning.grounding.passage_scores import standardised
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Doubles, Floats
 from seedlex.runtime.progress import log
@@ -32,7 +32,7 @@ LIKELY_SCORE = 3  # a term that scores so high has half of that variance
 MOST_STEPS = 60
 
 
-class Grounds(NamedTuple):
+class Covariates(NamedTuple):
     """What a category's log odds were made of. Codes reweigh it, as some categories lie in words and others do not."""
 
     signals: Floats
@@ -43,20 +43,20 @@ class Grounds(NamedTuple):
 class Supervision:
     """A view that holds every coded text, and each passage's codes. A passage has those of its text."""
 
-    def __init__(self, view: View, codes: Codes) -> None:
+    def __init__(self, embedding: PassageEmbedding, codes: TrainingCodes) -> None:
         hashes = text_hashes(codes.texts)
-        unseen = codes.texts.filter(~np.isin(hashes, view.passages.sources)).unique(maintain_order=True)
-        self.view, self.codes, self._hashes = view.with_texts(unseen), codes, hashes
+        unseen = codes.texts.filter(~np.isin(hashes, embedding.passages.sources)).unique(maintain_order=True)
+        self.embedding, self.codes, self._hashes = embedding.with_texts(unseen), codes, hashes
 
     def answers(self, cells: pl.Series) -> Floats:
         """By passage, the mean of its text's cells, or NaN."""
         means = pl.DataFrame({"source": self._hashes, "answer": cells.cast(float)}).group_by("source").mean()
-        passages = pl.DataFrame({"source": self.view.passages.sources})
+        passages = pl.DataFrame({"source": self.embedding.passages.sources})
         return passages.join(means, on="source", how="left", maintain_order="left")["answer"].to_numpy().astype("f4")
 
     def members(self, categories: list[Category]) -> Floats:
         """Passages × categories: 1 or 0 as coded, or NaN."""
-        table, unknown = self.codes.members, np.full(len(self.view.passages), np.nan, np.float32)
+        table, unknown = self.codes.members, np.full(len(self.embedding.passages), np.nan, np.float32)
         return np.stack([self.answers(table[each.name]) if each.name in table else unknown for each in categories], 1)
 
     def orient(self, up: Category, leaning: Floats) -> None:
@@ -74,8 +74,8 @@ class Supervision:
         """A category without seeds gets the content words that best set its coded passages apart."""
         if category.terms:
             return category
-        space, answers = self.view.space, self.answers(self.codes.members[category.name])
-        present = self.view.passages.uses.affirmed[:, : space.voters].sign()
+        space, answers = self.embedding.space, self.answers(self.codes.members[category.name])
+        present = self.embedding.passages.uses.affirmed[:, : space.voters].sign()
         counts = pl.DataFrame({"own": np.nan_to_num(answers) @ present, "all": ~np.isnan(answers) @ present})
         own, everywhere = pl.col("own"), pl.col("all")
         keyness = weighted_log_odds(own, own.sum(), everywhere, everywhere.sum())
@@ -89,25 +89,25 @@ class Supervision:
     @cached_property
     def _terms(self) -> csr_array:
         """Passages × terms as unit rows, in which rare terms count more."""
-        uses = self.view.passages.uses
-        weighted = uses.stances @ diags_array(np.sqrt(np.log((len(self.view.passages) + 2) / (uses.passages + 1))))
+        uses = self.embedding.passages.uses
+        weighted = uses.stances @ diags_array(np.sqrt(np.log((len(self.embedding.passages) + 2) / (uses.passages + 1))))
         return csr_array(diags_array(1 / np.sqrt((weighted * weighted).sum(axis=1) + 1e-6)) @ weighted)
 
-    def corrected(self, log_odds: Floats, answers: Floats, grounds: Grounds | None = None) -> Floats:
+    def corrected(self, log_odds: Floats, answers: Floats, covariates: Covariates | None = None) -> Floats:
         """Each passage's log odds after a logistic regression on the answers, which starts from `log_odds`."""
         coded = np.flatnonzero(~np.isnan(answers))
         if not len(coded):
             return log_odds
         overall = np.stack([np.full_like(log_odds, LEVEL_SPREAD), SLOPE_SPREAD * (log_odds - log_odds.mean())], axis=1)
         used = np.unique(self._terms[coded].indices)
-        dense, terms = np.hstack([overall, VECTOR_SPREAD * self.view.vectors]), TERM_SPREAD * self._terms[:, used]
-        if grounds:
-            spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(grounds.term_scores[used] - LIKELY_SCORE))
-            terms = hstack([terms, self.view.passages.uses.present[:, used] @ diags_array(spreads)], "csr")
-            dense = np.hstack([dense, SIGNAL_SPREAD * standardised(grounds.signals)])
+        dense, terms = np.hstack([overall, VECTOR_SPREAD * self.embedding.vectors]), TERM_SPREAD * self._terms[:, used]
+        if covariates:
+            spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(covariates.term_scores[used] - LIKELY_SCORE))
+            terms = hstack([terms, self.embedding.passages.uses.present[:, used] @ diags_array(spreads)], "csr")
+            dense = np.hstack([dense, SIGNAL_SPREAD * standardised(covariates.signals)])
         coded_dense, coded_terms, width = dense[coded], terms[coded], dense.shape[1]
         # The passages of one text share its code.
-        _, text, parts = np.unique(self.view.passages.sources[coded], return_inverse=True, return_counts=True)
+        _, text, parts = np.unique(self.embedding.passages.sources[coded], return_inverse=True, return_counts=True)
         shares = 1 / parts[text]
 
         def loss(factors: Doubles) -> tuple[float, Doubles]:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from seedlex.evidence.patterns import Patterns
 from seedlex.learning.polar import equations
 from seedlex.learning.polar.equations import Association
-from seedlex.learning.polar.resources import Embeddings, Sides, Spelling, Thesaurus, Verdict
+from seedlex.learning.polar.resources import Embeddings, ResourceScores, Sides, Spelling, Thesaurus
 from seedlex.learning.polar.settings import Settings
 from seedlex.learning.word_pool import WordPool
 from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s, Integers
@@ -81,14 +81,14 @@ class Bootstrap:
     def expand_terms(self) -> None:
         """Lines 4 and 5: score every word by Eq. 1, and softly label the best that a resource proposes."""
         settings, pools = self.settings, self.sides(self.pool)
-        nothing = Verdict(np.zeros(self.pool.shape), np.zeros(self.pool.shape), np.zeros_like(self.pool))
-        verdicts = [
+        nothing = ResourceScores(np.zeros(self.pool.shape), np.zeros(self.pool.shape), np.zeros_like(self.pool))
+        by_resource = [
             self.spelling.update(pools) if self.spelling else nothing,
             self.embeddings.update(pools) if self.embeddings else nothing,
             self.thesaurus.update(pools, self.sides(self.expanded)) if self.thesaurus else nothing,
         ]
-        self.positive = Association(*(verdict.positive for verdict in verdicts))
-        self.negative = Association(*(verdict.negative for verdict in verdicts))
+        self.positive = Association(*(scores.positive for scores in by_resource))
+        self.negative = Association(*(scores.negative for scores in by_resource))
         self.cscore = equations.candidate_score(self.positive, self.negative)
         self.allowed = self.start.learnable & ~pools.own & ~pools.opposite
         if settings.polarity and settings.resources:
@@ -101,7 +101,7 @@ class Bootstrap:
             )
         self.expanded = self.pool.copy()
         if settings.expansion:
-            proposed = np.any([verdict.proposed for verdict in verdicts], axis=0)
+            proposed = np.any([scores.proposed for scores in by_resource], axis=0)
             self.expanded |= proposed & self.allowed & (self.cscore >= settings.min_cscore)
 
     def mutual_information(self, joint: Integers, patterns: Integers, words: Integers | int) -> Doubles:

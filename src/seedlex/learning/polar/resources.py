@@ -23,7 +23,7 @@ class Sides(NamedTuple):
     opposite: Flags
 
 
-class Verdict(NamedTuple):
+class ResourceScores(NamedTuple):
     positive: Doubles
     negative: Doubles
     proposed: Flags
@@ -37,13 +37,13 @@ class Spelling:
         self._alike = csr_array((len(words), len(words)), dtype=float)
         self._compared = np.zeros(len(words), bool)
 
-    def update(self, pools: Sides) -> Verdict:
+    def update(self, pools: Sides) -> ResourceScores:
         new = np.flatnonzero((pools.own | pools.opposite).any(axis=0) & ~self._compared)
         self._compared[new] = True
         terms, words = spelled_like([self._words[term] for term in new.tolist()], self._words).nonzero()
         self._alike += csr_array((np.ones(len(terms)), (new[terms], words)), shape=self._alike.shape)
         positive, negative = (np.sign(side @ self._alike) for side in pools)
-        return Verdict(positive, negative, positive > 0)
+        return ResourceScores(positive, negative, positive > 0)
 
 
 class Embeddings:
@@ -52,11 +52,11 @@ class Embeddings:
     def __init__(self, vectors: Floats, min_cosine: float) -> None:
         self._vectors, self._min_cosine = vectors, min_cosine
 
-    def update(self, pools: Sides) -> Verdict:
+    def update(self, pools: Sides) -> ResourceScores:
         sides = np.concatenate(pools)
         means = np.stack([self._vectors[side].sum(axis=0) / max(int(side.sum()), 1) for side in sides])
         positive, negative = np.split((means @ self._vectors.T).astype(float), 2)
-        return Verdict(positive, negative, positive >= self._min_cosine)
+        return ResourceScores(positive, negative, positive >= self._min_cosine)
 
 
 class Thesaurus:
@@ -74,10 +74,10 @@ class Thesaurus:
         self._lemmas, self._related, self._antonyms = lemmas[:, used], related[:, used], antonyms[:, used]
         self._forms, self._near, self._far = (matrix[:, used].T.tocsr() for matrix in (lemmas, near, far))
 
-    def update(self, pools: Sides, expanded: Sides) -> Verdict:
+    def update(self, pools: Sides, expanded: Sides) -> ResourceScores:
         own, opposite = ((csr_array(side) @ self._lemmas).sign() for side in expanded)
         overlaps = Overlaps(*((side @ near).toarray() for side in (own, opposite) for near in (self._near, self._far)))
         proposed = (csr_array(pools.own) @ self._related + csr_array(pools.opposite) @ self._antonyms) @ self._forms
-        return Verdict(
+        return ResourceScores(
             wordnet_positive(overlaps, *self._sizes), wordnet_negative(overlaps, *self._sizes), proposed.toarray() > 0
         )

@@ -8,7 +8,7 @@ import polars as pl
 from seedlex.errors import InputError
 from seedlex.lexicon.columns import standardise
 from seedlex.lexicon.formats import native, sheet
-from seedlex.lexicon.formats.choices import NO_CHOICES, SEEDS, Choices
+from seedlex.lexicon.formats.choices import NO_OPTIONS, SEEDS, ReadOptions
 from seedlex.lexicon.formats.detection import format_of
 from seedlex.lexicon.formats.duplicates import settle
 from seedlex.lexicon.formats.source import Source
@@ -45,13 +45,13 @@ _READERS = {
 _AS_WRITTEN = ("spacy", "toml")  # formats in which an underscore never stands for a space
 
 
-def read_lexicon(path: Path, encoding: str | None, choices: Choices = NO_CHOICES) -> pl.DataFrame:
+def read_lexicon(path: Path, encoding: str | None, options: ReadOptions = NO_OPTIONS) -> pl.DataFrame:
     """The standard table of any dictionary file. What cannot be expressed is reported in one warning."""
-    source = Source(path, encoding, choices)
+    source = Source(path, encoding, options)
     form, is_own = _chosen_format(source), False
     if _READERS[form] == "sheet":
         cells = sheet.cells(source, form)
-        is_own = sheet.is_native(cells) and not choices.are_about_columns and form != "columns"
+        is_own = sheet.is_native(cells) and not options.are_about_columns and form != "columns"
         rows = sheet.read(source, cells)
     else:
         rows = import_module(f"{__name__}.{_READERS[form]}").read(source)
@@ -67,14 +67,14 @@ def read_lexicon(path: Path, encoding: str | None, choices: Choices = NO_CHOICES
 
 
 def _chosen_format(source: Source) -> str:
-    choices = source.choices
-    if choices.form not in (None, SEEDS, *_READERS):
-        raise InputError(f"The format {choices.form!r} is not one of {', '.join(_READERS)}.")
-    is_stated = choices.form in _READERS
-    form = str(choices.form) if is_stated else format_of(source)
-    if not choices.are_about_columns or (_READERS[form] == "sheet" and form != "columns"):
+    options = source.options
+    if options.form not in (None, SEEDS, *_READERS):
+        raise InputError(f"The format {options.form!r} is not one of {', '.join(_READERS)}.")
+    is_stated = options.form in _READERS
+    form = str(options.form) if is_stated else format_of(source)
+    if not options.are_about_columns or (_READERS[form] == "sheet" and form != "columns"):
         return form
-    if form == "valence" and not choices.columns:
+    if form == "valence" and not options.columns:
         return form
     if not is_stated and form in ("valence", "empath", "list"):
         return "table"

@@ -15,7 +15,7 @@ _FLAGS = {"form": "--from"}
 
 
 @dataclass(frozen=True)
-class Choices:
+class ReadOptions:
     form: str | None = None
     term_column: Column | None = None
     category_columns: tuple[Column, ...] = ()
@@ -36,7 +36,7 @@ class Choices:
         return bool(self.columns) or self.midpoint is not None
 
 
-NO_CHOICES = Choices()
+NO_OPTIONS = ReadOptions()
 
 
 def as_columns(given: Column | Sequence[Column] | None) -> tuple[Column, ...]:

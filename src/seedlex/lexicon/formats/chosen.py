@@ -32,7 +32,7 @@ def without_unknown_header(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     """Columns given by number may still have a header, which shows by a word above the weights."""
     if unclear.has_header(table) or table.height < 2:
         return table
-    weights = [table[find(source, table, column)] for column in source.choices.weight_columns]
+    weights = [table[find(source, table, column)] for column in source.options.weight_columns]
     is_headed = any(is_numeric(column[1:]) and column[0] and not is_numeric(column[:1]) for column in weights)
     return unclear.with_header(table) if is_headed else table
 
@@ -49,7 +49,7 @@ def _freed(table: pl.DataFrame, *names: str) -> pl.DataFrame:
 
 
 def read(source: Source, table: pl.DataFrame, categories: list[str], weights: list[str]) -> pl.DataFrame:
-    midpoint = source.choices.midpoint
+    midpoint = source.options.midpoint
     for name in weights:
         if not is_numeric(table[name]):
             raise InputError(f"The column {name!r} holds no numbers. {unclear.question(source, table)}")
@@ -76,7 +76,7 @@ def _by_category(source: Source, table: pl.DataFrame, weights: list[str]) -> pl.
         raise InputError(f"A term has one weight in its category. Name one of {listed}, or no column of categories.")
     if not weights:
         return table
-    midpoint = source.choices.midpoint
+    midpoint = source.options.midpoint
     rows = as_standard(table, weights[0], "weight")
     if midpoint is None:
         return rows

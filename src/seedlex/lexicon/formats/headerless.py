@@ -110,7 +110,7 @@ def _are_lists(source: Source, columns: list[pl.Series]) -> bool:
     # Columns of one length may as well be rows that belong together, such as words with their translations.
     end_unevenly = len({len(cells) for cells in lists}) > 1
     have_no_gaps = all(column[: column.count()].null_count() == 0 for column in columns)
-    return source.choices.form == SEEDS or (end_unevenly and have_no_gaps)
+    return source.options.form == SEEDS or (end_unevenly and have_no_gaps)
 
 
 def by_columns(table: pl.DataFrame) -> pl.DataFrame:

@@ -78,8 +78,8 @@ def _records(source: Source, value: object) -> Iterable[Record]:
         return _of_list(source, value)
     if not isinstance(value, dict):
         raise _no_dictionary(source)
-    if source.choices.form in ("json-by-category", "json-by-term"):
-        return _grouped(source, value, by_term=source.choices.form == "json-by-term")
+    if source.options.form in ("json-by-category", "json-by-term"):
+        return _grouped(source, value, by_term=source.options.form == "json-by-term")
     if tables := [item for item in value.values() if isinstance(item, list) and item and _are(item, dict)]:
         # One list of records may stand beside remarks, such as a version.
         is_wrapped = sum(isinstance(item, list) for item in value.values()) == 1

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.tables import write_table
-from seedlex.tables.cells import guard, unguard
+from seedlex.tables.formula_escaping import guard, unguard
 from seedlex.tables.streams import kind
 
 # A spreadsheet would turn terms such as 007, 24/7, 50% and 5 pm into numbers, dates and times.

@@ -79,12 +79,12 @@ def dimension(rows: pl.DataFrame, name: str, midpoint: float | None, *, alone: b
 def valence_list(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
     """Terms with weights and no header, which is how sentiment lists come."""
     rows = rows.with_columns(term=only_stems_as_wildcards(rows["term"]))
-    midpoint, weights = source.choices.midpoint, rows["weight"]
+    midpoint, weights = source.options.midpoint, rows["weight"]
     if midpoint is not None or is_signed(weights):
         return by_sign(centred(rows.with_columns(numbers(weights)), midpoint))
     if pole := named_pole(source, []):
         return by_sign(rows.with_columns(numbers(weights) if pole == "positive" else -numbers(weights)))
-    if len(weights) >= _FEWEST_TO_SHOW_A_SCALE and source.choices.form is None:
+    if len(weights) >= _FEWEST_TO_SHOW_A_SCALE and source.options.form is None:
         raise scale_question(source, weights, {}, {"term_column": 1, "weight_column": 2})
     return by_sign(rows)
 

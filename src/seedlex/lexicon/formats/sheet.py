@@ -49,13 +49,13 @@ def cells(source: Source, form: str = "table") -> pl.DataFrame:
 
 
 def _table_cells(source: Source, form: str) -> pl.DataFrame:
-    choices = source.choices
-    if kind(source.path) in WORKBOOKS and not choices.are_about_columns:
+    options = source.options
+    if kind(source.path) in WORKBOOKS and not options.are_about_columns:
         lists = lists_on_tabs(source)
         if lists is not None:
             return lists
     content = None if kind(source.path) in BINARY_TABLES else published.with_whole_header(source.content)
-    named = [str(column) for column in choices.columns if not chosen.is_number(column)]
+    named = [str(column) for column in options.columns if not chosen.is_number(column)]
     expect = [] if form == "columns" else named or [*TERM_NAMES, *published.HEADER_NAMES]
     return read_table(source.path, expect=expect, numbered=True, headed=form == "columns", content=content)
 
@@ -79,9 +79,9 @@ def _lacks_standard_columns(table: pl.DataFrame) -> bool:
 
 
 def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
-    if source.choices.form == "columns" and table.width > 1:
+    if source.options.form == "columns" and table.width > 1:
         return headerless.by_columns(table)
-    if source.choices.are_about_columns and table.width > 1:
+    if source.options.are_about_columns and table.width > 1:
         return _one_spelling(source, _as_chosen(source, table))
     if is_native(table):
         return _one_spelling(source, _own(source, native.restored(table, source.path)))
@@ -100,18 +100,18 @@ def _term_header(table: pl.DataFrame) -> str | None:
 
 
 def _as_chosen(source: Source, table: pl.DataFrame) -> pl.DataFrame:
-    choices = source.choices
+    options = source.options
     table = chosen.without_unknown_header(source, table)
-    header = _term_header(table) if choices.term_column is None else chosen.find(source, table, choices.term_column)
+    header = _term_header(table) if options.term_column is None else chosen.find(source, table, options.term_column)
     if header != "term" and "term" in table.columns:
         table = table.rename({"term": "Term"})  # It is then a column like any other, and still found by its name.
-    categories = list(dict.fromkeys(chosen.find(source, table, column) for column in choices.category_columns))
-    weights = list(dict.fromkeys(chosen.find(source, table, column) for column in choices.weight_columns))
-    if header is None and table.width == 3 and choices.midpoint is not None and not choices.columns:
+    categories = list(dict.fromkeys(chosen.find(source, table, column) for column in options.category_columns))
+    weights = list(dict.fromkeys(chosen.find(source, table, column) for column in options.weight_columns))
+    if header is None and table.width == 3 and options.midpoint is not None and not options.columns:
         return headerless.read(source, table)
     if header is None or len({header, *categories, *weights}) <= len(categories) + len(weights):
         raise unclear.question(source, table)
-    if not categories and not weights and choices.midpoint is None:
+    if not categories and not weights and options.midpoint is None:
         return _named(source, table, header)
     table = _with_censored(chosen.as_standard(table, header, "term"))
     is_dimension_each = len(weights) > 1 or len(categories) > 1
@@ -119,7 +119,7 @@ def _as_chosen(source: Source, table: pl.DataFrame) -> pl.DataFrame:
         categories = [name for name in [_category_column(table)] if name and name not in weights]
     if not weights and not is_dimension_each and not any(wide.is_ticked(table[name]) for name in categories):
         weights = [name for name in [_weight_column(table)] if name and name not in categories]
-    if not weights and choices.midpoint is not None and len(ratings.rating_columns(table)) == 1:
+    if not weights and options.midpoint is not None and len(ratings.rating_columns(table)) == 1:
         weights = ratings.rating_columns(table)
     rows = chosen.read(source, table.drop_nulls("term"), categories, weights)
     if not weights:
@@ -149,7 +149,7 @@ def _named(source: Source, cells: pl.DataFrame, header: str) -> pl.DataFrame:
     if columns := long.columns_of(table):
         return long.read(source, table, *columns)
     weight, marked = _weight_column(table), wide.category_columns(table)
-    may_ask = source.choices.form != SEEDS and not source.choices.are_about_columns
+    may_ask = source.options.form != SEEDS and not source.options.are_about_columns
     if len(marked) > 1 or (marked and table.width == 3 and not weight):
         if may_ask and ratings.rating_columns(table):
             raise unclear.question(source, cells)
@@ -171,7 +171,7 @@ def _weighted(source: Source, table: pl.DataFrame, header: str, column: str) -> 
         recipe = source.recipe(term_column=header, weight_column=others[0])
         log.info(f"{source.path}: the weights are its {column!r}, not {_listed(others)}. For another: {recipe}")
     rows = _with_category(table.rename({column: "weight"}))
-    if "dimension" in with_sentiment(rows).columns or source.choices.form == SEEDS:
+    if "dimension" in with_sentiment(rows).columns or source.options.form == SEEDS:
         return rows
     if "category" in rows.columns:
         log.info(f"{source.path}: {wide.weights_note()}")
@@ -186,7 +186,7 @@ def _weighted(source: Source, table: pl.DataFrame, header: str, column: str) -> 
 
 def _warn_of_unused_ratings(source: Source, table: pl.DataFrame, header: str) -> None:
     if "weight" not in table.columns and (unused := ratings.rating_columns(table)):
-        categories = list(source.choices.category_columns)
+        categories = list(source.options.category_columns)
         recipe = source.recipe(term_column=header, category_column=categories, weight_column=unused[0])
         warn(f"{source.path}: the numbers in {_listed(unused)} are not used. If they are weights: {recipe}")
 

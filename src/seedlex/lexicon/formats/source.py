@@ -9,7 +9,7 @@ import polars as pl
 
 from seedlex.errors import MOST_NAMED, InputError, LimitError, first_few, warn
 from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
-from seedlex.lexicon.formats.choices import NO_CHOICES, Choices, recipe
+from seedlex.lexicon.formats.choices import NO_OPTIONS, ReadOptions, recipe
 from seedlex.tables import LINE
 from seedlex.tables.streams import decoded, whole_text
 
@@ -24,8 +24,8 @@ _LONGEST_PROBLEM = 300  # characters; the middle of a longer report is cut
 
 
 class Source:
-    def __init__(self, path: Path, encoding: str | None, choices: Choices = NO_CHOICES) -> None:
-        self.path, self.encoding, self.choices = path, encoding, choices
+    def __init__(self, path: Path, encoding: str | None, options: ReadOptions = NO_OPTIONS) -> None:
+        self.path, self.encoding, self.options = path, encoding, options
         self._entries: list[tuple[int, str, str | None, float | None]] = []
         self._problems: list[tuple[int, str]] = []
 

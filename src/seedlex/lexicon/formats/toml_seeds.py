@@ -7,8 +7,8 @@ import polars as pl
 
 from seedlex.errors import InputError, LimitError
 from seedlex.lexicon.formats.source import Source
-from seedlex.lexicon.given import as_frame
 from seedlex.lexicon.poles import named_sign
+from seedlex.lexicon.python_objects import as_frame
 
 MAX_TOML_CHARACTERS = 1_000_000
 

@@ -47,7 +47,7 @@ def read(source: Source) -> pl.DataFrame:
 
 
 def _split_at_commas(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
-    form = source.choices.form
+    form = source.options.form
     if form == "list":
         return rows
     if rows.height and rows["term"].str.contains(_NAMED_LIST).all() and rows["term"].str.contains(SEPARATOR).any():

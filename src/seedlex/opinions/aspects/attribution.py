@@ -4,8 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from seedlex.opinions.aspects.rules import NOBODY, NOTHING, Attribution, Rules, in_sentence, preceding, tokens_between
-from seedlex.opinions.aspects.spotting import SUBJECT, Spots
+from seedlex.opinions.aspects.rules import (
+    NOBODY,
+    NOTHING,
+    Attribution,
+    AttributionRules,
+    in_sentence,
+    preceding,
+    tokens_between,
+)
+from seedlex.opinions.aspects.spotting import SUBJECT, SpottedMentions
 from seedlex.opinions.aspects.tone import borrow
 from seedlex.opinions.aspects.words import EXCESS, GRADED, HINT, PLAIN, Weights
 from seedlex.runtime.arrays import Records
@@ -16,7 +24,7 @@ _NEIGHBOURS = 3  # hits either side of an opinion
 
 
 @helper
-def _cost(rules: Rules, mention: Any, opinion: Any) -> Any:
+def _cost(rules: AttributionRules, mention: Any, opinion: Any) -> Any:
     gap = tokens_between(mention, opinion)
     if not in_sentence(mention, opinion):
         return np.inf
@@ -63,7 +71,9 @@ def _is_name(mention: Any, opinion: Any) -> Any:
 
 
 @kernel
-def _find_owners(rules: Rules, weights: Weights, spots: Spots, opinions: Records, found: Attribution) -> None:
+def _find_owners(
+    rules: AttributionRules, weights: Weights, spots: SpottedMentions, opinions: Records, found: Attribution
+) -> None:
     """Give each opinion the mention before or after it, whichever is the easier to reach."""
     mentions, last = spots.mentions, NOBODY
     following, sides = preceding(mentions, opinions), preceding(spots.contrasts, mentions)
@@ -95,7 +105,7 @@ def _find_owners(rules: Rules, weights: Weights, spots: Spots, opinions: Records
 
 @helper
 def _is_outspoken(
-    weights: Weights, spots: Spots, opinions: Records, found: Attribution, place: int, value: float
+    weights: Weights, spots: SpottedMentions, opinions: Records, found: Attribution, place: int, value: float
 ) -> bool:
     """Whether a plain opinion next to a graded word contradicts it. "Was small and clean" stays a fault."""
     owner = found.owner[place]
@@ -114,7 +124,9 @@ def _is_outspoken(
 
 
 @kernel
-def _weigh(rules: Rules, weights: Weights, spots: Spots, opinions: Records, found: Attribution) -> None:
+def _weigh(
+    rules: AttributionRules, weights: Weights, spots: SpottedMentions, opinions: Records, found: Attribution
+) -> None:
     """Give each opinion its value, and add up those of each mention. A hint belongs to none."""
     reports, names = preceding(spots.hearsay, opinions), np.full(len(spots.mentions), NOBODY)
     for place in range(len(opinions)):
@@ -148,7 +160,9 @@ def _weigh(rules: Rules, weights: Weights, spots: Spots, opinions: Records, foun
 
 
 @kernel
-def _judge_lacks(rules: Rules, weights: Weights, spots: Spots, opinions: Records, found: Attribution) -> None:
+def _judge_lacks(
+    rules: AttributionRules, weights: Weights, spots: SpottedMentions, opinions: Records, found: Attribution
+) -> None:
     """Judge the mentions that are absent or wished for, unless a plain opinion says more: "no dish was bad"."""
     following = preceding(opinions, spots.mentions)
     for place in range(len(spots.mentions)):
@@ -175,7 +189,7 @@ def _judge_lacks(rules: Rules, weights: Weights, spots: Spots, opinions: Records
                 found.owner[other], found.value[other] = NOBODY, 0.0
 
 
-def attribute(rules: Rules, weights: Weights, spots: Spots, opinions: Records) -> Attribution:
+def attribute(rules: AttributionRules, weights: Weights, spots: SpottedMentions, opinions: Records) -> Attribution:
     """What a batch's opinions say, and of which mentions."""
     said, named = len(opinions), len(spots.mentions)
     found = Attribution(

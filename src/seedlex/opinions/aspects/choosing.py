@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.quotes import KEYS, PRAISE
 from seedlex.text import sentences
 from seedlex.text.batches import to_arrow
@@ -37,7 +37,7 @@ def _has(words: pl.Expr, wanted: list[str]) -> pl.Expr:
     return words.list.eval(pl.element().is_in(wanted)).list.any()
 
 
-def _is_plainly_said(grammar: Grammar) -> pl.Expr:
+def _is_plainly_said(grammar: AspectGrammar) -> pl.Expr:
     """Whether the words stand as in "the bed was hard", "the bed broke", "Hard bed!" or "there was no bed".
 
     Inside a sentence, a word before its noun may only say which is meant: "the dirty water tank".
@@ -67,7 +67,7 @@ def _is_plainly_said(grammar: Grammar) -> pl.Expr:
     )
 
 
-def choose(kept: pl.DataFrame, wanted: pl.DataFrame, extremes: list[float], grammar: Grammar) -> pl.DataFrame:
+def choose(kept: pl.DataFrame, wanted: pl.DataFrame, extremes: list[float], grammar: AspectGrammar) -> pl.DataFrame:
     """Up to QUOTES for each row of `wanted`: KEYS, the aspect's `name`, `specific`, and the reviews' `mean_rating`.
 
     Each gets at least one, which is not `sure` if there was no better. `extremes` are the lowest and highest rating.

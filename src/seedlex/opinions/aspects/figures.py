@@ -6,7 +6,7 @@ import polars as pl
 
 from seedlex.opinions.aspects.choosing import choose
 from seedlex.opinions.aspects.quotes import KEYS, PRAISE
-from seedlex.opinions.aspects.reader import MIXED, NEGATIVE, NEUTRAL, POSITIVE, Reader
+from seedlex.opinions.aspects.reader import MIXED, NEGATIVE, NEUTRAL, POSITIVE, AspectReader
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.opinions.aspects.tally import Tally
 from seedlex.opinions.aspects.words import VAGUE
@@ -68,13 +68,13 @@ def complaint_figures(tally: Tally, groups: Sequence[str]) -> pl.DataFrame:
     return _shares(table, tally, groups).select(*groups, *KEYS, "reviews", "share", "mean_rating", "cost")
 
 
-def _by_use(reader: Reader, tally: Tally) -> pl.DataFrame:
+def _by_use(reader: AspectReader, tally: Tally) -> pl.DataFrame:
     words = tally.words.sort("count", "label", descending=[True, False])
     places = words["label"].to_numpy()
     return words.with_columns(word=reader.labels["label"].gather(places), complaint=reader.complaint_of[places])
 
 
-def complaint_names(reader: Reader, tally: Tally) -> pl.DataFrame:
+def complaint_names(reader: AspectReader, tally: Tally) -> pl.DataFrame:
     """For each complaint its `words`, and the commonest of them as its `name`."""
     faults = _by_use(reader, tally).filter(~pl.col("is_praise"))
     is_vague = pl.lit(reader.labels["complaint"].gather(faults["label"]) == VAGUE)
@@ -87,7 +87,7 @@ def complaint_names(reader: Reader, tally: Tally) -> pl.DataFrame:
     )
 
 
-def chosen_quotes(reader: Reader, tally: Tally, aspects: pl.DataFrame, complaints: pl.DataFrame) -> pl.DataFrame:
+def chosen_quotes(reader: AspectReader, tally: Tally, aspects: pl.DataFrame, complaints: pl.DataFrame) -> pl.DataFrame:
     """The quotes for each aspect's praise and for the commoner complaints, in the order of `complaints`."""
     is_quoted = (pl.int_range(pl.len()) < QUOTED_COMPLAINTS) | pl.col("aspect").is_first_distinct()
     mean_rating = pl.col("rating_if_positive") if "rating_if_positive" in aspects.columns else None
@@ -104,7 +104,7 @@ def chosen_quotes(reader: Reader, tally: Tally, aspects: pl.DataFrame, complaint
     )
 
 
-def with_examples(aspects: pl.DataFrame, reader: Reader, tally: Tally, quoted: pl.DataFrame) -> pl.DataFrame:
+def with_examples(aspects: pl.DataFrame, reader: AspectReader, tally: Tally, quoted: pl.DataFrame) -> pl.DataFrame:
     """With each pole's commonest words and a quote, and the aspect's first terms."""
     words, sentence = _by_use(reader, tally), pl.concat_str("before", "text", "after")
     examples = {
@@ -123,6 +123,6 @@ def with_examples(aspects: pl.DataFrame, reader: Reader, tally: Tally, quoted: p
     return aspects.join(terms.agg(terms=pl.col("term").head(NAMED_TERMS).str.join(", ")), "aspect", "left")
 
 
-def named(table: pl.DataFrame, reader: Reader) -> pl.DataFrame:
+def named(table: pl.DataFrame, reader: AspectReader) -> pl.DataFrame:
     """With each aspect's name in place of its number. The subject has none."""
     return table.with_columns(aspect=reader.names.gather(table["aspect"].replace(SUBJECT, None)))

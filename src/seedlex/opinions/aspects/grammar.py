@@ -14,7 +14,7 @@ USUAL_WEIGHT = 0.6  # of a word such as "high" or "cold" where nothing is known 
 
 
 @dataclass(frozen=True)
-class Grammar:
+class AspectGrammar:
     language: str
     cues: Cues
     matches_forms: bool = False

@@ -12,9 +12,9 @@ from seedlex.language import Cues, language_code
 from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.lexicon.proposals import as_proposed
 from seedlex.opinions.aspects.columns import rating_values
-from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.names import check_per
-from seedlex.opinions.aspects.reader import Reader
+from seedlex.opinions.aspects.reader import AspectReader
 from seedlex.opinions.aspects.words import ASPECT, GROUP
 from seedlex.reports.inputs import LexiconSource, corpus_language
 from seedlex.runtime.progress import Progress, log
@@ -24,7 +24,7 @@ SAMPLE_BYTES = 20_000_000
 """Lexicons are learned from this much of the corpus's beginning, so that a larger one still streams."""
 
 
-class Request(NamedTuple):
+class AspectOptions(NamedTuple):
     """The options that a report and a list of mentions share."""
 
     lexicon: LexiconSource | None
@@ -75,10 +75,14 @@ def _as_learned(lexicon: Lexicon, language: str) -> Lexicon:
 
 
 def _learn(
-    aspects: Lexicon | None, opinions: Lexicon | None, sample: list[Batch], request: Request, grammar: Grammar
+    aspects: Lexicon | None,
+    opinions: Lexicon | None,
+    sample: list[Batch],
+    options: AspectOptions,
+    grammar: AspectGrammar,
 ) -> AspectLexicons:
     from seedlex.learning.learner import Learner
-    from seedlex.opinions.aspects.opinions import learn_opinions, opinion_seeds
+    from seedlex.opinions.aspects.opinion_learning import learn_opinions, opinion_seeds
     from seedlex.opinions.aspects.pairs import learn_pairs
     from seedlex.opinions.aspects.themes import find_themes
 
@@ -86,35 +90,35 @@ def _learn(
     wanted = [name for name, given in {"aspects": aspects, "opinion words": opinions}.items() if given is None]
     log.info(f"Learning {' and '.join(wanted)} from the corpus.")
     table = pl.concat(
-        pl.DataFrame({"text": batch.texts, "rating": rating_values(batch, request.rating)}) for batch in sample
+        pl.DataFrame({"text": batch.texts, "rating": rating_values(batch, options.rating)}) for batch in sample
     )
     is_guided = opinions is None and table["rating"].drop_nulls().n_unique() > 1
     learner = Learner(
-        table, labels="rating" if is_guided else None, language=grammar.language, progress=request.progress
+        table, labels="rating" if is_guided else None, language=grammar.language, progress=options.progress
     )
     general = learn_opinions(learner, seeds, grammar) if seeds else cast(Lexicon, opinions)
     if aspects is None:
-        themes = find_themes(learner, general, sample, grammar, request.dimension)
+        themes = find_themes(learner, general, sample, grammar, options.dimension)
         aspects = _as_learned(themes, grammar.language)
     if opinions is None:
-        pairs = learn_pairs(Reader(aspects, general, grammar, per=request.per), sample, request.rating)
+        pairs = learn_pairs(AspectReader(aspects, general, grammar, per=options.per), sample, options.rating)
         both = Lexicon(pl.concat([general.table, pairs], how="diagonal_relaxed"), run=general.run or {})
         opinions = _as_learned(both, grammar.language)
     return AspectLexicons(aspects, opinions)
 
 
-def prepare(request: Request, batches: Iterator[Batch]) -> tuple[AspectLexicons, Reader, Iterator[Batch]]:
+def prepare(options: AspectOptions, batches: Iterator[Batch]) -> tuple[AspectLexicons, AspectReader, Iterator[Batch]]:
     """The lexicons, a reader with them, and all the batches again."""
-    check_per(request.per)
-    aspects, opinions = (None if each is None else as_lexicon(each) for each in (request.lexicon, request.opinions))
+    check_per(options.per)
+    aspects, opinions = (None if each is None else as_lexicon(each) for each in (options.lexicon, options.opinions))
     sample = [next(batches)] if aspects is not None and opinions is not None else _sample(batches)
-    codes = [request.language, *(each.language for each in (opinions, aspects) if each is not None)]
+    codes = [options.language, *(each.language for each in (opinions, aspects) if each is not None)]
     known = next(filter(None, codes), None)
     language = language_code(known) if known else corpus_language(pl.Series(sample[0].texts))
-    grammar = Grammar.load(language, request.cues, lemmas=request.lemmas)
+    grammar = AspectGrammar.load(language, options.cues, lemmas=options.lemmas)
     if aspects is not None and opinions is not None:
         lexicons = AspectLexicons(aspects, opinions)
     else:
-        lexicons = _learn(aspects, opinions, sample, request, grammar)
-    reader = Reader(*lexicons, grammar, per=request.per, dimension=request.dimension)
+        lexicons = _learn(aspects, opinions, sample, options, grammar)
+    reader = AspectReader(*lexicons, grammar, per=options.per, dimension=options.dimension)
     return lexicons, reader, chain(sample, batches)

@@ -9,8 +9,8 @@ import polars as pl
 
 from seedlex.language import Cues
 from seedlex.matching.searcher import with_carried
-from seedlex.opinions.aspects.lexicons import AspectLexicons, Request, corpus_and_lexicon, prepare, rating_column
-from seedlex.opinions.aspects.reader import VIEWS, Reader, Reading
+from seedlex.opinions.aspects.lexicons import AspectLexicons, AspectOptions, corpus_and_lexicon, prepare, rating_column
+from seedlex.opinions.aspects.reader import VIEWS, AspectReader, AttributedBatch
 from seedlex.opinions.aspects.rules import BASES, NOBODY, SENTENCE
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.reports.inputs import LexiconSource
@@ -20,9 +20,9 @@ from seedlex.text import sentences
 from seedlex.text.batches import Batch, Texts, as_list, text_batches
 
 
-def _words(reader: Reader, reading: Reading) -> pl.Series:
+def _words(reader: AspectReader, attributed: AttributedBatch) -> pl.Series:
     """By mention: its own opinions, those of its list, or the word that did most to set the tone of its sentence."""
-    _, hits, found = reading
+    _, hits, found = attributed
     labels, owned, absent = reader.words.labels(hits), np.flatnonzero(found.owner != NOBODY), np.flatnonzero(found.lack)
     places = np.append(labels[owned], np.full(len(absent), reader.words.weights.absence))
     said = pl.DataFrame(
@@ -34,9 +34,9 @@ def _words(reader: Reader, reading: Reading) -> pl.Series:
     return words.fill_null("").scatter(toned, reader.labels["label"].gather(labels[found.loudest[toned]]))
 
 
-def _rows(reader: Reader, batch: Batch) -> pl.DataFrame:
-    reading = reader.read(batch.texts)
-    spots, _, found = reading
+def _rows(reader: AspectReader, batch: Batch) -> pl.DataFrame:
+    attributed = reader.read(batch.texts)
+    spots, _, found = attributed
     named = np.flatnonzero(spots.aspect != SUBJECT)
     mentions, praise, blame = spots.mentions.take(named), found.praise[named], found.blame[named]
     quoted = sentences.quotes(batch.texts, mentions["doc"], mentions["start"], mentions["end"])
@@ -47,7 +47,7 @@ def _rows(reader: Reader, batch: Batch) -> pl.DataFrame:
         "aspect": reader.names.gather(spots.aspect[named]),
         "seen": VIEWS.gather(reader.views(praise, blame)),
         "value": (praise - blame).round(4),
-        "opinions": _words(reader, reading).gather(named),
+        "opinions": _words(reader, attributed).gather(named),
         "quote": quoted["before"] + quoted["text"] + quoted["after"],
         "basis": pl.Series(BASES).gather(found.basis[named]),
     }
@@ -55,11 +55,11 @@ def _rows(reader: Reader, batch: Batch) -> pl.DataFrame:
 
 
 def mention_batches(
-    request: Request, texts: Texts, keep: Sequence[str]
+    options: AspectOptions, texts: Texts, keep: Sequence[str]
 ) -> tuple[AspectLexicons, Iterator[pl.DataFrame]]:
     """The lexicons, and `aspect_mentions` as a stream of frames."""
-    kept = [*as_list(keep), request.rating] if request.rating else keep
-    lexicons, reader, batches = prepare(request, text_batches(texts, keep=kept, progress=request.progress))
+    kept = [*as_list(keep), options.rating] if options.rating else keep
+    lexicons, reader, batches = prepare(options, text_batches(texts, keep=kept, progress=options.progress))
     return lexicons, ordered_map(partial(_rows, reader), batches)
 
 
@@ -83,5 +83,7 @@ def aspect_mentions(
     It has a row per mention, and takes the options of `aspects`, with `keep` (corpus columns to carry along) for `by`.
     """
     corpus, given = corpus_and_lexicon(lexicon, texts)
-    request = Request(given, opinions, rating_column(rating, labels), per, dimension, lemmas, language, cues, progress)
-    return pl.concat(mention_batches(request, corpus, keep)[1])
+    options = AspectOptions(
+        given, opinions, rating_column(rating, labels), per, dimension, lemmas, language, cues, progress
+    )
+    return pl.concat(mention_batches(options, corpus, keep)[1])

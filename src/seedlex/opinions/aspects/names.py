@@ -6,7 +6,7 @@ from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import DEFAULT_CATEGORY, PROPOSED_AS
 from seedlex.lexicon.proposals import proposed_categories
-from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.opinions.aspects.grammar import AspectGrammar
 
 _CATCH_ALLS = (DEFAULT_CATEGORY, "aspect", "aspects")
 
@@ -28,7 +28,7 @@ def _catch_alls(lexicon: Lexicon) -> list[str]:
     return names
 
 
-def aspect_names(lexicon: Lexicon, per: str | None, grammar: Grammar) -> pl.Series:
+def aspect_names(lexicon: Lexicon, per: str | None, grammar: AspectGrammar) -> pl.Series:
     """By row: its category, or else its term. An inflected form goes where its lemma goes."""
     category, keys = lexicon.resolved()["category"].fill_null(""), lexicon.keys
     if per == "category":

@@ -7,8 +7,8 @@ import polars as pl
 
 from seedlex.lexicon.poles import SENTIMENT
 from seedlex.opinions.aspects.columns import rating_values
-from seedlex.opinions.aspects.opinions import pole
-from seedlex.opinions.aspects.reader import Reader, Reading
+from seedlex.opinions.aspects.opinion_learning import pole
+from seedlex.opinions.aspects.reader import AspectReader, AttributedBatch
 from seedlex.opinions.aspects.words import ASPECT, EXCESS, GRADED, HINT, PLAIN
 from seedlex.text.batches import Batch
 
@@ -25,9 +25,9 @@ HEAVIEST = 0.8  # a plain opinion has 1
 _value, _tone = pl.col("value"), pl.col("tone")
 
 
-def _uses(reader: Reader, reading: Reading) -> pl.DataFrame:
+def _uses(reader: AspectReader, attributed: AttributedBatch) -> pl.DataFrame:
     """The opinions and absences of a batch, with their mentions. One that surely describes its own has an `aspect`."""
-    (spots, hits, found), weights = reading, reader.words.weights
+    (spots, hits, found), weights = attributed, reader.words.weights
     is_sure = (found.owner >= 0) & (found.cost <= CLOSE) & ~hits["negated"] & ~hits["unreal"]
     said = {"doc": hits["doc"], "row": hits["row"], "mention": found.owner, "side": found.side, "value": found.value}
     said["aspect"] = np.where(is_sure, np.append(spots.aspect, -1)[found.owner], -1)
@@ -37,7 +37,7 @@ def _uses(reader: Reader, reading: Reading) -> pl.DataFrame:
     return uses.with_columns(kind=weights.kind[uses["row"]]).filter(pl.col("kind") != HINT)
 
 
-def _with_company(uses: pl.DataFrame, ratings: pl.Series) -> pl.DataFrame:
+def _with_context(uses: pl.DataFrame, ratings: pl.Series) -> pl.DataFrame:
     """The sign of the plain opinions `beside` each use, which a "but" turns round, and the `tone` of its review."""
     plain = pl.when(pl.col("kind") == PLAIN).then(_value).otherwise(0)
     both, side = plain.sum().over("mention"), plain.sum().over("mention", "side")
@@ -59,10 +59,10 @@ def _tone_odds(uses: pl.DataFrame) -> pl.Expr:
     return odds
 
 
-def learn_pairs(reader: Reader, sample: Sequence[Batch], rating: str | None) -> pl.DataFrame:
+def learn_pairs(reader: AspectReader, sample: Sequence[Batch], rating: str | None) -> pl.DataFrame:
     """Lexicon rows such as "high price", for the graded words that describe an aspect often enough."""
     uses = pl.concat(
-        _with_company(_uses(reader, reader.read(each.texts)), rating_values(each, rating)) for each in sample
+        _with_context(_uses(reader, reader.read(each.texts)), rating_values(each, rating)) for each in sample
     )
     stars = (pl.col("rating") - pl.col("rating").mean()) / pl.col("rating").std()
     uses = uses.with_columns(tone=_tone + stars.fill_nan(None).fill_null(0) / 2)

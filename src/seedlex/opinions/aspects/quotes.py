@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from seedlex.opinions.aspects.reader import Reader, Reading
+from seedlex.opinions.aspects.reader import AspectReader, AttributedBatch
 from seedlex.opinions.aspects.remarks import Remarks
 from seedlex.opinions.aspects.words import GRADED
 from seedlex.runtime.arrays import Bytes, Doubles, Int64s, Records
@@ -24,9 +24,11 @@ KEYS = ["aspect", "complaint"]
 _SCATTER = 2_654_435_761  # an odd number; it orders equals so that no part of the corpus comes first
 
 
-def _sureness(reader: Reader, reading: Reading, remarks: Remarks, mention: Records, opinion: Records) -> Doubles:
+def _sureness(
+    reader: AspectReader, attributed: AttributedBatch, remarks: Remarks, mention: Records, opinion: Records
+) -> Doubles:
     """A remark is surer if its words are close and plain, and its sentence and review agree with it."""
-    _, hits, found = reading
+    _, hits, found = attributed
     is_praise, owned = remarks.value > 0, np.where(found.owner >= 0, found.value, 0)
     is_new = np.append(True, (np.diff(hits["doc"]) != 0) | (np.diff(hits["sentence"]) != 0))[: len(hits)]
     sentence = is_new.cumsum() - 1
@@ -70,16 +72,20 @@ def merged(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return kept.with_columns(window=pl.Series(to_arrow(kept["window"])))
 
 
-def candidates(reader: Reader, reading: Reading, remarks: Remarks, batch: Batch, ratings: pl.Series) -> pl.DataFrame:
+def candidates(
+    reader: AspectReader, attributed: AttributedBatch, remarks: Remarks, batch: Batch, ratings: pl.Series
+) -> pl.DataFrame:
     """A batch's best remarks, each with a `window` of text and the places of its words in that."""
-    spots, hits, _ = reading
+    spots, hits, _ = attributed
     is_close = remarks.cost <= FARTHEST
     remarks = Remarks._make(column[is_close] for column in remarks)
     spans = np.concatenate([hits, spots.mentions])
     mention = np.where(remarks.mention >= 0, len(hits) + remarks.mention, remarks.opinion)
     opinion = np.where(remarks.opinion >= 0, remarks.opinion, mention)
     sureness = (
-        _sureness(reader, reading, remarks, spans.take(mention), spans.take(opinion)) if len(opinion) else np.empty(0)
+        _sureness(reader, attributed, remarks, spans.take(mention), spans.take(opinion))
+        if len(opinion)
+        else np.empty(0)
     )
     complaint = np.where(remarks.value > 0, PRAISE, reader.complaint_of[remarks.label])
     table = {"aspect": remarks.aspect, "complaint": complaint, "label": remarks.label, "sureness": sureness}

@@ -8,9 +8,9 @@ import pyarrow as pa
 
 from seedlex.lexicon import Lexicon
 from seedlex.opinions.aspects.attribution import attribute
-from seedlex.opinions.aspects.grammar import Grammar
-from seedlex.opinions.aspects.rules import Attribution, Rules
-from seedlex.opinions.aspects.spotting import SUBJECT, Spots, Spotter
+from seedlex.opinions.aspects.grammar import AspectGrammar
+from seedlex.opinions.aspects.rules import Attribution, AttributionRules
+from seedlex.opinions.aspects.spotting import SUBJECT, SpottedMentions, Spotter
 from seedlex.opinions.aspects.words import OpinionWords, dimension_rows
 from seedlex.runtime.arrays import Doubles, Int64s, Records
 
@@ -21,18 +21,18 @@ NEGATIVE = 2
 MIXED = 3
 
 
-class Reading(NamedTuple):
-    spots: Spots
+class AttributedBatch(NamedTuple):
+    spots: SpottedMentions
     opinions: Records  # hits
     found: Attribution
 
 
-class Reader:
+class AspectReader:
     def __init__(
         self,
         aspects: Lexicon,
         opinions: Lexicon,
-        grammar: Grammar,
+        grammar: AspectGrammar,
         *,
         per: str | None = None,
         dimension: str | None = None,
@@ -49,11 +49,11 @@ class Reader:
         homes = {same[key]: aspect for aspect, key in enumerate(keys) if key in same}
         self.home_of = self.labels["complaint"].replace_strict(homes, default=SUBJECT, return_dtype=pl.Int64).to_numpy()
         """By label, the aspect that it faults where it names none: noise for "noisy", and mostly SUBJECT."""
-        self.rules = Rules(*map(float, Rules()))
+        self.rules = AttributionRules(*map(float, AttributionRules()))
 
-    def read(self, texts: pa.LargeStringArray) -> Reading:
+    def read(self, texts: pa.LargeStringArray) -> AttributedBatch:
         spots, opinions = self.spotter.spots(texts), self.words.searcher.hits(texts)
-        return Reading(spots, opinions, attribute(self.rules, self.words.weights, spots, opinions))
+        return AttributedBatch(spots, opinions, attribute(self.rules, self.words.weights, spots, opinions))
 
     def views(self, praise: Doubles, blame: Doubles) -> Int64s:
         """Places in VIEWS."""

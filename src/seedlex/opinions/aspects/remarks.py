@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedlex.opinions.aspects.reader import Reader, Reading
+from seedlex.opinions.aspects.reader import AspectReader, AttributedBatch
 from seedlex.opinions.aspects.rules import NOBODY
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.runtime.arrays import Doubles, Int64s
@@ -17,14 +17,14 @@ class Remarks(NamedTuple):
     aspect: Int64s  # or SUBJECT
     mention: Int64s  # or -1, for a fault that names no aspect
     opinion: Int64s  # or -1, for an absence
-    label: Int64s  # a place in `Reader.labels`
+    label: Int64s  # a place in `AspectReader.labels`
     value: Doubles
     cost: Doubles  # of the way from the opinion to the mention
 
 
-def remarks(reader: Reader, reading: Reading) -> Remarks:
+def remarks(reader: AspectReader, attributed: AttributedBatch) -> Remarks:
     """Faults that belong to no aspect, as in "it stopped working", count as remarks on the subject."""
-    (spots, hits, found), weights = reading, reader.words.weights
+    (spots, hits, found), weights = attributed, reader.words.weights
     is_fault = reader.words.stands_alone[hits["row"]] & (found.value <= -SURE) & ~hits["negated"] & ~hits["unreal"]
     aspect = np.append(spots.aspect, SUBJECT)[found.owner]
     said = np.flatnonzero(np.where(aspect == SUBJECT, is_fault, np.abs(found.value) >= SURE))

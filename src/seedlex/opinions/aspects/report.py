@@ -9,10 +9,10 @@ import polars as pl
 from seedlex.language import Cues
 from seedlex.opinions.aspects import figures
 from seedlex.opinions.aspects.columns import with_unified_groups
-from seedlex.opinions.aspects.lexicons import AspectLexicons, Request, corpus_and_lexicon, prepare, rating_column
+from seedlex.opinions.aspects.lexicons import AspectLexicons, AspectOptions, corpus_and_lexicon, prepare, rating_column
 from seedlex.opinions.aspects.page import AspectReport
 from seedlex.opinions.aspects.quotes import KEYS
-from seedlex.opinions.aspects.reader import Reader
+from seedlex.opinions.aspects.reader import AspectReader
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.opinions.aspects.tally import Tally, add_up, count_batch
 from seedlex.reports.inputs import LexiconSource
@@ -26,7 +26,7 @@ from seedlex.text.batches import Texts, text_batches
 _QUOTE_COLUMNS = ("aspect", "sign", "doc", "before", "text", "after", "complaint", "id", "rating", "sure")
 
 
-def _in_order(table: pl.DataFrame, reader: Reader) -> pl.DataFrame:
+def _in_order(table: pl.DataFrame, reader: AspectReader) -> pl.DataFrame:
     """Named, and within each group the rows with most reviews first."""
     groups = natural_order(["group"]) if "group" in table.columns else []
     keys = [*groups, -pl.col("reviews"), *(name for name in KEYS if name in table.columns)]
@@ -40,7 +40,13 @@ def _complaints(tally: Tally, names: pl.DataFrame, groups: list[str]) -> pl.Data
 
 
 def _report(
-    reader: Reader, tally: Tally, lexicons: AspectLexicons, inputs: Mapping[str, str], by: str | None, *, rated: bool
+    reader: AspectReader,
+    tally: Tally,
+    lexicons: AspectLexicons,
+    inputs: Mapping[str, str],
+    by: str | None,
+    *,
+    rated: bool,
 ) -> AspectReport:
     names = figures.complaint_names(reader, tally)
     table = figures.aspect_figures(tally, [], rated=rated).sort("aspect")
@@ -75,13 +81,13 @@ def _report(
     )
 
 
-def _inputs(texts: Texts, request: Request) -> dict[str, str]:
-    guide = f", guided by {request.rating}" if request.rating else ""
+def _inputs(texts: Texts, options: AspectOptions) -> dict[str, str]:
+    guide = f", guided by {options.rating}" if options.rating else ""
     return {
         "Corpus": source_name(texts),
-        "Aspects": "found in the corpus" if request.lexicon is None else source_name(request.lexicon),
-        "Opinions": f"learned from the corpus{guide}" if request.opinions is None else source_name(request.opinions),
-        **({"Ratings": request.rating} if request.rating else {}),
+        "Aspects": "found in the corpus" if options.lexicon is None else source_name(options.lexicon),
+        "Opinions": f"learned from the corpus{guide}" if options.opinions is None else source_name(options.opinions),
+        **({"Ratings": options.rating} if options.rating else {}),
     }
 
 
@@ -113,9 +119,9 @@ def aspects(
     """
     corpus, given = corpus_and_lexicon(lexicon, texts)
     rating = rating_column(rating, labels)
-    request = Request(given, opinions, rating, per, dimension, lemmas, language, cues, progress)
+    options = AspectOptions(given, opinions, rating, per, dimension, lemmas, language, cues, progress)
     batches = text_batches(corpus, keep=[name for name in (rating, by) if name], progress=progress)
-    lexicons, reader, batches = prepare(request, batches)
+    lexicons, reader, batches = prepare(options, batches)
     batches = with_unified_groups(batches, by) if by else batches
     tally = add_up(ordered_map(partial(count_batch, reader, rating, by), batches))
-    return _report(reader, tally, lexicons, _inputs(corpus, request), by, rated=rating is not None)
+    return _report(reader, tally, lexicons, _inputs(corpus, options), by, rated=rating is not None)

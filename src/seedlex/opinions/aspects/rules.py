@@ -17,7 +17,7 @@ SENTENCE = 3
 BASES = ("none", "own", "list", "sentence")
 
 
-class Rules(NamedTuple):
+class AttributionRules(NamedTuple):
     """Distances are in tokens. The values were set on the training sentences of SemEval-2014."""
 
     farthest: float = 7  # the most that an opinion's way to its mention may cost; each token between them costs 1

@@ -7,7 +7,7 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.lexicon import Lexicon, verdicts
-from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.names import aspect_names
 from seedlex.runtime.arrays import Flags, Int64s, Records
 from seedlex.runtime.kernels import kernel
@@ -22,7 +22,7 @@ _NOTHING = -6
 NOT_ABSENT = 1 << 20  # tokens
 
 
-class Spots(NamedTuple):
+class SpottedMentions(NamedTuple):
     mentions: Records  # hits
     aspect: Int64s  # by mention: its place in `Spotter.names`, or SUBJECT
     absence: Int64s  # by mention: the tokens between a word such as "no" and it, or NOT_ABSENT
@@ -60,7 +60,7 @@ def _mentions(hits: Records, roles: Int64s) -> tuple[Records, Int64s, Int64s, Fl
     return mentions[:count], aspect[:count], absence[:count], is_setting[:count]
 
 
-def _marks(grammar: Grammar) -> pl.DataFrame:
+def _marks(grammar: AspectGrammar) -> pl.DataFrame:
     """The grammar words, as `term, role`."""
     absences = grammar.words("absences")
     marks = {
@@ -80,7 +80,7 @@ def _marks(grammar: Grammar) -> pl.DataFrame:
 
 
 class Spotter:
-    def __init__(self, aspects: Lexicon, per: str | None, grammar: Grammar) -> None:
+    def __init__(self, aspects: Lexicon, per: str | None, grammar: AspectGrammar) -> None:
         rows = aspects.resolved().with_columns(key=aspects.keys, name=aspect_names(aspects, per, grammar))
         # A rejection holds for its own category, or for all if it has none.
         is_rejected = pl.col("status") == "rejected"
@@ -102,7 +102,9 @@ class Spotter:
         self._searcher = grammar.searcher(entries)
         self._roles = table["role"].cast(pl.Int64).fill_null(_NOTHING).to_numpy()
 
-    def spots(self, texts: pa.LargeStringArray) -> Spots:
+    def spots(self, texts: pa.LargeStringArray) -> SpottedMentions:
         hits = self._searcher.hits(texts)
         roles = self._roles[hits["row"]]
-        return Spots(*_mentions(hits, roles), hits.compress(roles == _CONTRAST), hits.compress(roles == _HEARSAY))
+        return SpottedMentions(
+            *_mentions(hits, roles), hits.compress(roles == _CONTRAST), hits.compress(roles == _HEARSAY)
+        )

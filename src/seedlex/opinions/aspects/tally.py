@@ -9,7 +9,7 @@ import polars as pl
 
 from seedlex.opinions.aspects import quotes
 from seedlex.opinions.aspects.columns import group_values, rating_values
-from seedlex.opinions.aspects.reader import Reader
+from seedlex.opinions.aspects.reader import AspectReader
 from seedlex.opinions.aspects.remarks import remarks
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.runtime.arrays import Integers
@@ -33,9 +33,9 @@ def _counted(table: pl.DataFrame) -> pl.LazyFrame:
     return table.lazy().group_by(pl.all()).agg(count=pl.len().cast(pl.Int64))
 
 
-def count_batch(reader: Reader, rating: str | None, by: str | None, batch: Batch) -> Tally:
-    reading = reader.read(batch.texts)
-    said, (spots, _, found), size = remarks(reader, reading), reading, len(reader.names) + 1
+def count_batch(reader: AspectReader, rating: str | None, by: str | None, batch: Batch) -> Tally:
+    attributed = reader.read(batch.texts)
+    said, (spots, _, found), size = remarks(reader, attributed), attributed, len(reader.names) + 1
     texts = pl.DataFrame({"group": group_values(batch, by), "rating": rating_values(batch, rating)})
 
     def of_texts(docs: Integers, **columns: Integers) -> pl.DataFrame:
@@ -59,7 +59,7 @@ def count_batch(reader: Reader, rating: str | None, by: str | None, batch: Batch
         pl.DataFrame({"aspect": said.aspect, "is_praise": said.value > 0, "label": said.label}),
     ]
     counts = pl.collect_all(map(_counted, tables))
-    return Tally._make([*counts, quotes.candidates(reader, reading, said, batch, texts["rating"])])
+    return Tally._make([*counts, quotes.candidates(reader, attributed, said, batch, texts["rating"])])
 
 
 def add_up(tallies: Iterator[Tally]) -> Tally:

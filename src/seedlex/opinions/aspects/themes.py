@@ -8,12 +8,12 @@ import polars as pl
 from seedlex.errors import InputError, worded
 from seedlex.evidence.cooccurrence import window_counts
 from seedlex.evidence.wordnet import CLASSES, PARTS_OF_SPEECH, WordNet
-from seedlex.learning.fusion.space import Space, corpus_space
+from seedlex.learning.fusion.space import TermSpace, corpus_space
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.lexicon import Lexicon
-from seedlex.opinions.aspects.grammar import Grammar
-from seedlex.opinions.aspects.grouping import leaders, similarities
-from seedlex.opinions.aspects.reader import Reader
+from seedlex.opinions.aspects.clustering import leader_clustering, similarities
+from seedlex.opinions.aspects.grammar import AspectGrammar
+from seedlex.opinions.aspects.reader import AspectReader
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.runtime.arrays import Doubles, Int64s
 from seedlex.text.batches import Batch
@@ -51,7 +51,7 @@ def _beside(corpus: Corpus, ids: Int64s, words: Sequence[str], offset: int) -> D
     return np.asarray(window_counts(corpus, ids, contexts, offsets=[offset]).sum(axis=1), float)
 
 
-def _words(corpus: Corpus, space: Space, grammar: Grammar) -> pl.DataFrame:
+def _words(corpus: Corpus, space: TermSpace, grammar: AspectGrammar) -> pl.DataFrame:
     """The commonest content words: `key, lemma, count, is_noun, is_verb, is_subject`."""
     keys = space.terms[: min(space.voters, COMMONEST_WORDS)]
     ids = np.array([corpus.vocabulary.index[key] for key in keys])
@@ -76,7 +76,7 @@ def _words(corpus: Corpus, space: Space, grammar: Grammar) -> pl.DataFrame:
     return table.select(*words, is_subject=is_subject)
 
 
-def _compounds(space: Space, words: pl.DataFrame, nouns: set[str], unfit: set[str]) -> pl.DataFrame:
+def _compounds(space: TermSpace, words: pl.DataFrame, nouns: set[str], unfit: set[str]) -> pl.DataFrame:
     """Phrases such as "front desk" and "battery life", as `key, count`."""
     counts, rows = dict(words.select("key", "count").rows()), []
     for key, count in zip(space.terms, space.usage.counts if space.usage else (), strict=False):
@@ -91,11 +91,11 @@ def _compounds(space: Space, words: pl.DataFrame, nouns: set[str], unfit: set[st
 
 
 def _judged(
-    terms: pl.DataFrame, opinions: Lexicon, sample: Sequence[Batch], grammar: Grammar, dimension: str | None
+    terms: pl.DataFrame, opinions: Lexicon, sample: Sequence[Batch], grammar: AspectGrammar, dimension: str | None
 ) -> pl.DataFrame:
     """`terms` with how often each is praised and blamed."""
     entries = Lexicon(terms.select(term="key", category="key"))
-    reader = Reader(entries, opinions, grammar, per="category", dimension=dimension)
+    reader = AspectReader(entries, opinions, grammar, per="category", dimension=dimension)
     praise, blame = np.zeros((2, len(reader.names)), np.int64)
     for batch in sample:
         spots, _, found = reader.read(batch.texts)
@@ -108,7 +108,7 @@ def _judged(
     return terms.join(judged, "key", maintain_order="left")
 
 
-def _joiners(space: Space, terms: pl.DataFrame, others: pl.DataFrame, grammar: Grammar) -> pl.DataFrame:
+def _joiners(space: TermSpace, terms: pl.DataFrame, others: pl.DataFrame, grammar: AspectGrammar) -> pl.DataFrame:
     """Other words that belong to a theme, as `key, count, theme`: its terms' other forms, and verbs such as "paid"."""
     theme_of = dict(zip(grammar.lemmas(terms["key"].to_list()), terms["theme"], strict=True))
     core, verbs = terms.group_by("theme", maintain_order=True).head(CORE_TERMS), others.filter("is_verb")
@@ -120,7 +120,7 @@ def _joiners(space: Space, terms: pl.DataFrame, others: pl.DataFrame, grammar: G
 
 
 def find_themes(
-    learner: Learner, opinions: Lexicon, sample: Sequence[Batch], grammar: Grammar, dimension: str | None
+    learner: Learner, opinions: Lexicon, sample: Sequence[Batch], grammar: AspectGrammar, dimension: str | None
 ) -> Lexicon:
     """A category for each theme. The names of the thing under review are there too, with the status `excluded`."""
     space = learner.materials.keep(corpus_space, DEFAULT_MAX_WORDS)
@@ -143,7 +143,7 @@ def find_themes(
     terms = terms.sort(worth, "key", descending=[True, False]).head(MOST_TERMS)
     keys = terms["key"].to_list()
     least = [SAME_MAJOR_THEME if rank < MAJOR_TERMS else SAME_THEME for rank in range(len(keys))]
-    terms = terms.with_columns(theme=_key.replace_strict(leaders(space, keys, grammar.lemmas(keys), least)))
+    terms = terms.with_columns(theme=_key.replace_strict(leader_clustering(space, keys, grammar.lemmas(keys), least)))
     terms = terms.sort(worth.sum().over("theme"), "theme", descending=[True, False], maintain_order=True)
     terms = terms.filter(pl.col("theme").rle_id() < MOST_THEMES)
     others = words.filter(~_key.is_in([*keys, *opinion_words, *subjects]), ~lemma.is_in(grammar.words("vague_nouns")))

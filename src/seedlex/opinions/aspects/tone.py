@@ -9,12 +9,12 @@ from seedlex.opinions.aspects.rules import (
     OWN,
     SENTENCE,
     Attribution,
-    Rules,
+    AttributionRules,
     in_sentence,
     preceding,
     tokens_between,
 )
-from seedlex.opinions.aspects.spotting import Spots
+from seedlex.opinions.aspects.spotting import SpottedMentions
 from seedlex.opinions.aspects.words import HINT, Weights
 from seedlex.runtime.arrays import Int64s, Records
 from seedlex.runtime.kernels import helper, kernel
@@ -23,7 +23,9 @@ _MOST_HEARD = 24  # hits either side of a mention, so that a text without stops 
 
 
 @helper
-def _share(rules: Rules, mentions: Records, sides: Int64s, found: Attribution, taker: int, giver: int) -> None:
+def _share(
+    rules: AttributionRules, mentions: Records, sides: Int64s, found: Attribution, taker: int, giver: int
+) -> None:
     is_near = (
         in_sentence(mentions[taker], mentions[giver])
         and tokens_between(mentions[taker], mentions[giver]) <= rules.listed
@@ -34,7 +36,9 @@ def _share(rules: Rules, mentions: Records, sides: Int64s, found: Attribution, t
 
 
 @kernel
-def borrow(rules: Rules, weights: Weights, spots: Spots, opinions: Records, found: Attribution) -> None:
+def borrow(
+    rules: AttributionRules, weights: Weights, spots: SpottedMentions, opinions: Records, found: Attribution
+) -> None:
     """A mention without opinions takes those of its neighbour in a list, or else the tone of its sentence."""
     mentions = spots.mentions
     sides, following = preceding(spots.contrasts, mentions), preceding(opinions, mentions)

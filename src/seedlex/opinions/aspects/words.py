@@ -8,7 +8,7 @@ import polars as pl
 from seedlex.errors import InputError, argument
 from seedlex.lexicon import Lexicon, verdicts
 from seedlex.matching.searcher import Searcher
-from seedlex.opinions.aspects.grammar import USUAL_WEIGHT, Grammar
+from seedlex.opinions.aspects.grammar import USUAL_WEIGHT, AspectGrammar
 from seedlex.opinions.aspects.spotting import Spotter
 from seedlex.runtime.arrays import Doubles, Int64s, Records
 from seedlex.runtime.progress import log
@@ -69,7 +69,7 @@ def _counting(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(pl.col("weight") / usual)
 
 
-def _entries(general: pl.DataFrame, tied_words: list[str], grammar: Grammar) -> pl.DataFrame:
+def _entries(general: pl.DataFrame, tied_words: list[str], grammar: AspectGrammar) -> pl.DataFrame:
     """A row of _SCHEMA for each key. `word` is the key that it is reported as."""
     decided = set(general.filter(pl.col("status").is_in(verdicts.PULLING))["key"])
     graded = dict.fromkeys(grammar.directions(), 0.0) | grammar.usual_weights()
@@ -99,7 +99,7 @@ def _entries(general: pl.DataFrame, tied_words: list[str], grammar: Grammar) -> 
     return pl.DataFrame(list(entries.values()), _SCHEMA, orient="row")
 
 
-def _tied(rows: pl.DataFrame, spotter: Spotter, grammar: Grammar) -> pl.DataFrame:
+def _tied(rows: pl.DataFrame, spotter: Spotter, grammar: AspectGrammar) -> pl.DataFrame:
     """The rows that name an aspect, as `word, aspect, weight`. The word is the term without the aspect's name."""
     place_of = dict(zip(grammar.lemmas(spotter.terms["key"].to_list()), spotter.terms["role"], strict=True))
     place_of |= {key: place for place, key in enumerate(grammar.keys(spotter.names.to_list()))}
@@ -112,7 +112,7 @@ def _tied(rows: pl.DataFrame, spotter: Spotter, grammar: Grammar) -> pl.DataFram
 
 
 class OpinionWords:
-    def __init__(self, rows: pl.DataFrame, spotter: Spotter, grammar: Grammar) -> None:
+    def __init__(self, rows: pl.DataFrame, spotter: Spotter, grammar: AspectGrammar) -> None:
         """`rows` come from `dimension_rows`."""
         counting, is_tied = _counting(rows), pl.col(ASPECT).is_not_null()
         silenced = rows.filter(is_tied, pl.col("status").is_in(["rejected", "dropped"])).with_columns(weight=0.0)
@@ -136,7 +136,7 @@ class OpinionWords:
         self.graded, self.weights = self._weights(tied, grammar)
 
     @staticmethod
-    def _searcher(entries: pl.DataFrame, shields: list[str], grammar: Grammar) -> Searcher:
+    def _searcher(entries: pl.DataFrame, shields: list[str], grammar: AspectGrammar) -> Searcher:
         """Its weights only tell the cues which entries are faults."""
         is_fault = (pl.col("kind") == EXCESS) | (pl.col("weight") < 0)
         listed = entries.select(
@@ -154,7 +154,7 @@ class OpinionWords:
         form = np.select([hits["wished"], hits["negated"]], [2, 1], 0)
         return np.asarray(hits["row"] + self.entries.height * form, np.int64)
 
-    def label_table(self, grammar: Grammar) -> pl.DataFrame:
+    def label_table(self, grammar: AspectGrammar) -> pl.DataFrame:
         """How each entry is written as it is, negated and wished for: `label`, and the `complaint` that it makes."""
         same, vague_faults, vague_praise = (
             grammar.same_faults(),
@@ -175,7 +175,7 @@ class OpinionWords:
                 )
         return pl.DataFrame(rows, ["label", "complaint"], orient="row")
 
-    def _weights(self, tied: pl.DataFrame, grammar: Grammar) -> tuple[pl.DataFrame, Weights]:
+    def _weights(self, tied: pl.DataFrame, grammar: AspectGrammar) -> tuple[pl.DataFrame, Weights]:
         """The graded words as `key, direction`, and the table of weights. Forms of one word share a row."""
         entries = self.entries.with_columns(lemma=pl.Series(grammar.lemmas(self.entries["key"].to_list())))
         tied_lemmas = grammar.lemmas(tied["word"].to_list())
@@ -198,7 +198,7 @@ class OpinionWords:
         return graded.select("key", direction=pl.Series(direction)), weights
 
 
-def _appetites(spotter: Spotter, counting: pl.DataFrame, grammar: Grammar) -> Int64s:
+def _appetites(spotter: Spotter, counting: pl.DataFrame, grammar: AspectGrammar) -> Int64s:
     """By aspect: 1 if more of it is better and -1 if it is a burden. Then 0 for the subject, which may be any size."""
     faults = counting.filter(pl.col("weight") < 0, pl.col("status").is_in(verdicts.PULLING))["key"]
     burdens = {*grammar.words("burdens"), *faults}

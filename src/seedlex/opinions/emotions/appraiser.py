@@ -12,8 +12,8 @@ from seedlex.language import Cues, Language
 from seedlex.lexicon import Lexicon
 from seedlex.matching.searcher import Searcher
 from seedlex.opinions.emotions.facts import Facts, establish
-from seedlex.opinions.emotions.grammar import Grammar
-from seedlex.opinions.emotions.reading import NONE, Reading
+from seedlex.opinions.emotions.grammar import EmotionGrammar
+from seedlex.opinions.emotions.hit_table import NONE, HitTable
 from seedlex.opinions.emotions.rules import AS_NAMED, LEAST_STRENGTH, NOTHING, RULES, TYPES
 from seedlex.opinions.emotions.terms import term_table
 from seedlex.runtime.arrays import Flags, Int64s, Records
@@ -27,7 +27,7 @@ _TYPE_NAMES = pl.Series(TYPES)
 _REASONS = pl.Series([rule.reason for rule in RULES])
 
 
-class Verdicts(NamedTuple):
+class RuleOutcomes(NamedTuple):
     """For each word: its places in TYPES and RULES, and a further hit that the rule relied on. Each may be NONE."""
 
     emotion: Int64s
@@ -35,8 +35,8 @@ class Verdicts(NamedTuple):
     witness: Int64s
 
 
-def _apply_rules(facts: Facts, named: Int64s) -> Verdicts:
-    emotion, decided_by, witness = (np.full(len(named), NONE) for _ in Verdicts._fields)
+def _apply_rules(facts: Facts, named: Int64s) -> RuleOutcomes:
+    emotion, decided_by, witness = (np.full(len(named), NONE) for _ in RuleOutcomes._fields)
     is_good, is_bad = facts.valence > 0, facts.valence < 0
     is_open = is_good | is_bad
     for number, rule in enumerate(RULES):
@@ -49,25 +49,25 @@ def _apply_rules(facts: Facts, named: Int64s) -> Verdicts:
             decided_by[words], is_open[words] = number, False
             for fact in facts.shown_by.keys() & rule.facts.split():
                 witness[words] = facts.shown_by[fact][words]
-    return Verdicts(emotion, decided_by, witness)
+    return RuleOutcomes(emotion, decided_by, witness)
 
 
-def _most_specific(reading: Reading, facts: Facts, verdicts: Verdicts) -> Int64s:
+def _most_specific(table: HitTable, facts: Facts, outcomes: RuleOutcomes) -> Int64s:
     """The words that show a type. Of those that imply one and agree in valence, the earliest rule's speak for all."""
-    words = np.flatnonzero(verdicts.emotion != NONE)
-    rule, side = verdicts.rule[words], (facts.valence[words] > 0).astype(np.intp)
-    is_strong = (facts.strength[words] >= LEAST_STRENGTH) & ~reading.is_name[words]
+    words = np.flatnonzero(outcomes.emotion != NONE)
+    rule, side = outcomes.rule[words], (facts.valence[words] > 0).astype(np.intp)
+    is_strong = (facts.strength[words] >= LEAST_STRENGTH) & ~table.is_name[words]
 
     def is_earliest(units: Int64s) -> Flags:
-        unit = units[reading.words[words]]
+        unit = units[table.words[words]]
         earliest = np.full((unit.max(initial=0) + 1, 2), len(RULES))
         np.minimum.at(earliest, (unit[is_strong], side[is_strong]), rule[is_strong])
         return np.asarray(rule <= earliest[unit, side])
 
     # An epithet beyond an "and" judges something else: "the staff was rude and the food was awful".
-    is_epithet = ~(reading.is_event | reading.is_conduct)[words]
-    speaks = np.where(is_epithet, is_earliest(reading.segments), is_earliest(reading.statements))
-    return np.asarray(words[speaks | reading.is_name[words]])
+    is_evaluation = ~(table.is_event | table.is_conduct)[words]
+    speaks = np.where(is_evaluation, is_earliest(table.segments), is_earliest(table.statements))
+    return np.asarray(words[speaks | table.is_name[words]])
 
 
 class Appraiser:
@@ -84,7 +84,7 @@ class Appraiser:
         cues: Cues | str | Path | None,
     ) -> None:
         given_cues = None if cues is None else Cues.load(cues)
-        self.grammar = Grammar(Language(language), given_cues)
+        self.grammar = EmotionGrammar(Language(language), given_cues)
         self.has_grammar = bool(self.grammar.phrases("writer"))
         terms = term_table(lexicon, threshold, self.grammar)
         self._terms = {column.name: column.to_numpy() for column in terms.drop(_ENTRY_COLUMNS)}
@@ -109,18 +109,18 @@ class Appraiser:
         both = np.concatenate([forms[~self._is_grammar[forms["row"]]], hits[self._is_grammar[hits["row"]]]])
         return both[np.lexsort([both["row"], -both["end_token"], both["token"], both["doc"]])]
 
-    def _findings(self, texts: pa.LargeStringArray) -> tuple[Reading, pl.DataFrame]:
+    def _findings(self, texts: pa.LargeStringArray) -> tuple[HitTable, pl.DataFrame]:
         """A row for each word that shows an emotion strongly enough with the others of its clause."""
-        reading = Reading(texts, self._hits(texts), self._terms, has_grammar=self.has_grammar)
-        facts = establish(reading)
-        verdicts = _apply_rules(facts, reading.term("named"))
-        shown = _most_specific(reading, facts, verdicts)
-        hits = reading.words[shown]
-        _, finding = np.unique(reading.clauses[hits] * len(TYPES) + verdicts.emotion[shown], return_inverse=True)
+        table = HitTable(texts, self._hits(texts), self._terms, has_grammar=self.has_grammar)
+        facts = establish(table)
+        outcomes = _apply_rules(facts, table.term("named"))
+        shown = _most_specific(table, facts, outcomes)
+        hits = table.words[shown]
+        _, finding = np.unique(table.clauses[hits] * len(TYPES) + outcomes.emotion[shown], return_inverse=True)
         strength = np.bincount(finding, facts.strength[shown]).astype(float).round(_DECIMALS)[finding]
-        words = {"finding": finding, "hit": hits, "doc": reading.hits["doc"][hits], "strength": strength}
-        words |= {name: values[shown] for name, values in verdicts._asdict().items()}
-        return reading, pl.DataFrame(words).filter(pl.col("strength") >= LEAST_STRENGTH)
+        words = {"finding": finding, "hit": hits, "doc": table.hits["doc"][hits], "strength": strength}
+        words |= {name: values[shown] for name, values in outcomes._asdict().items()}
+        return table, pl.DataFrame(words).filter(pl.col("strength") >= LEAST_STRENGTH)
 
     def presence(self, texts: pa.LargeStringArray) -> pl.DataFrame:
         """A row per text and a column per type: 1 if the text shows it, 0 if not, and blank for a missing text."""
@@ -132,16 +132,16 @@ class Appraiser:
 
     def rows(self, texts: pa.LargeStringArray) -> pl.DataFrame:
         """`doc, start, end, text, emotion, strength, words, reason`, with `doc` counted from the batch's first text."""
-        reading, words = self._findings(texts)
+        table, words = self._findings(texts)
         witnesses = words.filter(pl.col("witness") != NONE).with_columns(hit="witness")
         cited = pl.concat([words, witnesses]).unique(["finding", "hit"], keep="first").sort("hit", "finding")
         places = cited["hit"].to_numpy()
-        first_byte, last_byte = reading.byte_span(places)
-        hits = reading.hits
+        first_byte, last_byte = table.byte_span(places)
+        hits = table.hits
         is_negated = pl.Series(
-            hits["negated"][places] & (reading.signs[places] != 0) & ~reading.among_hits(reading.is_fixed)[places]
+            hits["negated"][places] & (table.signs[places] != 0) & ~table.among_hits(table.is_fixed)[places]
         )
-        said = cut_bytes(reading.data, first_byte, last_byte)
+        said = cut_bytes(table.data, first_byte, last_byte)
         found = (
             cited.with_columns(
                 start=hits["start"][places].astype(np.int64),
@@ -162,7 +162,7 @@ class Appraiser:
             "doc",
             "start",
             "end",
-            text=cut_bytes(reading.data, found["first_byte"].to_numpy(), found["last_byte"].to_numpy()),
+            text=cut_bytes(table.data, found["first_byte"].to_numpy(), found["last_byte"].to_numpy()),
             emotion=_TYPE_NAMES.gather(found["emotion"]),
             strength="strength",
             words=pl.col("words").list.join(", "),

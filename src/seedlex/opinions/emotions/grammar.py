@@ -39,7 +39,7 @@ class Mark(IntFlag):
     CONTRAST = auto()  # from the cues
 
 
-class Grammar:
+class EmotionGrammar:
     """A language's lists, or in their place those of a user's cue file."""
 
     def __init__(self, language: Language, given: Cues | None) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from seedlex.opinions.emotions.grammar import Mark
-from seedlex.opinions.emotions.reading import NONE, Reading
+from seedlex.opinions.emotions.hit_table import NONE, HitTable
 from seedlex.opinions.emotions.terms import Role
 
 ADVERB_GAP = 1  # tokens, as in "I really helped" and "I have been"
@@ -15,18 +15,18 @@ SUBJECT_GAP = 4  # tokens, as in "my sister has finally been promoted"
 class Syntax:
     """How each word stands to its subject, which is the last person before it in its clause."""
 
-    def __init__(self, reading: Reading) -> None:
-        words, near = reading.words, reading.near
-        self.subject = reading.before(reading.persons | reading.marked(Mark.WRITER), reading.clauses)
-        self.link = reading.before(reading.marked(Mark.LINK), reading.clauses)
+    def __init__(self, table: HitTable) -> None:
+        words, near = table.words, table.near
+        self.subject = table.before(table.persons | table.marked(Mark.WRITER), table.clauses)
+        self.link = table.before(table.marked(Mark.LINK), table.clauses)
         self.is_predicate = near(self.link, words, PREDICATE_GAP)
-        self.is_past_predicate = self.is_predicate & reading.has(self.link, Mark.PAST)
+        self.is_past_predicate = self.is_predicate & table.has(self.link, Mark.PAST)
         # The second word of "I lied and cheated" has the subject of the first.
-        is_coordinated = (self.subject != NONE) & (reading.segments[words - 1] != reading.segments[words])
+        is_coordinated = (self.subject != NONE) & (table.segments[words - 1] != table.segments[words])
         is_linked = near(self.subject, self.link, ADVERB_GAP)
-        is_participle = reading.is_deed & self.is_predicate & ~is_coordinated
+        is_participle = table.is_deed & self.is_predicate & ~is_coordinated
         self.follows_subject = near(self.subject, words, ADVERB_GAP) & ~is_coordinated
-        is_verb = reading.is_deed & ~is_participle & (self.follows_subject | is_coordinated)
+        is_verb = table.is_deed & ~is_participle & (self.follows_subject | is_coordinated)
         self.is_active = is_verb | near(self.subject, words, 0)  # "I lied"
         self.is_passive = is_linked & is_participle  # "I was ignored"
         self.describes_subject = is_linked & (self.is_predicate | is_coordinated)  # "I was rude", and the passive
@@ -35,41 +35,39 @@ class Syntax:
 class People:
     """Each attribute has a value for every word of a reading."""
 
-    def __init__(self, reading: Reading, syntax: Syntax) -> None:
-        words, clauses, near, subject = reading.words, reading.clauses, reading.near, syntax.subject
-        is_writer = reading.has(subject, Mark.WRITER)
+    def __init__(self, table: HitTable, syntax: Syntax) -> None:
+        words, clauses, near, subject = table.words, table.clauses, table.near, syntax.subject
+        is_writer = table.has(subject, Mark.WRITER)
         is_other = (subject != NONE) & ~is_writer
-        mentions_writer = reading.marked(Mark.WRITER | Mark.WRITERS | Mark.TO_WRITER)
-        self.involves_writer = reading.around(mentions_writer, clauses) != NONE
+        mentions_writer = table.marked(Mark.WRITER | Mark.WRITERS | Mark.TO_WRITER)
+        self.involves_writer = table.around(mentions_writer, clauses) != NONE
 
-        mine = reading.before(reading.marked(Mark.WRITERS | Mark.TO_WRITER), clauses)
-        is_writers_own = reading.has(mine, Mark.WRITERS) & near(mine, words, 0) & ~reading.is_deed  # "my carelessness"
+        mine = table.before(table.marked(Mark.WRITERS | Mark.TO_WRITER), clauses)
+        is_writers_own = table.has(mine, Mark.WRITERS) & near(mine, words, 0) & ~table.is_deed  # "my carelessness"
         acts = syntax.is_active | syntax.describes_subject & ~syntax.is_passive
         self.by_writer = is_writer & acts | is_writers_own
-        self.by_another = is_other & syntax.is_active & reading.is_deed
+        self.by_another = is_other & syntax.is_active & table.is_deed
         self.describes_other = is_other & syntax.describes_subject
 
-        pronoun = reading.after(reading.marked(Mark.TO_WRITER | Mark.WRITERS | Mark.TO_OTHER), reading.segments)
-        person = reading.after(reading.persons, reading.segments)
-        has_pronoun, is_anothers = near(words, pronoun, OBJECT_GAP), reading.has(pronoun, Mark.TO_OTHER)
+        pronoun = table.after(table.marked(Mark.TO_WRITER | Mark.WRITERS | Mark.TO_OTHER), table.segments)
+        person = table.after(table.persons, table.segments)
+        has_pronoun, is_anothers = near(words, pronoun, OBJECT_GAP), table.has(pronoun, Mark.TO_OTHER)
         self.to_writer = has_pronoun & ~is_anothers | is_writer & syntax.is_passive
         self.to_another = has_pronoun & is_anothers | near(words, person, OBJECT_GAP)
         self.has_direct_object = self.to_another & near(words, pronoun, 0)
 
         # What is said of another is theirs, unless the writer comes into it: "she broke my phone", "she made me sad".
-        is_mine_later = (mine != NONE) & ~reading.in_order(mine, subject)
+        is_mine_later = (mine != NONE) & ~table.in_order(mine, subject)
         is_theirs = is_other & ~self.to_writer & ~is_mine_later
         self.befalls_other = is_theirs & near(subject, words, SUBJECT_GAP)
         is_about_subject = syntax.follows_subject | syntax.is_active | syntax.describes_subject
-        self.felt_by_other = is_theirs & is_about_subject & ~reading.term("is_cause")
+        self.felt_by_other = is_theirs & is_about_subject & ~table.term("is_cause")
         # The writer wishes their own acquaintances well, unless the word for one says otherwise.
-        liking = np.where(
-            reading.roles[subject] == Role.LIKING, reading.signs[subject], near(mine, subject, ADVERB_GAP)
-        )
+        liking = np.where(table.roles[subject] == Role.LIKING, table.signs[subject], near(mine, subject, ADVERB_GAP))
         self.liking = np.where(self.befalls_other, liking, 0)
-        child = reading.before(reading.marked(Mark.CHILD), clauses)
+        child = table.before(table.marked(Mark.CHILD), clauses)
         self.befalls_own_child = self.befalls_other & near(mine, child, ADVERB_GAP) & near(child, words, SUBJECT_GAP)
 
-        sake = reading.after(reading.marked(Mark.FOR | Mark.FOR_OTHER), clauses)
-        names_person = reading.has(sake, Mark.FOR_OTHER) | near(sake, person, ADVERB_GAP)
+        sake = table.after(table.marked(Mark.FOR | Mark.FOR_OTHER), clauses)
+        names_person = table.has(sake, Mark.FOR_OTHER) | near(sake, person, ADVERB_GAP)
         self.sake = np.where(near(words, sake, 0) & names_person, sake, NONE)  # the hit "for her" of "happy for her"

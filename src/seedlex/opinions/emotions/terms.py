@@ -6,7 +6,7 @@ import polars as pl
 
 from seedlex.errors import InputError, argument
 from seedlex.lexicon import Lexicon, verdicts
-from seedlex.opinions.emotions.grammar import Grammar
+from seedlex.opinions.emotions.grammar import EmotionGrammar
 from seedlex.opinions.emotions.rules import LEAST_STRENGTH, PAIRS, TYPES
 
 
@@ -83,7 +83,7 @@ def _with_roles(lexicon: Lexicon, threshold: float | None) -> pl.DataFrame:
     )
 
 
-def _without_doubtful(rows: pl.DataFrame, grammar: Grammar) -> pl.DataFrame:
+def _without_doubtful(rows: pl.DataFrame, grammar: EmotionGrammar) -> pl.DataFrame:
     """Leave out the learned terms that are empty words, would hide a surer term, or are too unsure to qualify one."""
     chosen = rows.filter("is_chosen")["key"]
     words = _key.str.split(" ")
@@ -99,7 +99,7 @@ def _ends_in(word: pl.Expr, endings: list[str]) -> pl.Expr:
     return pl.any_horizontal(False, *(word.str.ends_with(ending) for ending in endings))
 
 
-def _with_forms(rows: pl.DataFrame, grammar: Grammar) -> pl.DataFrame:
+def _with_forms(rows: pl.DataFrame, grammar: EmotionGrammar) -> pl.DataFrame:
     first_word = _key.str.split(" ").list.first()
     looks_past = _ends_in(first_word, grammar.phrases("past_endings")) | first_word.is_in(grammar.phrases("deeds"))
     return rows.with_columns(
@@ -129,7 +129,7 @@ def check_roles(lexicon: Lexicon) -> None:
         )
 
 
-def term_table(lexicon: Lexicon, threshold: float | None, grammar: Grammar) -> pl.DataFrame:
+def term_table(lexicon: Lexicon, threshold: float | None, grammar: EmotionGrammar) -> pl.DataFrame:
     """Rows for a matcher, with `role, sign, named, strength, is_vague, is_firm, marks` and the `FORMS`.
 
     Appraisal and grammar are two categories, so that neither hides the other. A term keeps only its surest role:

@@ -9,25 +9,25 @@ import polars as pl
 from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import Group
 from seedlex.validation.coded_corpus import CodedCorpus
-from seedlex.validation.codes import Codes
+from seedlex.validation.codes import GoldCodes
 from seedlex.validation.holdout import Holdout
-from seedlex.validation.measuring import Measuring
-from seedlex.validation.relearning import Relearning
+from seedlex.validation.predictor import Predictor
+from seedlex.validation.relearning import Relearner
 
 
 @dataclass(frozen=True)
-class Setting:
+class EvaluationSetup:
     lexicons: Mapping[str, Lexicon]
     files: str  # the lexicons' files, for a page to name
     corpus: CodedCorpus
-    measuring: Measuring
-    codes: Codes | None
+    predictor: Predictor
+    codes: GoldCodes | None
     holdout: Holdout | None
     by: str | None
     groups: pl.Series | None
     gap: tuple[Group, Group] | None
     splits: int
-    relearning: Relearning
+    relearner: Relearner
 
     @property
     def texts(self) -> pl.Series:

@@ -6,8 +6,8 @@ import numpy as np
 
 from seedlex.evidence.corpus_vectors import unit_rows
 from seedlex.evidence.wordnet import WordNet
-from seedlex.learning.fusion.space import Space
-from seedlex.opinions.aspects.grammar import Grammar
+from seedlex.learning.fusion.space import TermSpace
+from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.runtime.arrays import Doubles
 
 NEIGHBOURS_SHARE = 0.3  # of a similarity comes from the company that terms keep, and the rest from their vectors
@@ -16,7 +16,7 @@ LEAST_LINK = 0.03  # the product of the two senses' shares
 SAME_FAULT = 0.66  # the least similarity of two words that make one complaint
 
 
-def similarities(space: Space, keys: list[str]) -> Doubles:
+def similarities(space: TermSpace, keys: list[str]) -> Doubles:
     """Keys × keys, up to 1."""
     vectors = space.locate(keys)
     meaning, company = (unit_rows(vectors[:, space.columns[view]]) for view in ("encoder", "near"))
@@ -29,7 +29,9 @@ def similarities(space: Space, keys: list[str]) -> Doubles:
     return np.asarray(np.minimum(alike, alike.T), float).clip(max=1)
 
 
-def leaders(space: Space, keys: Sequence[str], stems: Sequence[str], least: Sequence[float]) -> dict[str, str]:
+def leader_clustering(
+    space: TermSpace, keys: Sequence[str], stems: Sequence[str], least: Sequence[float]
+) -> dict[str, str]:
     """For each key, the first of its group. Keys with one stem stay together.
 
     Each key in turn joins the likest of the groups so far, if it is at least as like its leader as `least` asks.
@@ -49,9 +51,9 @@ def leaders(space: Space, keys: Sequence[str], stems: Sequence[str], least: Sequ
     return {key: keys[head_of[stem]] for key, stem in zip(keys, stems, strict=True)}
 
 
-def fault_groups(space: Space, counts: Mapping[str, int], grammar: Grammar) -> dict[str, str]:
+def fault_groups(space: TermSpace, counts: Mapping[str, int], grammar: AspectGrammar) -> dict[str, str]:
     """The faults that go under a commoner one, as "leaked" under "leaks"."""
     keys, same = sorted(counts, key=lambda key: (-counts[key], key)), grammar.same_faults()
     stems = [same.get(key, same.get(lemma, lemma)) for key, lemma in zip(keys, grammar.lemmas(keys), strict=True)]
-    grouped = leaders(space, keys, stems, [SAME_FAULT] * len(keys))
+    grouped = leader_clustering(space, keys, stems, [SAME_FAULT] * len(keys))
     return {key: leader for key, leader in grouped.items() if key != leader}

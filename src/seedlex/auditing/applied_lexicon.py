@@ -32,7 +32,7 @@ class Finding(NamedTuple):
     """The command or edit that mends it. Empty if there is nothing to mend."""
 
 
-class Reading(NamedTuple):
+class BatchMatches(NamedTuple):
     """A batch's matches. Nothing in it is dense in texts × categories."""
 
     matches: pl.DataFrame
@@ -42,7 +42,7 @@ class Reading(NamedTuple):
     covered: pl.Series  # by text: the words that lie in a match
 
 
-class Reach(NamedTuple):
+class Coverage(NamedTuple):
     words: int
     covered_words: int
     reached_texts: int
@@ -62,7 +62,7 @@ def quoted(texts: pl.Series, places: pl.DataFrame, keys: pl.Series) -> pl.Series
     return keys.to_frame().join(examples, on=keys.name, how="left", maintain_order="left")["examples"]
 
 
-class Study:
+class AppliedLexicon:
     def __init__(
         self, searcher: Searcher, texts: pl.Series, commands: Commands, *, progress: Progress = silent
     ) -> None:
@@ -112,7 +112,7 @@ class Study:
     def _scorer(self) -> Scorer:
         return Scorer(self.searcher)
 
-    def read(self, texts: pa.LargeStringArray) -> Reading:
+    def read(self, texts: pa.LargeStringArray) -> BatchMatches:
         hits, tallies = self.searcher.search(texts)
         found = self.searcher.describe(texts, hits).with_columns(words=tallies[hits["doc"], 0])
         shared = "doc", "text", "words"
@@ -123,20 +123,22 @@ class Study:
         places, dimension, value = self._scorer.signed(hits)
         signed = found[places].select(*shared, "negated", kind=pl.lit("dimension"))
         signed = signed.with_columns(measure=self._dimensions.gather(dimension), value=value)
-        return Reading(pl.concat([counted, signed], how="diagonal"), pl.Series(tallies[:, 0]), pl.Series(tallies[:, 1]))
+        return BatchMatches(
+            pl.concat([counted, signed], how="diagonal"), pl.Series(tallies[:, 0]), pl.Series(tallies[:, 1])
+        )
 
     def batches(self) -> Iterator[pa.LargeStringArray]:
         return (batch.texts for batch in text_batches(self.texts, progress=self.progress))
 
     @cached_property
-    def reach(self) -> Reach:
+    def coverage(self) -> Coverage:
         words = covered_words = reached_texts = 0
         by_category = pl.DataFrame(schema={"category": pl.String, "texts": pl.Int64})
-        for reading in ordered_map(self.read, self.batches()):
-            words += int(reading.words.sum())
-            covered_words += int(reading.covered.sum())
-            reached_texts += reading.matches["doc"].n_unique()
+        for batch in ordered_map(self.read, self.batches()):
+            words += int(batch.words.sum())
+            covered_words += int(batch.covered.sum())
+            reached_texts += batch.matches["doc"].n_unique()
             texts = pl.col("doc").n_unique().cast(pl.Int64)
-            reached = reading.matches.filter(kind="category").group_by(category="measure").agg(texts=texts)
+            reached = batch.matches.filter(kind="category").group_by(category="measure").agg(texts=texts)
             by_category = pl.concat([by_category, reached]).group_by("category").sum()
-        return Reach(words, covered_words, reached_texts, by_category)
+        return Coverage(words, covered_words, reached_texts, by_category)

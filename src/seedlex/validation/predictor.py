@@ -47,7 +47,7 @@ def _by_name(scores: pl.DataFrame, lexicon: Lexicon) -> tuple[dict[str, pl.Serie
 
 
 @dataclass(frozen=True)
-class Measuring:
+class Predictor:
     """How every lexicon of an evaluation is applied."""
 
     rule: str = "chance"

@@ -13,7 +13,7 @@ from seedlex.lexicon.verdicts import list_number
 from seedlex.scoring.intervals import effective_size, wilson_interval
 
 
-class Estimate(NamedTuple):
+class PrecisionEstimate(NamedTuple):
     share: float
     low: float
     high: float
@@ -30,12 +30,12 @@ def draws(entries: Iterable[str], number: int) -> list[int]:
     return [int.from_bytes(blake2b(entry.encode(), digest_size=6, salt=salt).digest()) for entry in entries]
 
 
-def _of_sample(right: int, judged: int, proposed: int) -> Estimate:
+def _of_sample(right: int, judged: int, proposed: int) -> PrecisionEstimate:
     low, high = wilson_interval(right / judged, effective_size(judged, proposed))
-    return Estimate(right / judged, float(low), float(high), judged, proposed)
+    return PrecisionEstimate(right / judged, float(low), float(high), judged, proposed)
 
 
-def estimate(rows: pl.DataFrame) -> tuple[Estimate | None, dict[str, Estimate]]:
+def estimate(rows: pl.DataFrame) -> tuple[PrecisionEstimate | None, dict[str, PrecisionEstimate]]:
     """Overall and by category, from `category, state, draw, sampled`. Rows without a draw were not proposed.
 
     The sample is the start of the random order, as far as the spot check has gone without a gap. A term in it that
@@ -55,7 +55,7 @@ def estimate(rows: pl.DataFrame) -> tuple[Estimate | None, dict[str, Estimate]]:
     return _of_sample(right, judged, proposed) if judged else None, by_category
 
 
-def _record(overall: Estimate, number: int) -> dict[str, Any]:
+def _record(overall: PrecisionEstimate, number: int) -> dict[str, Any]:
     """An estimate for the run record, with a sentence for a methods section."""
     share, low, high, judged, proposed = overall
     terms = f"{proposed:,} proposed terms"

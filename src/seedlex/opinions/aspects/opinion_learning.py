@@ -7,15 +7,15 @@ from seedlex.errors import InputError, argument
 from seedlex.evidence.wordnet import PARTS_OF_SPEECH, WordNet
 from seedlex.language import ENGLISH, Language
 from seedlex.learning.fusion import rank_terms
-from seedlex.learning.fusion.space import Space, corpus_space
+from seedlex.learning.fusion.space import TermSpace, corpus_space
 from seedlex.learning.grounding.misspellings import SLIP_EVIDENCE
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import PRESETS, Seeds
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.poles import SENTIMENT
-from seedlex.opinions.aspects.grammar import Grammar
-from seedlex.opinions.aspects.grouping import fault_groups
+from seedlex.opinions.aspects.clustering import fault_groups
+from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.words import GROUP
 from seedlex.reports.inputs import quietly
 
@@ -44,7 +44,7 @@ def pole(weight: pl.Expr) -> pl.Expr:
     return pl.when(weight < 0).then(pl.lit("negative")).otherwise(pl.lit("positive"))
 
 
-def _likeness(learner: Learner, seeds: Seeds, space: Space) -> pl.DataFrame:
+def _likeness(learner: Learner, seeds: Seeds, space: TermSpace) -> pl.DataFrame:
     """For each content word, how much more it is like the positive seeds than like the negative: `likeness`."""
     categories = corpus_categories(seeds, learner.corpus, learner.materials.language.code)
     up, down = rank_terms(space, categories).scores[: space.voters].clip(0).T
@@ -81,7 +81,7 @@ def _new_words(words: pl.DataFrame, learned: pl.DataFrame, lookalikes: list[str]
     return pl.concat([clear, hints]).drop("likeness", "is_noun")
 
 
-def opinion_seeds(grammar: Grammar) -> Seeds:
+def opinion_seeds(grammar: AspectGrammar) -> Seeds:
     """The preset for English, and for another language the lists in its data file."""
     if grammar.language == ENGLISH:
         return Seeds(Lexicon.load(PRESETS[PRESET]), is_preset=True)
@@ -101,7 +101,7 @@ def _is_learnable(learner: Learner, seeds: Seeds) -> bool:
     return bool((poles["is_used"] >= FEWEST_SEEDS).all())
 
 
-def learn_opinions(learner: Learner, seeds: Seeds, grammar: Grammar) -> Lexicon:
+def learn_opinions(learner: Learner, seeds: Seeds, grammar: AspectGrammar) -> Lexicon:
     """Opinion words that hold for any aspect."""
     if not _is_learnable(learner, seeds):
         return seeds.lexicon

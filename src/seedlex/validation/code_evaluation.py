@@ -9,42 +9,44 @@ import polars as pl
 from seedlex.language import ENGLISH
 from seedlex.reports.inputs import Group
 from seedlex.scoring.groups import natural_order
-from seedlex.validation import mistakes
+from seedlex.validation import error_analysis
 from seedlex.validation.agreement import YES_FROM, Estimate, agreement, correlation, f1_gain
-from seedlex.validation.codes import Codes
-from seedlex.validation.holdout import Holdout, Trial
-from seedlex.validation.measuring import Measuring, seeds_alone
+from seedlex.validation.codes import GoldCodes
+from seedlex.validation.holdout import Holdout, OutOfFoldLexicon
+from seedlex.validation.predictor import Predictor, seeds_alone
 from seedlex.validation.shares import Uncoded, corrected_share, looks_random
 
 FIGURES = ("precision", "recall", "f1", "kappa", "ap")
 Row = dict[str, Any]
 
 
-class AgainstCodes:
+class CodeEvaluation:
     def __init__(
         self,
-        trial: Trial,
+        out_of_fold: OutOfFoldLexicon,
         texts: pl.Series,
-        codes: Codes,
+        codes: GoldCodes,
         holdout: Holdout,
-        measuring: Measuring,
+        predictor: Predictor,
         groups: pl.Series | None,
         gap: tuple[Group, Group] | None,
         clusters: pl.Series | None,
     ) -> None:
-        self._trial, self._codes, self._holdout, self._measuring = trial, codes, holdout, measuring
+        self._out_of_fold, self._codes, self._holdout, self._predictor = out_of_fold, codes, holdout, predictor
         self._docs = np.flatnonzero(holdout.sample)
         self._texts = texts.gather(self._docs)
         self._uncoded_texts = texts.filter(~codes.is_coded).drop_nulls()
         self._groups = None if groups is None else groups.gather(self._docs)
         self._gap = gap
         self._clusters = None if clusters is None else clusters.gather(self._docs)
-        self._seeds = seeds_alone(trial.lexicon)
+        self._seeds = seeds_alone(out_of_fold.lexicon)
 
     @cached_property
     def _all_truth(self) -> pl.DataFrame:
-        judged = self._codes.judged(self._trial.lexicon)
-        return pl.DataFrame([column for column in self._codes.truth(self._trial.lexicon) if column.name in judged])
+        judged = self._codes.judged(self._out_of_fold.lexicon)
+        return pl.DataFrame(
+            [column for column in self._codes.truth(self._out_of_fold.lexicon) if column.name in judged]
+        )
 
     @cached_property
     def _truth(self) -> pl.DataFrame:
@@ -52,13 +54,13 @@ class AgainstCodes:
 
     @cached_property
     def _chances(self) -> pl.DataFrame:
-        return self._trial.per_text(self._measuring.chances, self._texts)
+        return self._out_of_fold.per_text(self._predictor.chances, self._texts)
 
     @cached_property
     def _uncoded(self) -> dict[str, Uncoded]:
-        flagged = dict.fromkeys(self._trial.lexicon.categories, 0)
-        for lexicon, docs in self._trial.folds(self._uncoded_texts):
-            for chances in self._measuring.chance_batches(lexicon, self._uncoded_texts.gather(docs)):
+        flagged = dict.fromkeys(self._out_of_fold.lexicon.categories, 0)
+        for lexicon, docs in self._out_of_fold.folds(self._uncoded_texts):
+            for chances in self._predictor.chance_batches(lexicon, self._uncoded_texts.gather(docs)):
                 for name in flagged.keys() & set(chances.columns):
                     flagged[name] += int((chances[name] >= YES_FROM).sum())
         return {name: Uncoded(len(self._uncoded_texts), count) for name, count in flagged.items()}
@@ -74,9 +76,9 @@ class AgainstCodes:
         return self._category_rows() if self._codes.ratings is None else self._rating_rows(self._codes.ratings)
 
     def _category_rows(self) -> list[Row]:
-        seeds = self._measuring.chances(self._seeds, self._texts) if self._seeds else pl.DataFrame()
+        seeds = self._predictor.chances(self._seeds, self._texts) if self._seeds else pl.DataFrame()
         rows: list[Row] = []
-        for name in self._trial.lexicon.categories:
+        for name in self._out_of_fold.lexicon.categories:
             if name not in self._truth.columns:
                 rows.append({"category": name})
                 continue
@@ -113,11 +115,11 @@ class AgainstCodes:
 
     @cached_property
     def _scores(self) -> pl.DataFrame:
-        return self._trial.per_text(self._measuring.scores, self._texts)
+        return self._out_of_fold.per_text(self._predictor.scores, self._texts)
 
     def _rating_rows(self, all_ratings: pl.Series) -> list[Row]:
         ratings = all_ratings.gather(self._docs)
-        seeds = self._measuring.scores(self._seeds, self._texts) if self._seeds else pl.DataFrame()
+        seeds = self._predictor.scores(self._seeds, self._texts) if self._seeds else pl.DataFrame()
         with_ratings = partial(correlation, second=ratings, clusters=self._clusters)
         rows = []
         for scores in self._scores:
@@ -163,14 +165,16 @@ class AgainstCodes:
             answers = pl.DataFrame({"coded": coded, "flagged": self._chances[coded.name] >= YES_FROM})
             numbered = answers.with_columns(doc=pl.int_range(pl.len()), category=pl.lit(coded.name))
             outcomes.append(numbered.filter(pl.col("coded") | pl.col("flagged")))
-        for lexicon, docs in self._trial.folds(self._texts):
-            found = self._measuring.reasons(lexicon, self._texts.gather(docs))
+        for lexicon, docs in self._out_of_fold.folds(self._texts):
+            found = self._predictor.reasons(lexicon, self._texts.gather(docs))
             reasons.append(found.with_columns(doc=docs[found["doc"].to_numpy()]))
-        words = mistakes.words_by_text(self._texts, self._measuring.language or self._trial.lexicon.language or ENGLISH)
+        words = error_analysis.words_by_text(
+            self._texts, self._predictor.language or self._out_of_fold.lexicon.language or ENGLISH
+        )
         rows = pl.concat(
             [
-                mistakes.false_alarms(self._texts, pl.concat(outcomes), pl.concat(reasons)),
-                mistakes.misses(self._texts, pl.concat(outcomes), words),
+                error_analysis.false_alarms(self._texts, pl.concat(outcomes), pl.concat(reasons)),
+                error_analysis.misses(self._texts, pl.concat(outcomes), words),
             ]
         )
         place = pl.col("category").cast(pl.Enum(self._truth.columns))

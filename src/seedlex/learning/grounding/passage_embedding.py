@@ -7,9 +7,9 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from seedlex.evidence.corpus_vectors import unit_rows
-from seedlex.learning.fusion.space import Space, corpus_space
+from seedlex.learning.fusion.space import TermSpace, corpus_space
 from seedlex.learning.method import Materials
-from seedlex.learning.passages import Passages, cut
+from seedlex.learning.passages import PassageSample, cut
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Floats
 
@@ -18,10 +18,10 @@ LEAST_SHARE_READ = 0.5  # of the sample; with less, more passages are worth more
 MINOR_TERM_WEIGHT = 0.3  # of a function word or a phrase, in a mean of term vectors
 
 
-class View:
+class PassageEmbedding:
     """Passages with unit vectors, centred and turned to their principal axes."""
 
-    def __init__(self, space: Space, passages: Passages, raw: Floats, *, is_encoded: bool) -> None:
+    def __init__(self, space: TermSpace, passages: PassageSample, raw: Floats, *, is_encoded: bool) -> None:
         self.space, self.passages, self.is_encoded, self._raw = space, passages, is_encoded, raw
         centred = unit_rows(raw - raw.mean(axis=0))
         variances, self._axes = np.linalg.eigh(centred.T @ centred)
@@ -37,7 +37,7 @@ class View:
             seeds = space.locate(category.terms, category.written)[:, space.columns["encoder"]]
         return np.asarray(seeds.mean(axis=0) @ self._axes)
 
-    def predicted(self, targets: Floats, ridge: float) -> Floats:
+    def leave_one_out_ridge(self, targets: Floats, ridge: float) -> Floats:
         """Passages × columns: a ridge regression's value for each passage, when fitted on all the others.
 
         `ridge` is in units of the mean variance of an axis.
@@ -48,17 +48,17 @@ class View:
         fitted = self.vectors @ (inverse[:, None] * (self.vectors.T @ centred))
         return np.asarray((fitted - leverage * centred) / np.maximum(1 - leverage, 1e-3), np.float32)
 
-    def with_texts(self, texts: pl.Series) -> "View":
+    def with_texts(self, texts: pl.Series) -> "PassageEmbedding":
         """With the passages of further texts at the end."""
-        added = Passages.from_texts(texts, self.space.terms, self.passages.language)
+        added = PassageSample.from_texts(texts, self.space.terms, self.passages.language)
         if not len(added):
             return self
         raw = _encoded(self.space, added) if self.is_encoded else _mean_terms(self.space, added, self.passages)
         passages = self.passages.followed_by(added)
-        return View(self.space, passages, np.vstack([self._raw, raw]), is_encoded=self.is_encoded)
+        return PassageEmbedding(self.space, passages, np.vstack([self._raw, raw]), is_encoded=self.is_encoded)
 
 
-def _encoded(space: Space, passages: Passages) -> Floats:
+def _encoded(space: TermSpace, passages: PassageSample) -> Floats:
     assert space.vectors.reader
     chunks = cut(passages.texts, CHUNK_CHARACTERS)
     sizes = chunks["text"].str.len_chars().to_numpy().astype(np.float32)
@@ -67,14 +67,14 @@ def _encoded(space: Space, passages: Passages) -> Floats:
     return unit_rows(parts @ space.vectors.reader.embed(texts))
 
 
-def _mean_terms(space: Space, passages: Passages, usual: Passages) -> Floats:
+def _mean_terms(space: TermSpace, passages: PassageSample, usual: PassageSample) -> Floats:
     """The mean vector of each passage's terms. Those that are rare among the `usual` passages count more."""
     weights = np.log((len(usual) + 2) / (usual.uses.passages + 1))
     weights[space.voters :] *= MINOR_TERM_WEIGHT
     return unit_rows(passages.uses.present @ (space.joint[:, space.columns["encoder"]] * weights[:, None]))
 
 
-def corpus_view(materials: Materials, max_words: int) -> View:
+def embed_passages(materials: Materials, max_words: int) -> PassageEmbedding:
     """The encoder reads the passages if it can read enough of them in its time."""
     space = materials.keep(corpus_space, max_words)
     passages, reader = space.passages, space.vectors.reader
@@ -82,5 +82,5 @@ def corpus_view(materials: Materials, max_words: int) -> View:
     ends = passages.texts.str.len_bytes().cast(pl.Int64).cum_sum()
     if reader and reader.most_bytes >= LEAST_SHARE_READ * ends[-1]:
         read = passages.head(max(int((ends <= reader.most_bytes).sum()), 1))
-        return View(space, read, _encoded(space, read), is_encoded=True)
-    return View(space, passages, _mean_terms(space, passages, passages), is_encoded=False)
+        return PassageEmbedding(space, read, _encoded(space, read), is_encoded=True)
+    return PassageEmbedding(space, passages, _mean_terms(space, passages, passages), is_encoded=False)

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from seedlex.learning.coefficients import Coefficients, Signals, read_tables
-from seedlex.learning.grounding.ground import Ground
+from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.runtime.arrays import Flags, Floats
 
 FIRST = (
@@ -31,12 +31,12 @@ SEED_RIDGE = 5  # few passages hold a seed, so their regression is kept smooth
 GUESS_RIDGE = 1
 GUESS_FROM = 2  # standard deviations; a passage that scores so high counts half as a guess
 GUESS_SLOPE = 2
-LIFT_DOUBT = 3  # passages at the usual rate, added to those of every term
+LIFT_PSEUDO_COUNT = 3  # passages at the usual rate, added to those of every term
 LENGTH_OFFSET = 3  # words
 USUAL_REACH = 0.05  # of the passages, by a draft's category
 USUAL_SEED_SCORE = 3  # standard deviations, of a passage with a seed
 USUAL_SEED_LIKENESS = 2  # the same, in its likeness to the guesses
-SEED_DOUBT = 2  # usual passages, added to those with a seed
+SEED_PSEUDO_COUNT = 2  # usual passages, added to those with a seed
 TOP_SHARE = 0.01  # of the content words
 FEWEST_TOP_TERMS = 5
 COMMON_SEEDS = 0.1  # of the passages; from this share on, the seeds' passages bound a category's size
@@ -45,7 +45,7 @@ BEST_CUT = -1.2  # log odds; a yes from a chance of about a quarter on agrees be
 
 
 @dataclass(frozen=True)
-class Reading:
+class PassageScores:
     log_odds: Floats
     """Passages × categories."""
     signals: Signals
@@ -74,14 +74,17 @@ def behind(values: Floats) -> Floats:
     return np.asarray(values.max(axis=1, keepdims=True) - values)
 
 
-def first_signals(ground: Ground) -> Signals:
-    view, uses = ground.view, ground.uses
-    directions = np.stack([view.direction(category) for category in ground.categories], axis=1)
-    likeness = standardised(view.vectors @ directions)
-    strength, length = np.exp(ground.standing), np.log(view.passages.words + LENGTH_OFFSET, dtype=np.float32)[:, None]
+def first_signals(features: TermFeatures) -> Signals:
+    embedding, uses = features.embedding, features.uses
+    directions = np.stack([embedding.direction(category) for category in features.categories], axis=1)
+    likeness = standardised(embedding.vectors @ directions)
+    strength, length = (
+        np.exp(features.standing),
+        np.log(embedding.passages.words + LENGTH_OFFSET, dtype=np.float32)[:, None],
+    )
     total = np.log1p(uses.present @ strength)
     terms = standardised(total - length)
-    like_seed_texts = standardised(view.predicted(np.sign(ground.seed_uses), SEED_RIDGE))
+    like_seed_texts = standardised(embedding.leave_one_out_ridge(np.sign(features.seed_uses), SEED_RIDGE))
     return {
         "likeness": likeness,
         "likeness of others": _others(likeness),
@@ -92,7 +95,7 @@ def first_signals(ground: Ground) -> Signals:
             np.float32
         ),
         "negated": total - np.log1p(uses.affirmed.sign() @ strength),
-        "seeds": np.log1p(ground.seed_uses),
+        "seeds": np.log1p(features.seed_uses),
         "like seed texts": like_seed_texts,
         "like seed texts of others": _others(like_seed_texts),
         "length": standardised(length),
@@ -103,34 +106,36 @@ def _guesses(scores: Floats) -> Floats:
     return np.asarray(expit(GUESS_SLOPE * (standardised(scores) - GUESS_FROM)))
 
 
-def _lift(ground: Ground, guesses: Floats) -> Floats:
+def _lift(features: TermFeatures, guesses: Floats) -> Floats:
     """The sum, over a passage's terms, of the squared factor by which their other passages are more often guessed."""
-    present, usual = ground.uses.present, guesses.mean(axis=0)
+    present, usual = features.uses.present, guesses.mean(axis=0)
     # A term's factor is (whole - own guess) × step, and the square of that is multiplied out.
-    step = 1 / ((ground.uses.passages[:, None].astype(float) - 1 + LIFT_DOUBT) * usual)
-    whole = (present.T @ guesses + LIFT_DOUBT * usual) * step
+    step = 1 / ((features.uses.passages[:, None].astype(float) - 1 + LIFT_PSEUDO_COUNT) * usual)
+    whole = (present.T @ guesses + LIFT_PSEUDO_COUNT * usual) * step
     squares = present @ whole**2 - 2 * guesses * (present @ (whole * step)) + guesses**2 * (present @ step**2)
     return np.asarray(np.log1p(squares.clip(0)), np.float32)
 
 
-def second_signals(ground: Ground, scores: Floats) -> Signals:
+def second_signals(features: TermFeatures, scores: Floats) -> Signals:
     """What the first round's best guesses say about the other passages."""
     guesses = _guesses(scores)
-    like_guesses = standardised(ground.view.predicted(guesses, GUESS_RIDGE))
+    like_guesses = standardised(features.embedding.leave_one_out_ridge(guesses, GUESS_RIDGE))
     return {
         "like guesses": like_guesses,
         "like guesses behind": behind(like_guesses),
-        "lift": standardised(_lift(ground, guesses)),
+        "lift": standardised(_lift(features, guesses)),
     }
 
 
-def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
+def level_signals(features: TermFeatures, signals: Signals, scores: Floats) -> Signals:
     """By category: signs of how many of the best passages belong."""
-    has_seed, passages = ground.has_seed, ground.view.passages
-    reach, top = has_seed.sum(axis=0), max(int(TOP_SHARE * ground.space.voters), FEWEST_TOP_TERMS)
+    has_seed, passages = features.has_seed, features.embedding.passages
+    reach, top = has_seed.sum(axis=0), max(int(TOP_SHARE * features.space.voters), FEWEST_TOP_TERMS)
 
     def of_seed_texts(values: Floats, usual: float) -> Floats:
-        return np.asarray(((values * has_seed).sum(axis=0) + SEED_DOUBT * usual) / (reach + SEED_DOUBT), np.float32)
+        return np.asarray(
+            ((values * has_seed).sum(axis=0) + SEED_PSEUDO_COUNT * usual) / (reach + SEED_PSEUDO_COUNT), np.float32
+        )
 
     def for_all(value: float) -> Floats:
         return np.full(len(reach), value, np.float32)
@@ -139,16 +144,16 @@ def level_signals(ground: Ground, signals: Signals, scores: Floats) -> Signals:
         # The rarer a category is, the further its passages and its terms stand out from the rest.
         "score of seed texts": of_seed_texts(standardised(scores), USUAL_SEED_SCORE),
         "seed texts like guesses": np.log1p(of_seed_texts(signals["like guesses"], USUAL_SEED_LIKENESS).clip(0)),
-        "top terms": np.sort(ground.standing[: ground.space.voters], axis=0)[-top:].mean(axis=0),
+        "top terms": np.sort(features.standing[: features.space.voters], axis=0)[-top:].mean(axis=0),
         # Two ways to read a passage agree more if there is much to find.
         "agreement": (signals["likeness"] * signals["terms"]).mean(axis=0),
         # A draft's author has said how far the category reaches.
-        "draft": ground.is_draft.astype(np.float32),
-        "reach of a draft": ground.is_draft * (logit((reach + 1) / (len(passages) + 2)) - logit(USUAL_REACH)),
+        "draft": features.is_draft.astype(np.float32),
+        "reach of a draft": features.is_draft * (logit((reach + 1) / (len(passages) + 2)) - logit(USUAL_REACH)),
         # The signs above run on other scales in other kinds of corpus.
         "words": for_all(np.log(passages.words.mean() + 1)),
-        "encoded": for_all(ground.view.is_encoded),
-        "WordNet": for_all(bool(ground.space.wordnet)),
+        "encoded": for_all(features.embedding.is_encoded),
+        "WordNet": for_all(bool(features.space.wordnet)),
     }
 
 
@@ -161,10 +166,12 @@ def _highest_level(scores: Floats, like_guesses: Floats, has_seed: Flags) -> flo
     return BEST_CUT - float(np.quantile(scores, 1 - share)) if share < 1 else np.inf
 
 
-def read_passages(ground: Ground, coefficients: Callable[[str, tuple[str, ...]], Coefficients] = shipped) -> Reading:
-    signals = first_signals(ground)
-    signals |= second_signals(ground, coefficients("first", FIRST).weigh(signals))
+def score_passages(
+    features: TermFeatures, coefficients: Callable[[str, tuple[str, ...]], Coefficients] = shipped
+) -> PassageScores:
+    signals = first_signals(features)
+    signals |= second_signals(features, coefficients("first", FIRST).weigh(signals))
     scores = coefficients("second", SECOND).weigh(signals)
-    levels = coefficients("level", LEVEL).weigh(level_signals(ground, signals, scores))
-    highest = map(_highest_level, scores.T, signals["like guesses"].T, ground.has_seed.T)
-    return Reading(scores + np.minimum(levels, np.fromiter(highest, np.float32)), signals)
+    levels = coefficients("level", LEVEL).weigh(level_signals(features, signals, scores))
+    highest = map(_highest_level, scores.T, signals["like guesses"].T, features.has_seed.T)
+    return PassageScores(scores + np.minimum(levels, np.fromiter(highest, np.float32)), signals)

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from seedlex import Lexicon
-from seedlex.workbench.precision import estimate
+from seedlex.workbench.spot_check import estimate
 
 
 def rows(*verdicts):

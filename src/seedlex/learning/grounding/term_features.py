@@ -8,8 +8,8 @@ import numpy as np
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.fusion.cohesion import cohesion
 from seedlex.learning.grounding.insults import with_slang
-from seedlex.learning.grounding.view import View
-from seedlex.learning.passages import find_uses
+from seedlex.learning.grounding.passage_embedding import PassageEmbedding
+from seedlex.learning.passages import count_terms
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Flags, Floats
 
@@ -20,26 +20,26 @@ HIGHEST_STANDING = 25  # standard deviations; only a handful of words, all alike
 SEED_RANK = 3  # a seed stands as high as the term of this rank
 
 
-class Ground:
+class TermFeatures:
     """Its terms are those of the space, and then the seed entries that the space lacks, such as wildcards."""
 
-    def __init__(self, view: View, categories: list[Category]) -> None:
-        ranking = with_slang(rank_terms(view.space, categories))
-        self.view, self.ranking, self.space = view, ranking, view.space
-        contest, passages = ranking.contest, view.passages
-        self.categories, self.opposite, self.is_polar = contest.categories, contest.opposite, contest.is_polar
-        self.cohesion = cohesion(contest)
+    def __init__(self, embedding: PassageEmbedding, categories: list[Category]) -> None:
+        ranking = with_slang(rank_terms(embedding.space, categories))
+        self.embedding, self.ranking, self.space = embedding, ranking, embedding.space
+        expansion, passages = ranking.expansion, embedding.passages
+        self.categories, self.opposite, self.is_polar = expansion.categories, expansion.opposite, expansion.is_polar
+        self.cohesion = cohesion(expansion)
         entries = list(dict.fromkeys(entry for category in self.categories for entry in category.entries))
         further = [entry for entry in entries if entry not in self.space.index]
         self.terms = self.space.terms + further
         self.index = self.space.index | {entry: row for row, entry in enumerate(further, len(self.space.terms))}
-        self.uses = passages.uses.beside(find_uses(further, passages.texts, passages.language)[0])
+        self.uses = passages.uses.beside(count_terms(further, passages.texts, passages.language)[0])
         self.seeds: Flags = np.zeros((len(self.terms), len(self.categories)), bool)
         """Terms × categories: the term is one of the category's own entries."""
         for column, category in enumerate(self.categories):
             self.seeds[[self.index[entry] for entry in category.entries], column] = True
         self.is_draft: Flags = self.seeds.sum(axis=0) > FEW_SEEDS
-        self.covered = self.padded(contest.marks(category.covered for category in self.categories)) & ~self.seeds
+        self.covered = self.padded(expansion.marks(category.covered for category in self.categories)) & ~self.seeds
         """The words that a wildcard seed catches."""
         self.seed_uses: Floats = self.uses.counts @ self.seeds.astype(np.float32)
         """Passages × categories."""
@@ -62,8 +62,8 @@ class Ground:
     @cached_property
     def scores(self) -> Floats:
         """Terms × categories: fusion's score. A wildcard has the mean of the words that it pulls through."""
-        scores, contest = self.ranking.scores, self.ranking.contest
-        usual = (scores * contest.seeds).sum(axis=0) / np.maximum(contest.seeds.sum(axis=0), 1)
+        scores, expansion = self.ranking.scores, self.ranking.expansion
+        usual = (scores * expansion.seeds).sum(axis=0) / np.maximum(expansion.seeds.sum(axis=0), 1)
         return np.vstack([scores, np.tile(usual, (len(self.terms) - len(scores), 1))]).astype(np.float32)
 
     @cached_property
@@ -72,5 +72,5 @@ class Ground:
         scores = np.minimum(self.ranking.scores, HIGHEST_STANDING)
         top = np.sort(scores, axis=0)[-min(SEED_RANK, len(scores))]
         standing = np.vstack([scores, np.full((len(self.terms) - len(scores), len(top)), -np.inf, np.float32)])
-        rejected = self.padded(self.ranking.contest.rejected)
+        rejected = self.padded(self.ranking.expansion.rejected)
         return np.where(self.seeds, top, np.where(rejected | self.covered, np.minimum(standing, 0), standing))

@@ -34,12 +34,12 @@ def _among(values: Integers, wanted: Sequence[int]) -> Flags:
     return np.asarray(np.logical_or.reduce([values == value for value in map(int, wanted)]))
 
 
-class Company(NamedTuple):
+class NearbyValences(NamedTuple):
     alike: Flags
     opposite: Flags
 
 
-class Reading:
+class HitTable:
     """A batch's hits, of the lexicon and of the grammar. `words` are the places of those that appraise or name.
 
     Arrays with plural names, such as `roles`, have a value for each hit and a last one for NONE, which a search gives
@@ -138,10 +138,10 @@ class Reading:
         holds[own[chosen]] = True
         return np.asarray(holds[own])
 
-    def valences_in(self, unit: Int64s, valence: Integers, chosen: Flags) -> Company:
+    def valences_in(self, unit: Int64s, valence: Integers, chosen: Flags) -> NearbyValences:
         """Whether each word's unit holds a chosen word of its own valence, and one of the other."""
         good, bad = (self.shares(chosen & (valence == sign), unit) for sign in (1, -1))
-        return Company(alike=np.where(valence > 0, good, bad), opposite=np.where(valence > 0, bad, good))
+        return NearbyValences(alike=np.where(valence > 0, good, bad), opposite=np.where(valence > 0, bad, good))
 
     def byte_span(self, places: Int64s) -> tuple[Int64s, Int64s]:
         """Where some hits begin and end in `data`."""
