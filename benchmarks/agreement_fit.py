@@ -13,9 +13,17 @@ from benchmarks.common import main
 from benchmarks.regression import as_toml, logistic
 from seedlex import SeedlexWarning, Seeds
 from seedlex.learning.coefficients import Coefficients
-from seedlex.learning.grounding import confidence, passage_scores, scales
+from seedlex.learning.grounding import passage_scores, scales
 from seedlex.learning.grounding.passage_embedding import embed_passages
 from seedlex.learning.grounding.term_features import TermFeatures
+from seedlex.learning.grounding.term_statistics import (
+    POLE_SIGNALS,
+    SIGNALS,
+    confidence_signals,
+    own_passages,
+    pole_signals,
+    sum_by_best_term,
+)
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.text.sample import text_hashes
 
@@ -118,8 +126,8 @@ def fit_confidence(trials: list[Trial], names: tuple[str, ...]) -> dict[str, flo
     parts = []
     for each in trials:
         read = passage_scores.PassageScores(each.log_odds, each.signals)
-        best_term_sums = confidence.sum_by_best_term(each.features, read)
-        signals = confidence.confidence_signals(each.features, read, best_term_sums)
+        best_term_sums = sum_by_best_term(each.features, read)
+        signals = confidence_signals(each.features, read, best_term_sums)
         for column, passages in enumerate(best_term_sums.passages.T):
             merit = np.where(
                 (passages > 0) & ~each.features.seeds[:, column],
@@ -129,7 +137,7 @@ def fit_confidence(trials: list[Trial], names: tuple[str, ...]) -> dict[str, flo
             rows = np.argsort(-merit, kind="stable")[: min(TERMS_FITTED, np.isfinite(merit).sum())]
             values = [np.broadcast_to(signals[name], best_term_sums.passages.shape)[rows, column] for name in names]
             weights = passages[rows] ** 0.7 / np.sqrt(np.arange(len(rows)) + 10)
-            shares = (each.truth[:, column] @ confidence.own_passages(each.features, column))[rows] / passages[rows]
+            shares = (each.truth[:, column] @ own_passages(each.features, column))[rows] / passages[rows]
             parts.append((np.stack(values, 1), shares, each.weight * weights / weights.sum()))
     return logistic(parts, names, own_intercepts=False)
 
@@ -143,16 +151,16 @@ def fit_poles(data: Path, tables: dict[str, dict[str, float]]) -> dict[str, floa
         sides = np.nan_to_num(np.sign(values - np.nanmean(values)))
         read = passage_scores.score_passages(features, lambda name, declared: Coefficients(tables[name], declared))
         leanings = scales.term_leanings(features, scales.leanings(features, read, 0), 0)
-        signals = confidence.pole_signals(features, np.stack([leanings, -leanings], axis=1))
+        signals = pole_signals(features, np.stack([leanings, -leanings], axis=1))
         affirmed = features.uses.affirmed.sign()
         passages = abs(sides) @ affirmed
         for column, side in enumerate((1, -1)):
             merit = np.where(passages > 0, signals["score"][:, column] + 2 * signals["leaning"][:, column], -np.inf)
             rows = np.argsort(-merit, kind="stable")[: 2 * TERMS_FITTED]
             shares, weights = ((sides == side) @ affirmed)[rows] / passages[rows], np.sqrt(passages[rows])
-            known = np.stack([signals[name][rows, column] for name in confidence.POLE_SIGNALS], 1)
+            known = np.stack([signals[name][rows, column] for name in POLE_SIGNALS], 1)
             parts.append((known, shares, weights / weights.sum()))
-    return logistic(parts, confidence.POLE_SIGNALS, own_intercepts=False)
+    return logistic(parts, POLE_SIGNALS, own_intercepts=False)
 
 
 def fit_all(trials: list[Trial]) -> dict[str, dict[str, float]]:
@@ -170,7 +178,7 @@ def fit_all(trials: list[Trial]) -> dict[str, dict[str, float]]:
     tables["level"] = fit_levels(trials, signals, passage_scores.LEVEL)
     for each, found in zip(trials, signals, strict=True):
         each.log_odds = each.log_odds + Coefficients(tables["level"], passage_scores.LEVEL).weigh(found)
-    tables["confidence"] = fit_confidence(coded, confidence.SIGNALS)
+    tables["confidence"] = fit_confidence(coded, SIGNALS)
     return tables
 
 

@@ -17,8 +17,7 @@ from benchmarks import learning_tasks as tasks
 from benchmarks.common import gold, main, print_table, reviews
 from benchmarks.learning_fit import Trial, fit_rounds, trial
 from benchmarks.learning_tasks import DEVELOPMENT, HELD_OUT, MAIN, SPANISH, VALIDATION, Task, learner, seeds_of
-from seedlex.learning.fusion.ranking import rank_terms, shipped_rounds
-from seedlex.learning.fusion.signals import SetExpansion
+from seedlex.learning.fusion.ranking import SetExpansion, rank_terms, shipped_rounds
 
 OTHER_ENCODER, EVERY_WORD, VERDICTS = "Xenova/all-MiniLM-L6-v2", 3000, 50
 SPLITS = {"main": MAIN, "validation": VALIDATION, "held out": HELD_OUT}

@@ -12,8 +12,7 @@ from benchmarks.learning_tasks import DEVELOPMENT, Task, in_lists, is_judged, le
 from benchmarks.regression import as_toml, logistic
 from seedlex import SeedlexWarning
 from seedlex.learning.coefficients import Coefficients
-from seedlex.learning.fusion.ranking import shipped_rounds
-from seedlex.learning.fusion.signals import DECLARED, SetExpansion
+from seedlex.learning.fusion.ranking import DECLARED, SetExpansion, shipped_rounds
 from seedlex.learning.fusion.space import corpus_space
 from seedlex.learning.seed_terms import corpus_categories
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array
 
 from benchmarks.common import reviews
 from seedlex.evidence.corpus_vectors import unit_rows
-from seedlex.learning.fusion.signals import SetExpansion
+from seedlex.learning.fusion.ranking import SetExpansion
 from seedlex.learning.fusion.space import TermSpace
 from seedlex.text.words import token_table
 

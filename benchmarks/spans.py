@@ -6,8 +6,8 @@ import polars as pl
 
 from benchmarks.common import main, print_table
 from seedlex import ContextMatcher, Matcher, fit, fit_context
+from seedlex.extraction.fitting import compare
 from seedlex.extraction.marked import read_marked
-from seedlex.extraction.thresholds import compare
 from seedlex.text.words import term_keys
 
 DATA_SETS = ("semeval14_restaurants", "semeval14_laptops", "epinions_hotels")

@@ -8,7 +8,7 @@ import polars as pl
 
 import seedlex
 from benchmarks.common import main, print_table, process_cost, reviews
-from seedlex.validation.shares import Uncoded, corrected_share
+from seedlex.validation.code_evaluation import Uncoded, corrected_share
 
 DRAWS = 200
 SAMPLE_SIZES = (100, 300, 1000)

@@ -1,4 +1,4 @@
-from seedlex.evidence.graph_cache import cached_graph
+from seedlex.evidence.encoder import cached_graph
 
 
 def test_a_graph_is_built_again_only_if_it_is_another_or_damaged(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from seedlex.errors import InputError, SeedlexWarning
 from seedlex.evidence.encoder import Encoder
-from seedlex.evidence.phrase_index import PhraseIndex
+from seedlex.evidence.phrases import PhraseIndex
 from seedlex.evidence.vector_cache import VectorCache
 from seedlex.evidence.vectors import load_vectors
 from seedlex.text.corpus import Corpus, Tokens

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from seedlex import Lexicon, Matcher, SeedlexError, SeedlexWarning, Seeds, fit
+from seedlex.extraction.fitting import by_threshold
 from seedlex.extraction.marked import read_marked
-from seedlex.extraction.thresholds import by_threshold
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -13,7 +13,7 @@ import seedlex
 from seedlex import Learner, Lexicon, SeedlexError, SeedlexWarning, Seeds
 from seedlex.learning.coefficients import Coefficients
 from seedlex.learning.fusion import rank_terms
-from seedlex.learning.fusion.signals import DECLARED
+from seedlex.learning.fusion.ranking import DECLARED
 from seedlex.learning.fusion.space import corpus_space
 from seedlex.learning.method import Growth
 from seedlex.learning.seed_terms import corpus_categories

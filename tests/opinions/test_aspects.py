@@ -11,7 +11,7 @@ from seedlex import Lexicon, SeedlexError
 from seedlex.learning.seeds import PRESETS
 from seedlex.lexicon.proposals import as_proposed
 from seedlex.opinions.aspects.grammar import AspectGrammar
-from seedlex.opinions.aspects.pairs import learn_pairs
+from seedlex.opinions.aspects.opinion_learning import learn_pairs
 from seedlex.opinions.aspects.reader import AspectReader
 from seedlex.text import batches
 

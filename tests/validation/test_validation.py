@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 from seedlex import InputError, Lexicon, SeedlexWarning, evaluate_texts, learn
-from seedlex.validation.reliability import spearman_brown
-from seedlex.validation.shares import Uncoded, corrected_share
+from seedlex.validation.code_evaluation import Uncoded, corrected_share
+from seedlex.validation.robustness import spearman_brown
 
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
 ROWS = [

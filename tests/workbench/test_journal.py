@@ -2,7 +2,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedlex.workbench.journal import Journal
+from seedlex.workbench.document import Journal
 
 START = dict.fromkeys("abcdef", ("learned", None))
 

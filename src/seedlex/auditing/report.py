@@ -8,9 +8,9 @@ from pathlib import Path
 from seedlex.auditing import checks
 from seedlex.auditing.advice import Commands, without_folders
 from seedlex.auditing.applied_lexicon import AppliedLexicon, Finding
+from seedlex.auditing.checks import missing
 from seedlex.auditing.comparison import LexiconComparison
 from seedlex.auditing.display import Sides, as_page, as_text
-from seedlex.auditing.missing import missing
 from seedlex.auditing.shifts import group_gap
 from seedlex.errors import InputError, argument, counted
 from seedlex.lexicon import Lexicon

@@ -67,8 +67,8 @@ def run(options: Namespace) -> None:
     from seedlex.errors import InputError
     from seedlex.lexicon import Lexicon
     from seedlex.opinions.aspects import aspects
+    from seedlex.opinions.aspects.analysis import mention_batches
     from seedlex.opinions.aspects.lexicons import AspectOptions
-    from seedlex.opinions.aspects.mentions import mention_batches
     from seedlex.reports.pages import is_page, source_name
     from seedlex.tables import write_table
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from seedlex.cli import options as shared
-from seedlex.cli.seed_options import add_vectors
+from seedlex.cli.options import add_vectors
 
 
 def _pair(value: str) -> tuple[str, str]:

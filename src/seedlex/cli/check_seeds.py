@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from seedlex.cli import options as shared
-from seedlex.cli.seed_options import add_seeds, add_vectors, seeds_and_inputs
+from seedlex.cli.options import add_seeds, add_vectors, seeds_and_inputs
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seedlex.cli import options as shared
-from seedlex.cli.seed_options import add_vectors
+from seedlex.cli.options import add_vectors
 from seedlex.errors import InputError, argument
 from seedlex.runtime.progress import log
 
@@ -145,7 +145,7 @@ def _on_texts(options: Namespace) -> None:
     from seedlex.reports.charts import check_chart
     from seedlex.reports.pages import is_page
     from seedlex.tables import write_table
-    from seedlex.tables.codes import is_codes_path
+    from seedlex.tables.labels import is_codes_path
     from seedlex.tables.writing import table_format
     from seedlex.validation import evaluate_texts
     from seedlex.validation.robustness import SPLITS
@@ -207,7 +207,7 @@ def _against_gold(lexicons: dict[str, Lexicon], options: Namespace) -> None:
 
 
 def _against_spans(lexicons: dict[str, Lexicon], options: Namespace) -> None:
-    from seedlex.extraction.thresholds import LECTURE_THRESHOLDS
+    from seedlex.extraction.fitting import LECTURE_THRESHOLDS
     from seedlex.tables import write_table
     from seedlex.validation.spans import evaluate_spans
 

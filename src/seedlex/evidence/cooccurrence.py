@@ -9,17 +9,15 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from seedlex.errors import InputError, warn
-from seedlex.evidence.phrases import join_phrases, spaced_out
+from seedlex.evidence.phrases import IdRuns, join_phrases, number_terms, spaced_out
 from seedlex.language import is_content, language_code
 from seedlex.runtime.arrays import Doubles, Int32s, Int64s
 from seedlex.runtime.kernels import kernel
 from seedlex.runtime.progress import Progress, silent
 from seedlex.text.batches import Texts, as_list
-from seedlex.text.corpus import UNKNOWN, Corpus, Tokens, Vocabulary
+from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
 from seedlex.text.words import term_keys
 
-IdRuns = Sequence[Sequence[int]]
-"""Phrases, each as its token ids."""
 COMMONEST = 1000  # content words that are counted where no terms are given
 WIDEST_WINDOW = 200  # tokens
 
@@ -104,21 +102,6 @@ def window_offsets(window: int) -> list[int]:
     if not 2 <= window <= WIDEST_WINDOW:
         raise InputError(f"A window holds 2 to {WIDEST_WINDOW} tokens, not {window}. The default is 20.")
     return around(window - 1)
-
-
-def number_terms(vocabulary: Vocabulary, keys: Sequence[str]) -> tuple[list[int], IdRuns]:
-    """An id for each folded term (`UNKNOWN` if the corpus lacks a token), and the `phrases` that these ids need."""
-    phrases: dict[tuple[int, ...], int] = {}
-    numbers = []
-    others = [key for key in keys if key not in vocabulary.index]
-    ids_of = dict(zip(others, vocabulary.ids(others), strict=True))
-    for key in keys:
-        ids = (vocabulary.index[key],) if key in vocabulary.index else ids_of[key]
-        is_phrase = len(ids) > 1 and UNKNOWN not in ids
-        numbers.append(
-            phrases.setdefault(ids, len(vocabulary) + len(phrases)) if is_phrase else min(ids, default=UNKNOWN)
-        )
-    return numbers, list(phrases)
 
 
 def pointwise_information(joint: ArrayLike, first: ArrayLike, second: ArrayLike, total: float) -> Doubles:

@@ -1,8 +1,11 @@
 """A pretrained text encoder, run by onnxruntime."""
 
+import hashlib
 import json
 import threading
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +13,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seedlex.errors import SeedlexError
-from seedlex.evidence.graph_cache import cached_graph
 from seedlex.evidence.hub import ModelFiles
 from seedlex.runtime.arrays import Floats, Int64s, Integers
+from seedlex.runtime.cache_folder import cache_folder
 from seedlex.runtime.threads import ordered_map
+from seedlex.tables import atomic_write
 
 if TYPE_CHECKING:
     from seedlex.evidence.pooling import Pooling
@@ -24,6 +28,26 @@ READING_MODEL = "intfloat/e5-small-v2"  # reads texts beside the default, which 
 BATCH_PIECES = 256  # in one pass through the model; larger batches fall out of the processor's cache
 LONGEST_TERM_PIECES = 64  # far more than a term of a few words has
 _GRAPH = "onnx/model.onnx"
+
+
+def cached_graph(facts: bytes, build: Callable[[], bytes]) -> bytes:
+    """The 8-bit graph that was built last. To import onnx and round the weights again would take over half a second.
+
+    `facts` are all that the graph depends on, besides the code that builds it.
+    """
+    key = hashlib.sha256(facts + Path(__file__).with_name("bert_graph.py").read_bytes()).hexdigest()
+
+    def header(graph: bytes) -> bytes:
+        return f"{key} {zlib.crc32(graph)}\n".encode()
+
+    with suppress(OSError), (cache_folder() / "encoder.graph").open("rb") as file:
+        stored, graph = file.readline(), file.read()
+        if stored == header(graph):
+            return graph
+    graph = build()
+    with suppress(OSError, SeedlexError), atomic_write(cache_folder() / "encoder.graph") as temporary:
+        temporary.write_bytes(header(graph) + graph)
+    return graph
 
 
 def equal_length_batches(lengths: Integers, pieces: int) -> Iterator[Integers]:

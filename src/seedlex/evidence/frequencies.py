@@ -1,4 +1,4 @@
-"""Frequency lists of a corpus's words and phrases, in all or by group."""
+"""Frequency lists of a corpus's words and phrases, and their keyness in a group by weighted log odds."""
 
 from functools import partial
 
@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from seedlex.errors import InputError, argument, counted
-from seedlex.evidence.keyness import weighted_log_odds
 from seedlex.evidence.phrases import spaced_out
 from seedlex.language import identify_texts, is_content, language_code
 from seedlex.runtime.arrays import Flags
@@ -23,6 +22,18 @@ LONGEST_PHRASE = 8  # words
 DISTINCTIVE_WORDS = 3  # in the longest term of a group's list, by default
 DISTINCTIVE_TERMS = 25  # in a group's list, by default
 _COUNT = pl.len().cast(pl.Int64).alias("count")
+
+
+def weighted_log_odds(own: pl.Expr, own_words: pl.Expr, everywhere: pl.Expr, all_words: pl.Expr) -> pl.Expr:
+    """The z-score of a term's log odds in a group against the rest, from its counts and their numbers of words.
+
+    These are Monroe, Colaresi and Quinn's (2008) weighted log odds. The prior is the whole corpus, once. A weaker one
+    would give a term that only the group uses a z-score near 0.
+    """
+    inside, outside = own + everywhere, everywhere - own + everywhere
+    inside_words, outside_words = own_words + all_words, all_words - own_words + all_words
+    log_odds = (inside / (inside_words - inside)).log() - (outside / (outside_words - outside)).log()
+    return log_odds / (1 / inside + 1 / outside).sqrt()
 
 
 def _runs(tokens: Tokens, length: int, usable: Flags) -> pl.DataFrame:

@@ -8,8 +8,8 @@ import polars as pl
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, hstack
 
-from seedlex.evidence.cooccurrence import IdRuns, positions
-from seedlex.evidence.phrases import join_phrases, spaced_out
+from seedlex.evidence.cooccurrence import positions
+from seedlex.evidence.phrases import IdRuns, join_phrases, spaced_out
 from seedlex.runtime.arrays import Flags, Int32s, Int64s, Integers
 from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
 

@@ -14,10 +14,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
+import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from seedlex.evidence.vectors import Vectors, load_vectors
-from seedlex.language import ENGLISH, Language, identify_vocabulary
+from seedlex.language import ENGLISH, Language, identify_vocabulary, is_content
+from seedlex.learning.seeds import Category
+from seedlex.runtime.arrays import Flags
 from seedlex.runtime.progress import Progress, silent
 from seedlex.text.corpus import Corpus
 
@@ -61,3 +65,32 @@ class Growth(NamedTuple):
     `log_odds` of `classify`, and the `spelling` that a folded term is written in."""
     record: dict[str, Any]
     """For the run record: the settings in force, the vectors' name, and whatever else was learned."""
+
+
+class WordPool(NamedTuple):
+    """The words that the counting methods may learn, with the seeds marked among them."""
+
+    words: tuple[str, ...]
+    """The commonest content words, then the seeds and rejected terms that are not among them."""
+    learnable: Flags
+    seeds: Flags
+    """Categories × words, as is `rejected`."""
+    rejected: Flags
+    opposite: csr_array
+    """Categories × categories. `opposite @ rows` gives each category its opposite's row, or zeros if it has none."""
+
+
+def word_pool(materials: Materials, categories: list[Category], min_count: int) -> WordPool:
+    vocabulary = materials.corpus.vocabulary
+    common = np.flatnonzero(is_content(vocabulary, materials.language.code) & (vocabulary.counts >= min_count))[
+        :MOST_WORDS
+    ]
+    given = sorted(term for category in categories for term in category.terms + category.rejected)
+    words = tuple(dict.fromkeys([*(vocabulary.tokens[number] for number in common), *given]))
+    place = {word: number for number, word in enumerate(words)}
+    seeds, rejected = np.zeros((2, len(categories), len(words)), bool)
+    for row, category in enumerate(categories):
+        seeds[row, [place[term] for term in category.terms]] = True
+        rejected[row, [place[term] for term in category.rejected]] = True
+    opposite = csr_array(np.array([[other.name == one.opposite for other in categories] for one in categories]))
+    return WordPool(words, np.arange(len(words)) < len(common), seeds, rejected, opposite)

@@ -5,10 +5,10 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from seedlex.errors import InputError
-from seedlex.evidence.cooccurrence import number_terms, pointwise_information, window_counts, window_offsets
-from seedlex.learning.method import Growth, Materials
+from seedlex.evidence.cooccurrence import pointwise_information, window_counts, window_offsets
+from seedlex.evidence.phrases import number_terms
+from seedlex.learning.method import Growth, Materials, word_pool
 from seedlex.learning.seeds import Category
-from seedlex.learning.word_pool import word_pool
 from seedlex.runtime.arrays import Doubles, Int64s
 from seedlex.runtime.progress import log
 from seedlex.text.corpus import Corpus

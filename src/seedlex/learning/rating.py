@@ -11,8 +11,7 @@ from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.evidence.wordnet import common_words
 from seedlex.language import ENGLISH, identify_words, language_code
 from seedlex.learning.fusion import Ranking, rank_terms
-from seedlex.learning.fusion.space import TermSpace, corpus_space
-from seedlex.learning.fusion.word_relations import word_relations
+from seedlex.learning.fusion.space import TermSpace, corpus_space, word_relations
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.seed_terms import as_written, folded_categories
 from seedlex.learning.seeds import Seeds, SeedSource

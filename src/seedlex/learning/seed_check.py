@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from seedlex.evidence.phrase_index import term_counts
+from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.vectors import Vectors
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.fusion.space import TermSpace, corpus_space

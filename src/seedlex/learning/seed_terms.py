@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from seedlex.errors import MOST_NAMED, InputError, first_few, warn
-from seedlex.evidence.phrase_index import term_counts
+from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.spelling import near_spellings
 from seedlex.learning.seeds import Category, Seeds
 from seedlex.runtime.progress import log

@@ -23,12 +23,11 @@ from seedlex.lexicon.columns import (
 )
 from seedlex.lexicon.edits import LexiconData
 from seedlex.lexicon.formats import read_lexicon
-from seedlex.lexicon.formats.choices import ReadOptions, as_columns
+from seedlex.lexicon.formats.source import ReadOptions, as_columns
 from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.python_objects import as_frame, term_rows
 from seedlex.lexicon.run_record import read_run
-from seedlex.lexicon.saving import save
-from seedlex.lexicon.versions import FileVersion, note_seen
+from seedlex.lexicon.saving import FileVersion, note_seen, save
 from seedlex.runtime.threads import claim_polars
 from seedlex.text.terms import HAS_WILDCARD, term_keys
 

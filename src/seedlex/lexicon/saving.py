@@ -1,6 +1,9 @@
 """Write a lexicon over another: keep the person's work in that one, or refuse."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,12 +13,41 @@ from seedlex.lexicon.edits import LexiconData, keep_edits, own_columns, persons_
 from seedlex.lexicon.formats import form_of_output, read_lexicon, write_lexicon
 from seedlex.lexicon.run_record import read_run, write_run
 from seedlex.lexicon.verdicts import VERDICTS
-from seedlex.lexicon.versions import FileVersion, note_seen, was_seen
 from seedlex.runtime.progress import log
 from seedlex.tables import read_table
 from seedlex.tables.output import refuse_work, write_lock
 
 _NAMED_TERMS = 5  # enough to recognise the file by
+
+
+class FileVersion(NamedTuple):
+    """A state of a lexicon file. This program may write its own edits over a state that it has seen."""
+
+    path: Path
+    marks: tuple[int, ...]
+    """They change whenever the file is written or replaced."""
+
+    @classmethod
+    def of(cls, path: Path) -> FileVersion:
+        try:
+            status = path.stat()
+        except OSError:  # Its reader reports that.
+            return cls(path, ())
+        return cls(path.resolve(), (status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+_seen: dict[Path, tuple[FileVersion, object]] = {}
+
+
+def note_seen(version: FileVersion, run: object) -> None:
+    """Remember that this program loaded or wrote the file, and the run record that came with it."""
+    _seen[version.path] = version, run
+
+
+def was_seen(version: FileVersion, run: object) -> bool:
+    """Whether the file is as this program last saw it, and `run` is no other than the record that it had then."""
+    seen, seen_run = _seen.get(version.path, (None, None))
+    return seen == version and (run is None or run is seen_run)
 
 
 def existing(path: str | Path) -> LexiconData | None:

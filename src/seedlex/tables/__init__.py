@@ -4,9 +4,8 @@ from seedlex.tables.corpus import read_corpus
 from seedlex.tables.delimited import LINE
 from seedlex.tables.jsonl import read_records
 from seedlex.tables.output import atomic_write, protect_inputs
-from seedlex.tables.sheets import read_table
+from seedlex.tables.sheets import read_table, read_terms
 from seedlex.tables.streams import read_text
-from seedlex.tables.terms import read_terms
 from seedlex.tables.writing import write_table
 
 __all__ = [

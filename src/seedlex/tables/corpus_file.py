@@ -11,14 +11,12 @@ import polars as pl
 from seedlex.errors import InputError, warn
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import parquet, streams
-from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, find_layout, read_rows
-from seedlex.tables.documents import document_kind, document_text
+from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, check_merged_rows, find_layout, read_rows, with_quoting
+from seedlex.tables.documents import PLAIN_TEXTS, document_kind, document_text, is_wrapped, plain_texts
 from seedlex.tables.formula_escaping import unguard
 from seedlex.tables.headers import find_column, is_name
 from seedlex.tables.json_corpus import json_table
 from seedlex.tables.jsonl import JSON_LINES
-from seedlex.tables.plain import PLAIN_TEXTS, is_wrapped, plain_texts
-from seedlex.tables.quoting import check_merged_rows, with_quoting
 from seedlex.tables.request import (
     PLAIN_MODES,
     SAMPLE_ROWS,

@@ -17,6 +17,7 @@ import polars as pl
 from seedlex.errors import InputError, LimitError
 from seedlex.tables.formula_escaping import unguard_name
 from seedlex.tables.headers import HEADER_ROWS, column_names, filled, first_full_row, named_header
+from seedlex.tables.request import ReadMode, corpus_setting
 from seedlex.tables.streams import File, check_record, kind, label
 
 LINE = "#line"
@@ -27,6 +28,8 @@ MAX_CELLS = 50_000_000
 """The most cells in a table that is read whole, or in one block of a corpus."""
 _NO_DELIMITER = "\x1f"
 SAMPLE_BYTES = 100_000  # Under the csv module's limit for a cell.
+
+_QUOTED_LINES = re.compile(rb'^"((?:[^"]++|"")*+)"\r?$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -216,3 +219,31 @@ def _parse(data: bytes, layout: Layout) -> pl.DataFrame:
 def _numbered(frame: pl.DataFrame, line: int) -> pl.DataFrame:
     height = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
     return frame.with_columns((line + height.cum_sum() - height).alias(LINE))
+
+
+def with_quoting(layout: Layout, head: bytes, path: File, read_as: ReadMode | None) -> Layout:
+    """TSV is written with and without quoting. With several columns each row shows which; with one, the file must."""
+    if read_as == "unquoted":
+        return replace(layout, quoting="none")
+    if read_as == "table" or len(layout.names) > 1 or kind(path) not in (".tsv", ".tab"):
+        return layout
+    if any(b'""' in cell or b"\t" in cell for cell in _QUOTED_LINES.findall(head)):
+        return layout
+    return replace(layout, quoting="doubtful")
+
+
+def check_merged_rows(rows: pl.DataFrame, text: str, layout: Layout, path: File) -> None:
+    """Refuse a text that holds further rows: in a file that may have no quoting, or under the next row's number."""
+    broken = rows.filter(rows[text].str.contains("\n", literal=True))
+    if layout.quoting != "doubtful":
+        if text == layout.names[0] or broken.is_empty():
+            return
+        next_number = pl.first().cast(pl.Int64, strict=False) + 1
+        next_row = pl.concat_str(pl.lit("\n"), next_number, pl.lit(layout.delimiter))
+        broken = broken.filter(pl.selectors.by_name(text).as_expr().str.contains(next_row, literal=True))
+    if broken.height:
+        raise InputError(
+            f"{label(path)}: the text that begins {broken[text][0].splitlines()[0][:60]!r} opens with a quotation mark "
+            f"that closes lines later, so it may be several rows. If quotation marks are part of the texts, use "
+            f"{corpus_setting('read_as', 'unquoted')}. If they enclose texts, use {corpus_setting('read_as', 'table')}."
+        )

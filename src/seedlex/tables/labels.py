@@ -1,14 +1,27 @@
-"""What a column of codes says about each text: some categories, none of them, a rating, or nothing."""
+"""What a column of codes says about each text: some categories, none of them, a rating, or nothing.
+
+The review page keeps its codes in a table that is also a corpus, which `learn` and `evaluate` read.
+"""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import polars as pl
+
+from seedlex.errors import InputError
+from seedlex.tables.sheets import read_table
 
 YES = ("1", "true", "yes", "y", "x")
 NO = ("0", "false", "no", "n")
 _BRACKETED = r"^\[(.*)\]$"  # a list as pandas and JSON write it into one cell
 _MISSING = ("", "na", "n/a", "nan", "null", "<na>")  # as R, pandas and databases write an empty cell
+
+TRAIN = "train"  # the label cells of texts that were chosen to learn from
+TEST = "test"  # the label cells of the random sample
+CODE_COLUMNS = ("doc", "text", TRAIN, TEST)
+_SUFFIX = ".codes.csv"
+_NONE = "[]"  # a blank cell would be a text that nobody coded
 
 
 def _plain(cells: pl.Series) -> pl.Series:
@@ -83,3 +96,29 @@ def memberships(cells: pl.Series, categories: Sequence[str]) -> pl.DataFrame:
         lists = label_lists(cells).list.eval(pl.element().str.to_lowercase())
         columns = [lists.list.contains(name) for name in folded]
     return pl.DataFrame(dict(zip(categories, columns, strict=True)))
+
+
+def codes_path(lexicon_path: Path) -> Path:
+    return lexicon_path.with_name(f"{lexicon_path.stem}{_SUFFIX}")
+
+
+def is_codes_path(path: Path) -> bool:
+    return path.name.endswith(_SUFFIX)
+
+
+def no_codes() -> pl.DataFrame:
+    return pl.DataFrame(schema=dict.fromkeys(CODE_COLUMNS, pl.String))
+
+
+def read_codes(path: Path) -> pl.DataFrame:
+    """The standard columns and then the user's, as strings."""
+    table = read_table(path, expect=CODE_COLUMNS)
+    if "text" not in table.columns or not {TRAIN, TEST} & set(table.columns):
+        raise InputError(f"{path} is no table of codes. It needs the columns text, {TRAIN} and {TEST}.")
+    return pl.concat([no_codes(), table], how="diagonal")
+
+
+def label_cell(labels: Sequence[str]) -> str:
+    if odd := [label for label in labels if ";" in label or "|" in label]:
+        raise InputError(f"A code cannot hold ; or |, which part the codes in a cell. Rename the category {odd[0]!r}.")
+    return ";".join(labels) or _NONE

@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.errors import InputError
-from seedlex.tables.json_documents import grid_records
+from seedlex.tables.json_corpus import grid_records
 from seedlex.tables.kept import with_lists
 from seedlex.tables.request import SAMPLE_ROWS, TEXT_NAMES, Table
 from seedlex.tables.values import as_text, text_cells

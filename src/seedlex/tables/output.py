@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from seedlex.errors import InputError, OutputError
-from seedlex.tables.folders import corpus_files
+from seedlex.tables.corpus import corpus_files
 from seedlex.tables.overwrite_check import judged_table, workbook_extras
 
 LOCK_SECONDS = 60  # to wait for another writer; saving even a very large lexicon takes less

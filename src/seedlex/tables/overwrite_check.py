@@ -5,12 +5,11 @@ import zipfile
 from pathlib import Path
 
 from seedlex.errors import InputError
-from seedlex.tables.codes import COLUMNS as CODE_COLUMNS
 from seedlex.tables.headers import plain
 from seedlex.tables.jsonl import JSON_LINES
-from seedlex.tables.sheets import read_table
+from seedlex.tables.labels import CODE_COLUMNS
+from seedlex.tables.sheets import TERM_NAMES, read_table
 from seedlex.tables.streams import MB, kind, raw_blocks
-from seedlex.tables.terms import TERM_NAMES
 
 _TOP_BYTES = 8_000  # enough for a title and a header
 _TOP_LINES = 6

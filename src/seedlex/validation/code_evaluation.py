@@ -1,23 +1,78 @@
-"""The figures of one lexicon against coded texts."""
+"""One lexicon against coded texts: its agreement, and its categories' shares of the corpus, corrected by the codes."""
 
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from seedlex.language import ENGLISH
 from seedlex.reports.inputs import Group
+from seedlex.runtime.arrays import Flags
 from seedlex.scoring.groups import natural_order
 from seedlex.validation import error_analysis
-from seedlex.validation.agreement import YES_FROM, Estimate, agreement, correlation, f1_gain
-from seedlex.validation.codes import GoldCodes
+from seedlex.validation.agreement import (
+    PSEUDO_COUNT,
+    YES_FROM,
+    Clusters,
+    Estimate,
+    agreement,
+    cluster_numbers,
+    correlation,
+    f1_gain,
+    outcomes_of,
+    resampled_counts,
+    resampler,
+)
+from seedlex.validation.coded_corpus import GoldCodes
 from seedlex.validation.holdout import Holdout, OutOfFoldLexicon
 from seedlex.validation.predictor import Predictor, seeds_alone
-from seedlex.validation.shares import Uncoded, corrected_share, looks_random
+
+_SUSPECT_GAP = 4.0  # standard errors; chance alone reaches this for about one category in 15,000
 
 FIGURES = ("precision", "recall", "f1", "kappa", "ap")
 Row = dict[str, Any]
+
+
+class Uncoded(NamedTuple):
+    """The texts that nobody coded."""
+
+    texts: int
+    flagged: int
+
+
+def corrected_share(
+    coded: Flags, flagged: Flags, uncoded: Uncoded, *, known: Flags, clusters: Clusters = None
+) -> Estimate:
+    """The share of all texts that coders would put in the category.
+
+    The uncoded texts that the lexicon flags belong as often as the flagged ones in the sample do, and likewise the
+    unflagged. Coded texts count as they were coded, so the interval closes as the sample grows to the whole corpus.
+
+    Args:
+        coded, flagged: the coders' and the lexicon's answers in the sample.
+        known: the codes of further texts, which the lexicon was learned from and so say nothing of its errors.
+        clusters: those of the sample's texts.
+    """
+    random = resampler()
+    expected = float(coded.sum() + known.sum())
+    weights = resampled_counts(outcomes_of(flagged, coded), np.full(4, PSEUDO_COUNT), cluster_numbers(clusters))
+    resampled = np.full(weights.shape[1:], expected)
+    sides = (coded[~flagged], uncoded.texts - uncoded.flagged), (coded[flagged], uncoded.flagged)
+    for (answers, texts), (no, yes) in zip(sides, np.split(weights, 2), strict=True):
+        expected += texts * (answers if len(answers) else coded).mean()
+        resampled += random.binomial(texts, yes / (yes + no))
+    total = len(coded) + len(known) + uncoded.texts
+    return Estimate.from_resamples(expected / total, resampled / total)
+
+
+def looks_random(flagged: Flags, uncoded: Uncoded) -> bool:
+    """Whether the lexicon flags about as many of the sample's texts as of the others."""
+    from scipy.special import ndtr
+    from scipy.stats import hypergeom
+
+    draw = hypergeom(len(flagged) + uncoded.texts, flagged.sum() + uncoded.flagged, len(flagged))
+    return bool(min(draw.cdf(flagged.sum()), draw.sf(flagged.sum() - 1)) > ndtr(-_SUSPECT_GAP))
 
 
 class CodeEvaluation:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from seedlex.evidence.keyness import weighted_log_odds
+from seedlex.evidence.frequencies import weighted_log_odds
 from seedlex.language import is_content
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher

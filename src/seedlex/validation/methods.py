@@ -11,7 +11,7 @@ from seedlex.learning.rerun import recorded_codes
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.validation.agreement import RESAMPLES
-from seedlex.validation.reliability import HALVINGS
+from seedlex.validation.robustness import HALVINGS
 from seedlex.validation.setup import EvaluationSetup, ResultTables
 
 _MEASURES_NAMED = 4  # in one sentence

@@ -25,14 +25,11 @@ from seedlex.tables import write_table
 from seedlex.text.batches import Texts
 from seedlex.validation import display, figures
 from seedlex.validation.code_evaluation import CodeEvaluation
-from seedlex.validation.coded_corpus import CodedCorpus
-from seedlex.validation.codes import GoldCodes
-from seedlex.validation.holdout import Holdout
+from seedlex.validation.coded_corpus import CodedCorpus, GoldCodes
+from seedlex.validation.holdout import Holdout, Relearner
 from seedlex.validation.methods import methods_paragraph
 from seedlex.validation.predictor import Predictor
-from seedlex.validation.relearning import Relearner
-from seedlex.validation.reliability import split_half
-from seedlex.validation.robustness import SPLITS, TRIALS, Robustness, sample_places, summarised
+from seedlex.validation.robustness import SPLITS, TRIALS, Robustness, sample_places, split_half, summarised
 from seedlex.validation.setup import EvaluationSetup
 
 _DIGITS = 4  # more than any interval supports

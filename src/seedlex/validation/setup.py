@@ -8,11 +8,9 @@ import polars as pl
 
 from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import Group
-from seedlex.validation.coded_corpus import CodedCorpus
-from seedlex.validation.codes import GoldCodes
-from seedlex.validation.holdout import Holdout
+from seedlex.validation.coded_corpus import CodedCorpus, GoldCodes
+from seedlex.validation.holdout import Holdout, Relearner
 from seedlex.validation.predictor import Predictor
-from seedlex.validation.relearning import Relearner
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import polars as pl
 
 from seedlex.errors import InputError
+from seedlex.extraction.fitting import LECTURE_THRESHOLDS, by_threshold, compare, shares_labels
 from seedlex.extraction.marked import MarkedSource, read_marked
-from seedlex.extraction.thresholds import LECTURE_THRESHOLDS, by_threshold, compare, shares_labels
 from seedlex.language import language_code
 from seedlex.matcher import Matcher
 from seedlex.reports.charts import Chart, check_chart

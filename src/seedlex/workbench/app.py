@@ -21,9 +21,8 @@ from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.tables.values import without_surrogates
 from seedlex.workbench.coding import QUEUES, Coding
 from seedlex.workbench.document import Conflict
-from seedlex.workbench.editor import Editor
+from seedlex.workbench.editor import Draft, Editor
 from seedlex.workbench.grower import Grower
-from seedlex.workbench.rows import Draft
 from seedlex.workbench.session import Answer, Session
 
 _ASSETS = {

@@ -1,17 +1,79 @@
-"""The changes that the page makes. Each takes a draft and gives a new one."""
+"""The changes that the page makes to a lexicon's rows, with a note of where each verdict came from."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 
 from seedlex.errors import InputError
-from seedlex.lexicon import Lexicon
+from seedlex.lexicon import Lexicon, verdicts
 from seedlex.lexicon.columns import VERDICT_FROM, by_category
 from seedlex.lexicon.regrowing import regrown
 from seedlex.lexicon.verdicts import Verdict
-from seedlex.workbench import verdicts
 from seedlex.workbench.index import TermIndex
-from seedlex.workbench.rows import Draft
+
+_status = pl.col("status")
+_origin = pl.col(VERDICT_FROM)
+
+
+def reviewable(lexicon: Lexicon) -> pl.DataFrame:
+    """With the origin column, and with categories spelled out, since a blank one changes meaning when rejected."""
+    table = lexicon.table.with_columns(lexicon.resolved()["category"])
+    return table if VERDICT_FROM in table else table.with_columns(pl.lit(None, pl.String).alias(VERDICT_FROM))
+
+
+def states(table: pl.DataFrame) -> pl.Expr:
+    """Each row as the page sees it: `open` if it awaits a verdict, or else its status."""
+    is_open = _status.is_null() | _status.is_in(["learned", "suggested"]) | verdicts.is_fitted(table)
+    return pl.when(is_open).then(pl.lit("open")).otherwise(_status).alias("state")
+
+
+def proposed(table: pl.DataFrame) -> pl.Expr:
+    """The present list: what a learner or a dictionary put forward, judged or not. Precision is a share of these."""
+    is_aside = states(table).is_in(["seed", "pruned", "excluded", "hint", "base"]) | _origin.eq_missing("own")
+    return ~is_aside & verdicts.earlier_list().is_null() & pl.col("category").is_not_null()
+
+
+def judge(table: pl.DataFrame, chosen: pl.Series, verdict: Verdict | None, *, sampled: bool = False) -> pl.DataFrame:
+    """Give or clear a verdict, and note its origin: `list`, `sample`, or `own` for a term outside the list."""
+    if verdict is None:
+        changing = chosen & table["status"].is_in(verdicts.VERDICTS).fill_null(False)
+        is_typed = _origin.eq_missing("own") & _status.is_null()
+        cleared = verdicts.judge(table, pl.lit(changing), None)
+        return cleared.with_columns(pl.when(~pl.lit(changing) | is_typed).then(_origin).alias(VERDICT_FROM))
+    is_settled = _status.eq_missing(verdict)
+    if verdict == "accepted":
+        is_settled |= states(table) == "seed"
+    changing = chosen & ~table.select(is_settled).to_series()
+    origin = (
+        pl.when(~pl.lit(changing) | verdicts.earlier_list().is_not_null() | _origin.eq_missing("sample"))
+        .then(_origin)
+        .when(~proposed(table))
+        .then(pl.lit("own"))
+        .otherwise(pl.lit("sample" if sampled else "list"))
+    )
+    origins = table.select(origin.alias(VERDICT_FROM))
+    return verdicts.judge(table, pl.lit(changing), verdict).with_columns(origins)
+
+
+def append(table: pl.DataFrame, terms: pl.DataFrame, category: str, verdict: Verdict) -> pl.DataFrame:
+    """Add `terms` (term, count, evidence) to a category, with its dimension and its pole's sign."""
+    dimension = table.filter(category=category)["dimension"].drop_nulls().first()
+    shared = {"category": category, "dimension": dimension, "status": verdict, VERDICT_FROM: "own"}
+    rows = terms.with_columns(pl.lit(value, pl.String).alias(name) for name, value in shared.items())
+    longer = Lexicon(pl.concat([table, rows.with_columns(confidence=1.0)], how="diagonal"))
+    signs = longer.resolved()["weight"].tail(len(rows))
+    return longer.with_language(Lexicon(table).language).table.with_columns(pl.concat([table["weight"], signs]))
+
+
+class Draft(NamedTuple):
+    """The lexicon at one moment, and what the last Grow did to it."""
+
+    lexicon: Lexicon
+    new: frozenset[str] = frozenset()
+    """The ids of the terms that it proposed."""
+    withdrawn: pl.DataFrame | None = None
+    """The rows that it no longer proposed."""
 
 
 class Editor:
@@ -22,13 +84,13 @@ class Editor:
         table, chosen = self._chosen(draft, ids)
         if verdict != "rejected" and table["category"].filter(chosen).has_nulls():
             raise InputError("A term that is rejected for every category needs one first. Use Move.")
-        return _with_table(draft, verdicts.judge(table, chosen, verdict, sampled=sampled))
+        return _with_table(draft, judge(table, chosen, verdict, sampled=sampled))
 
     def move(self, draft: Draft, ids: Sequence[str], category: str, *, sampled: bool) -> Draft:
         """Reject the terms where they are, which tells Grow as much, and accept them in `category`."""
         table, chosen = self._chosen(draft, ids)
         terms = table.filter(chosen).select("term", evidence="moved from " + pl.col("category"))
-        table = verdicts.judge(table, chosen, "rejected", sampled=sampled)
+        table = judge(table, chosen, "rejected", sampled=sampled)
         # A rejection that holds for every category would hold for the new one too.
         table = table.filter(~(chosen & table["category"].is_null()))
         return _with_table(draft, self._place(table, terms, category, "accepted"))
@@ -65,8 +127,8 @@ class Editor:
             raise InputError("A term needs at least one word or mark.")
         ids = self._index.ids(table)
         new = facts["id"].is_first_distinct() & ~facts["id"].is_in(ids.implode())
-        table = verdicts.judge(table, ids.is_in(facts["id"].implode()), verdict)
-        return verdicts.append(table, terms.with_columns(facts["count"]).filter(new), category, verdict)
+        table = judge(table, ids.is_in(facts["id"].implode()), verdict)
+        return append(table, terms.with_columns(facts["count"]).filter(new), category, verdict)
 
 
 def _with_table(draft: Draft, table: pl.DataFrame) -> Draft:
@@ -74,4 +136,4 @@ def _with_table(draft: Draft, table: pl.DataFrame) -> Draft:
 
 
 def _awaiting(lexicon: Lexicon) -> pl.DataFrame:
-    return lexicon.table.filter(verdicts.states(lexicon.table) == "open")
+    return lexicon.table.filter(states(lexicon.table) == "open")

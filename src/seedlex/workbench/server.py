@@ -19,8 +19,7 @@ from seedlex.text.batches import TextFile, Texts, text_series
 from seedlex.workbench.app import build_app
 from seedlex.workbench.coding import Coding
 from seedlex.workbench.document import LexiconDocument
-from seedlex.workbench.grower import Grower
-from seedlex.workbench.lessons import corpus_codes
+from seedlex.workbench.grower import Grower, corpus_codes
 from seedlex.workbench.session import Session
 
 

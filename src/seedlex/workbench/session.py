@@ -10,18 +10,77 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon
+from seedlex.lexicon.columns import VERDICT_FROM
 from seedlex.lexicon.regrowing import is_finished
-from seedlex.lexicon.verdicts import PULLING
+from seedlex.lexicon.verdicts import PULLING, is_term, list_number
 from seedlex.runtime.progress import Progress, silent
 from seedlex.workbench import spot_check
 from seedlex.workbench.document import Conflict, LexiconDocument
-from seedlex.workbench.editor import Editor
-from seedlex.workbench.index import TermIndex
-from seedlex.workbench.rows import Draft, Listing
+from seedlex.workbench.editor import Draft, Editor, proposed, states
+from seedlex.workbench.index import EntryMatches, TermIndex
+
+_LEAST_DOUBT = 0.05  # so that a common term is worth a look, however sure the learner is
+_SHOWN = ("term", "category", "weight", "confidence", "evidence")
 
 UNDO_STEPS = 200  # each holds a copy of the lexicon
 
 Answer = dict[str, Any]
+
+
+class Listing:
+    def __init__(self, index: TermIndex) -> None:
+        self._index = index
+        self._draws: dict[int, pl.DataFrame] = {}  # by the number of the list
+
+    def of(self, draft: Draft) -> tuple[pl.DataFrame, EntryMatches]:
+        """A row for each entry, and what those entries find."""
+        rows = _cells(draft)
+        rows = (
+            rows.hstack(self._index.facts(rows))
+            # Of duplicate rows, a rejection counts, and otherwise the first.
+            .sort(pl.col("state") != "rejected", maintain_order=True)
+            .unique("id", keep="first", maintain_order=True)
+        )
+        entry_matches = EntryMatches(self._index, rows)
+        counts, draws = entry_matches.counts(), self._drawn(rows["id"], list_number(draft.lexicon.table))
+        withdrawn = [] if draft.withdrawn is None else self._index.ids(draft.withdrawn).to_list()
+        doubt = (1 - pl.col("confidence").fill_null(1)).clip(lower_bound=_LEAST_DOUBT)
+        rows = rows.with_columns(
+            count=counts,
+            draw=pl.when("proposed").then(draws),
+            # The matches that are expected to be wrong: what a verdict on this term can mend.
+            priority=doubt * counts,
+            new=pl.col("id").is_in(list(draft.new)),
+            withdrawn=pl.col("id").is_in(withdrawn),
+        )
+        return rows.drop("proposed"), entry_matches
+
+    def _drawn(self, ids: pl.Series, number: int) -> pl.Series:
+        """Each entry's place in the random order. Hashing them all at every verdict would be slow."""
+        if (known := self._draws.get(number)) is not None:
+            draws = ids.to_frame().join(known, on="id", how="left", maintain_order="left")["draw"]
+            if not draws.has_nulls():
+                return draws
+        draws = pl.Series("draw", spot_check.draws(ids, number), pl.Int64)
+        self._draws[number] = pl.DataFrame([ids, draws])
+        return draws
+
+
+def _cells(draft: Draft) -> pl.DataFrame:
+    """What the lexicon itself says of each row, and then the withdrawn rows."""
+    lexicon, table = draft.lexicon, draft.lexicon.table
+    rows = table.select(
+        *_SHOWN,
+        states(table),
+        lexicon.log_odds,
+        matches=lexicon.matching(),
+        proposed=proposed(table),
+        sampled=pl.col(VERDICT_FROM).eq_missing("sample"),
+    ).filter(table.select(is_term()).to_series())
+    if draft.withdrawn is None:
+        return rows
+    gone = draft.withdrawn.select(*_SHOWN, state=pl.lit("withdrawn"), matches=False, proposed=False, sampled=False)
+    return pl.concat([rows, gone], how="diagonal")
 
 
 class Session:

@@ -13,8 +13,7 @@ import pyarrow as pa
 
 from seedlex.errors import InputError
 from seedlex.extraction.context.crf import without_overlaps
-from seedlex.extraction.context.model import ContextModel
-from seedlex.extraction.context.tagging import numbered
+from seedlex.extraction.context.model import ContextModel, numbered
 from seedlex.extraction.context.windows import TokenTable
 from seedlex.extraction.fitting import as_term
 from seedlex.language import Cues

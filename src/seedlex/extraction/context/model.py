@@ -1,8 +1,9 @@
-"""A trained context model and its file."""
+"""A trained context model: its file, the lexicon as its networks see it, and the spans that they find."""
 
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,11 +16,14 @@ from safetensors.numpy import save
 
 from seedlex.errors import InputError, ResourceError, worded
 from seedlex.evidence.token_vectors import TokenEncoder
-from seedlex.extraction.context.network import Inputs, Weights
-from seedlex.extraction.context.tagging import candidates, lexicon_flags
+from seedlex.extraction.context import crf
+from seedlex.extraction.context.network import ForwardPass, Inputs, Weights
 from seedlex.extraction.context.windows import TokenTable, Windows
-from seedlex.runtime.arrays import Floats
+from seedlex.runtime.arrays import Floats, Int64s
+from seedlex.runtime.threads import one_blas_thread
 from seedlex.tables import atomic_write
+
+_TOKENS_AT_ONCE = 256  # so that a pass stays in the processor's cache
 
 FORMAT = 1
 """Raise it whenever the features or the network change, and keep reading the earlier formats."""
@@ -31,6 +35,44 @@ _HEADER_BYTES = 256  # of a file, within which its key stands
 _NO_SPANS = pl.DataFrame(
     schema={"first": pl.Int64, "last": pl.Int64, "category_id": pl.Int64, "confidence": pl.Float64}
 )
+
+
+def numbered(spans: pl.DataFrame, categories: Sequence[str]) -> pl.DataFrame:
+    """The spans of these categories, with the `category_id` of each."""
+    ids = pl.DataFrame({"category": categories, "category_id": range(len(categories))})
+    return spans.join(ids, on="category", maintain_order="left")
+
+
+def tags_of(spans: pl.DataFrame) -> tuple[Int64s, Int64s, Int64s]:
+    return crf.span_tags(*(spans[name].to_numpy() for name in ("first", "last", "category_id")))
+
+
+def lexicon_flags(terms: pl.DataFrame, tokens: Int64s, categories: int) -> Floats:
+    """For each of `tokens` and each tag, the highest confidence of a term that would give the token that tag."""
+    # A term that was seen once is less sure than its confidence of 1 says.
+    trust = (terms["count"] / (terms["count"] + 0.5)).fill_null(1)
+    covered, tags, term = tags_of(terms)
+    first, size = tokens.min(), np.ptp(tokens) + 1
+    near = (covered >= first) & (covered < first + size)
+    flags = np.zeros((size, crf.tag_count(categories)), np.float32)
+    np.maximum.at(flags, (covered[near] - first, tags[near]), (terms["confidence"] * trust).to_numpy()[term[near]])
+    return np.asarray(flags[tokens - first])
+
+
+def candidates(networks: Sequence[Weights], inputs: Inputs, windows: Windows) -> pl.DataFrame:
+    """The spans that the networks together find likely: `first` and `last` token, `category_id`, `confidence`."""
+    portions = np.array_split(np.arange(len(windows)), min(len(inputs.flags) // _TOKENS_AT_ONCE + 1, len(windows)) or 1)
+    parts = (inputs.take(*inputs.rows(portion)) for portion in portions)
+    with one_blas_thread:
+        scores = np.vstack(
+            [np.mean([ForwardPass(weights, part).scores for weights in networks], axis=0) for part in parts]
+        )
+    transitions = np.mean([weights["transitions"] for weights in networks], axis=0)
+    spans = crf.likely_spans(scores, transitions, inputs.bounds)
+    window = np.searchsorted(inputs.bounds, spans["first"], "right") - 1
+    first, last = (windows.tokens[spans[name]] for name in ("first", "last"))
+    in_core = (first >= windows.core_starts[window]) & (first < windows.core_ends[window])
+    return spans.with_columns(first=first, last=last).filter(in_core)
 
 
 @dataclass(eq=False)

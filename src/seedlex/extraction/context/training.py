@@ -14,9 +14,8 @@ from seedlex.errors import LimitError, warn
 from seedlex.evidence.encoder import MULTILINGUAL_MODEL
 from seedlex.evidence.token_vectors import ENGLISH_ENCODER, TokenEncoder
 from seedlex.extraction.context.crf import without_overlaps
-from seedlex.extraction.context.model import ContextModel
+from seedlex.extraction.context.model import ContextModel, candidates, lexicon_flags, numbered, tags_of
 from seedlex.extraction.context.network import Inputs, Trainer, Weights
-from seedlex.extraction.context.tagging import candidates, lexicon_flags, numbered, tags_of
 from seedlex.extraction.context.windows import TokenTable, Windows
 from seedlex.extraction.fitting import marked_terms, occurrences, read_dev
 from seedlex.extraction.marked import MarkedCorpus, MarkedSource, read_marked

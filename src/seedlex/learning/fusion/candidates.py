@@ -9,7 +9,7 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.evidence.frequencies import closed_up, phrase_counts
-from seedlex.evidence.phrase_index import PhraseIndex
+from seedlex.evidence.phrases import PhraseIndex
 from seedlex.language import Language, is_content
 from seedlex.learning.method import MOST_WORDS
 from seedlex.runtime.arrays import Doubles, Flags, Int64s

@@ -3,24 +3,49 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from seedlex.evidence.corpus_vectors import row_lengths, unit_rows
 from seedlex.evidence.vectors import Embed, Vectors
+from seedlex.evidence.wordnet import PARTS_OF_SPEECH, WordNet
 from seedlex.language import ENGLISH
 from seedlex.learning.fusion.candidates import find_candidates
 from seedlex.learning.fusion.usage import Usage, measure_usage
-from seedlex.learning.fusion.word_relations import WordRelations, word_relations
 from seedlex.learning.method import Materials
 from seedlex.learning.passages import PassageSample
-from seedlex.runtime.arrays import Floats
+from seedlex.runtime.arrays import Flags, Floats
 from seedlex.text.sample import TEXT
 
 USES_TO_TRUST = 5  # with so many, a term's neighbours count half
 CLASS_WEIGHT = 0.3  # the length of the view of WordNet's classes, where the others have 1
 SHRINKAGE = 0.001  # added to the variances before whitening
+
+
+class WordRelations(NamedTuple):
+    known: Flags
+    classes: Floats
+    """Each term's shares of WordNet's broad classes, such as food or emotion, and then of the parts of speech."""
+    links: dict[str, csr_array]
+
+    def is_mostly(self, part_of_speech: str) -> Flags:
+        return self.classes[:, PARTS_OF_SPEECH.index(part_of_speech) - len(PARTS_OF_SPEECH)] > 0.5
+
+
+def word_relations(terms: list[str]) -> WordRelations:
+    wordnet = WordNet(terms)
+    relation = wordnet.relation
+    alike = relation("synonym") + relation("similar") + relation("also") + relation("derived") + relation("pertainym")
+    kinds = relation("hypernym")
+    links = {
+        "form": relation().sign(),
+        "synonym": (alike + 0.3 * relation("similar", "similar")).sqrt(),
+        "antonym": (relation("antonym") + 0.5 * relation("similar", "antonym")).sqrt(),
+        "kind": (kinds + kinds.T + 0.2 * relation("hypernym", "hyponym")).sqrt(),
+    }
+    return WordRelations(wordnet.known, np.hstack([wordnet.classes(), wordnet.parts_of_speech()]), links)
 
 
 def _as_shares(links: csr_array, size: int, voters: int, pseudo_count: float) -> csr_array:

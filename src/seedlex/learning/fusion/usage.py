@@ -8,8 +8,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from seedlex.evidence.cooccurrence import positions, ppmi_matrix, window_counts
 from seedlex.evidence.corpus_vectors import SMOOTHING, low_rank
-from seedlex.evidence.phrase_index import PhraseIndex
-from seedlex.evidence.phrases import spaced_out
+from seedlex.evidence.phrases import PhraseIndex, spaced_out
 from seedlex.language import Language
 from seedlex.learning.fusion.candidates import Candidates, Phrases, among
 from seedlex.runtime.arrays import Flags, Floats, Int32s, Int64s, Integers

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from seedlex.learning.grounding import scales
-from seedlex.learning.grounding.admission import CandidateFilter
 from seedlex.learning.grounding.odds import OddsFitter
-from seedlex.learning.grounding.selection import Selection
+from seedlex.learning.grounding.selection import CandidateFilter, Selection
 from seedlex.learning.grounding.term_statistics import TermStatistics
 from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s
 from seedlex.runtime.threads import ordered_map

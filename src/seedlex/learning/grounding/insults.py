@@ -5,7 +5,7 @@ import numpy as np
 from seedlex.evidence.wordnet import common_words
 from seedlex.language.groups import insults
 from seedlex.learning.fusion import Ranking
-from seedlex.learning.fusion.signals import SetExpansion
+from seedlex.learning.fusion.ranking import SetExpansion
 from seedlex.runtime.arrays import Flags, Floats
 
 PERHAPS_INSULTING = 0.7  # standard deviations of the voters' likeness to insults

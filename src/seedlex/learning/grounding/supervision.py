@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 from scipy.special import expit
 
 from seedlex.errors import InputError
-from seedlex.evidence.keyness import weighted_log_odds
+from seedlex.evidence.frequencies import weighted_log_odds
 from seedlex.learning.codes import TrainingCodes
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding
 from seedlex.learning.grounding.passage_scores import standardised

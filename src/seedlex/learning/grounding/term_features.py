@@ -6,18 +6,44 @@ from typing import TypeVar
 import numpy as np
 
 from seedlex.learning.fusion import rank_terms
-from seedlex.learning.fusion.cohesion import cohesion
+from seedlex.learning.fusion.ranking import SetExpansion
 from seedlex.learning.grounding.insults import with_slang
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding
 from seedlex.learning.passages import count_terms
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Flags, Floats
 
+HALVINGS = 20
+
 ByTerm = TypeVar("ByTerm", Flags, Floats)
 
 FEW_SEEDS = 10  # a longer list is a draft: it has the forms that its author wanted, and most of the right texts
 HIGHEST_STANDING = 25  # standard deviations; only a handful of words, all alike, gives more
 SEED_RANK = 3  # a seed stands as high as the term of this rank
+
+
+def _halves(vectors: Floats, random: np.random.Generator) -> Floats:
+    """Halvings × 2 × width: the means of two random halves. A single seed stands in both."""
+    if len(vectors) == 1:
+        return np.tile(vectors, (HALVINGS, 2, 1))
+    in_first = random.permuted(np.tile(np.arange(len(vectors)) % 2 == 0, (HALVINGS, 1)), axis=1)
+    shares = np.stack([in_first, ~in_first], axis=1).astype(np.float32)
+    return np.asarray(shares / shares.sum(axis=2, keepdims=True) @ vectors)
+
+
+def cohesion(expansion: SetExpansion) -> Floats:
+    """By category: the correlation, over the voters, of their likeness to one half of the seeds and to the other.
+
+    For a pole, a half's likeness is less that to a half of the opposite pole.
+    """
+    halves = [_halves(vectors, np.random.default_rng(len(vectors))) for vectors in expansion.seed_vectors]
+    correlations = []
+    for column, opposite in enumerate(expansion.opposite):
+        first, second = (halves[column] - halves[opposite] if opposite != column else halves[column]).swapaxes(0, 1)
+        spread_first, spread_second = first @ expansion.space.covariance, second @ expansion.space.covariance
+        variances = (spread_first * first).sum(axis=1) * (spread_second * second).sum(axis=1)
+        correlations.append(np.mean((spread_first * second).sum(axis=1) / np.sqrt(variances + 1e-12)))
+    return np.array(correlations, np.float32)
 
 
 class TermFeatures:

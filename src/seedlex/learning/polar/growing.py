@@ -7,14 +7,13 @@ from typing import Any
 import polars as pl
 
 from seedlex.errors import InputError, LimitError, argument
-from seedlex.evidence.cooccurrence import number_terms
 from seedlex.evidence.patterns import Patterns, find_patterns
+from seedlex.evidence.phrases import number_terms
 from seedlex.language import ENGLISH
-from seedlex.learning.method import Growth, Materials
+from seedlex.learning.method import Growth, Materials, word_pool
 from seedlex.learning.polar.loop import Bootstrap, LearnedTerm
 from seedlex.learning.polar.settings import ENCODER_MARGIN, EPOCHS, Settings
 from seedlex.learning.seeds import Category
-from seedlex.learning.word_pool import word_pool
 from seedlex.runtime.progress import Progress, log
 
 MOST_TOKENS = 50_000_000

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from seedlex.evidence.patterns import Patterns
+from seedlex.learning.method import WordPool
 from seedlex.learning.polar import equations
 from seedlex.learning.polar.equations import Association
 from seedlex.learning.polar.resources import Embeddings, ResourceScores, Sides, Spelling, Thesaurus
 from seedlex.learning.polar.settings import Settings
-from seedlex.learning.word_pool import WordPool
 from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s, Integers
 
 PATTERNS_SHOWN = 3

@@ -8,10 +8,9 @@ import polars as pl
 from seedlex.errors import InputError
 from seedlex.lexicon.columns import standardise
 from seedlex.lexicon.formats import native, sheet
-from seedlex.lexicon.formats.choices import NO_OPTIONS, SEEDS, ReadOptions
 from seedlex.lexicon.formats.detection import format_of
 from seedlex.lexicon.formats.duplicates import settle
-from seedlex.lexicon.formats.source import Source
+from seedlex.lexicon.formats.source import NO_OPTIONS, SEEDS, ReadOptions, Source
 from seedlex.lexicon.formats.spelling import with_spaces
 from seedlex.lexicon.poles import with_sentiment
 from seedlex.tables import LINE

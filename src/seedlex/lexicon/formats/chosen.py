@@ -5,8 +5,7 @@ import polars as pl
 from seedlex.errors import InputError, argument, first_few
 from seedlex.lexicon.columns import is_numeric, set_aside
 from seedlex.lexicon.formats import ratings, unclear, wide
-from seedlex.lexicon.formats.choices import Column
-from seedlex.lexicon.formats.source import Source
+from seedlex.lexicon.formats.source import Column, Source
 from seedlex.lexicon.poles import named_sign
 from seedlex.tables import LINE
 from seedlex.tables.headers import find_column

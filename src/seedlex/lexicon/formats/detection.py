@@ -6,9 +6,8 @@ from seedlex.lexicon.formats.source import Source
 from seedlex.tables.delimited import find_layout
 from seedlex.tables.headers import find_column
 from seedlex.tables.jsonl import JSON_LINES
-from seedlex.tables.sheets import BINARY_TABLES
+from seedlex.tables.sheets import BINARY_TABLES, TERM_NAMES
 from seedlex.tables.streams import kind
-from seedlex.tables.terms import TERM_NAMES
 
 _BY_SUFFIX = {
     ".dic": "dic",

@@ -3,9 +3,8 @@
 import polars as pl
 
 from seedlex.lexicon.columns import is_numeric
-from seedlex.lexicon.formats import long, ratings, unclear, wide
-from seedlex.lexicon.formats.choices import SEEDS
-from seedlex.lexicon.formats.source import Source
+from seedlex.lexicon.formats import ratings, unclear, wide
+from seedlex.lexicon.formats.source import SEEDS, Source
 from seedlex.lexicon.poles import named_sign
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE
@@ -43,7 +42,7 @@ def has_ticks_under_header(table: pl.DataFrame) -> bool:
         return False
     named = unclear.with_header(table)
     named = named.rename({named.columns[0]: "term"})
-    return not is_numeric(named["term"]) and (len(wide.category_columns(named)) > 1 or bool(long.columns_of(named)))
+    return not is_numeric(named["term"]) and (len(wide.category_columns(named)) > 1 or bool(wide.long_columns(named)))
 
 
 def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
@@ -59,7 +58,7 @@ def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     if starts_with_entry and is_numeric(second) and (len(columns) == 2 or columns[-1].str.starts_with("[").all()):
         return ratings.valence_list(source, table.select(LINE, term=first, weight=second))
     if starts_with_entry and len(columns) == 3 and _are_categories(second, first, columns[2]):
-        return long.read(source, table.rename({first.name: "term"}), second.name, columns[2].name)
+        return wide.read_long(source, table.rename({first.name: "term"}), second.name, columns[2].name)
     raise unclear.question(source, table)
 
 

@@ -12,7 +12,7 @@ from seedlex.lexicon.formats.source import MAX_ENTRIES, Source
 from seedlex.tables import LINE
 from seedlex.tables.delimited import check_cells
 from seedlex.tables.headers import find_column
-from seedlex.tables.terms import TERM_NAMES
+from seedlex.tables.sheets import TERM_NAMES
 from seedlex.tables.values import without_surrogates
 
 Record = Mapping[str, Any]

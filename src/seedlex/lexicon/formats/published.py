@@ -13,7 +13,7 @@ from seedlex.lexicon.formats.source import Source
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.headers import find_column, plain
-from seedlex.tables.terms import TERM_NAMES
+from seedlex.tables.sheets import TERM_NAMES
 from seedlex.text.terms import literal
 
 Reader = Callable[[Source, pl.DataFrame], pl.DataFrame]

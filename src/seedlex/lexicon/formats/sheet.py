@@ -7,21 +7,20 @@ import polars as pl
 
 from seedlex.errors import first_few, warn
 from seedlex.lexicon.columns import COLUMNS, is_numeric
-from seedlex.lexicon.formats import chosen, headerless, liwc, long, native, published, ratings, unclear, wide
-from seedlex.lexicon.formats.choices import SEEDS
-from seedlex.lexicon.formats.source import Source
+from seedlex.lexicon.formats import chosen, headerless, liwc, native, published, ratings, unclear, wide
+from seedlex.lexicon.formats.source import SEEDS, Source
 from seedlex.lexicon.formats.spelling import censored_as_literal, has_censored, without_respellings
-from seedlex.lexicon.formats.tabs import lists_on_tabs
 from seedlex.lexicon.formats.totals import without_totals
 from seedlex.lexicon.poles import by_sign, with_sentiment
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE, read_table
 from seedlex.tables.headers import check_names, find_column, plain
-from seedlex.tables.sheets import BINARY_TABLES
+from seedlex.tables.sheets import BINARY_TABLES, TERM_NAMES, parted
 from seedlex.tables.streams import kind
-from seedlex.tables.terms import TERM_NAMES, parted
-from seedlex.tables.workbooks import WORKBOOKS
+from seedlex.tables.workbooks import WORKBOOKS, sheet_cells
 from seedlex.text.terms import literal
+
+_ABOUT_THE_FILE = ("documentation", "readme", "read me", "notes", "about", "info", "license", "licence")
 
 _CATEGORY_NAMES = ("pole", "label", "class", "group", "topic", "aspect", "emotion", "sentiment", "polarity")
 _WEIGHT_NAMES = (
@@ -30,6 +29,30 @@ _WEIGHT_NAMES = (
 )
 _TWO_SIDED_NAMES = ("valence", "polarity", "sentiment", "sentiment score", "polarity score", "rating", "mean rating")
 _LIST_NAMES = ("terms", "words", "seeds", "keywords")  # a cell under these may hold several
+
+
+def lists_on_tabs(source: Source) -> pl.DataFrame | None:
+    """A workbook with a list on each tab, named for its category, as Loughran and McDonald's word lists come.
+
+    The result is a table headed `word` and `category`, or None for any other workbook.
+    """
+    lists = []
+    for name, cells in sheet_cells(source.path).items():
+        filled = [column for column in cells if column.count()]
+        if plain(name) in _ABOUT_THE_FILE or not filled:
+            continue
+        header = plain(filled[0].drop_nulls()[0])
+        if len(filled) > 1 or header == "term":
+            return None
+        rows = filled[0].to_frame("word").with_columns(pl.int_range(1, pl.len() + 1).alias(LINE), category=pl.lit(name))
+        rows = rows.filter(pl.col("word").str.contains(r"\S"))
+        lists.append(rows[1:] if header in TERM_NAMES else rows)
+    if len(lists) < 2:
+        return None
+    table = pl.concat(lists)
+    names = ", ".join(table["category"].unique(maintain_order=True))
+    log.info(f"{source.path}: each sheet is read as a category ({names}).")
+    return table
 
 
 def cells(source: Source, form: str = "table") -> pl.DataFrame:
@@ -64,7 +87,7 @@ def is_native(table: pl.DataFrame) -> bool:
     """Whether each row is an entry, so that saving it in our layout loses nothing."""
     if (
         "term" not in table.columns
-        or long.columns_of(table)
+        or wide.long_columns(table)
         or (_lacks_standard_columns(table) and published.reader_of(table))
     ):
         return False
@@ -146,8 +169,8 @@ def _named(source: Source, cells: pl.DataFrame, header: str) -> pl.DataFrame:
         categories = [name for name in table.columns if name not in ("term", LINE)]
         entries = wide.read(source, liwc.without_contexts(source, table), categories)
         return without_respellings(entries, liwc.spellings)
-    if columns := long.columns_of(table):
-        return long.read(source, table, *columns)
+    if columns := wide.long_columns(table):
+        return wide.read_long(source, table, *columns)
     weight, marked = _weight_column(table), wide.category_columns(table)
     may_ask = source.options.form != SEEDS and not source.options.are_about_columns
     if len(marked) > 1 or (marked and table.width == 3 and not weight):

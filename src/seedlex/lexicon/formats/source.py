@@ -1,17 +1,24 @@
-"""A dictionary file while it is read: its lines, the entries found so far, and what had to be left out."""
+"""A dictionary file while it is read: the user's options, its lines, the entries found, and what was left out."""
 
+import math
 import re
+import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
-from seedlex.errors import MOST_NAMED, InputError, LimitError, first_few, warn
+from seedlex.errors import MOST_NAMED, InputError, LimitError, argument, first_few, warn, worded
 from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
-from seedlex.lexicon.formats.choices import NO_OPTIONS, ReadOptions, recipe
 from seedlex.tables import LINE
 from seedlex.tables.streams import decoded, whole_text
+
+Column = str | int
+"""A column's name, or its number from 1."""
+SEEDS = "seeds"  # as a format: any, and a sheet without a header of terms may have a column per category
+_FLAGS = {"form": "--from"}
 
 MAX_DEPTH = 50
 """How deep categories may nest."""
@@ -21,6 +28,58 @@ PATH_SEPARATOR = "."
 _SCHEMA = {LINE: pl.Int64, "term": pl.String, "category": pl.String, "weight": pl.Float64}
 _MOST_LINES_NAMED = 200
 _LONGEST_PROBLEM = 300  # characters; the middle of a longer report is cut
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a user may say about a dictionary file."""
+
+    form: str | None = None
+    term_column: Column | None = None
+    category_columns: tuple[Column, ...] = ()
+    weight_columns: tuple[Column, ...] = ()
+    midpoint: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.midpoint is not None and not (isinstance(self.midpoint, int | float) and math.isfinite(self.midpoint)):
+            raise InputError(f"The midpoint is a number, such as 5 on a scale from 1 to 9, not {self.midpoint!r}.")
+
+    @property
+    def columns(self) -> list[Column]:
+        terms = [] if self.term_column is None else [self.term_column]
+        return [*terms, *self.category_columns, *self.weight_columns]
+
+    @property
+    def are_about_columns(self) -> bool:
+        return bool(self.columns) or self.midpoint is not None
+
+
+NO_OPTIONS = ReadOptions()
+
+
+def as_columns(given: Column | Sequence[Column] | None) -> tuple[Column, ...]:
+    if given is None:
+        return ()
+    return (given,) if isinstance(given, str | int) else tuple(given)
+
+
+def recipe(path: Path, settings: dict[str, object]) -> str:
+    """The command, or the Python call, that reads a file with these settings of `Lexicon.load`."""
+    given = {name: value for name, value in settings.items() if value is not None and value != []}
+    flags = [
+        argument(name, item, flag=_FLAGS.get(name))
+        for name, value in given.items()
+        for item in (value if isinstance(value, list) else [value])
+    ]
+    keywords = [
+        f"{name}={value[0] if isinstance(value, list) and len(value) == 1 else value!r}"
+        for name, value in given.items()
+    ]
+    output = f"{path.name.partition('.')[0]}-lexicon.csv"
+    return worded(
+        command=" ".join(["seedlex convert", shlex.quote(str(path)), *flags, "-o", shlex.quote(output)]),
+        python=f"seedlex.Lexicon.load({', '.join([repr(str(path)), *keywords])})",
+    )
 
 
 class Source:

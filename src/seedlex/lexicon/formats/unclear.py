@@ -7,11 +7,10 @@ import polars as pl
 from seedlex.errors import InputError, first_few
 from seedlex.lexicon.columns import is_numeric
 from seedlex.lexicon.formats import ratings, wide
-from seedlex.lexicon.formats.choices import Column
-from seedlex.lexicon.formats.source import Source
+from seedlex.lexicon.formats.source import Column, Source
 from seedlex.tables import LINE
 from seedlex.tables.headers import column_names, find_column
-from seedlex.tables.terms import TERM_NAMES
+from seedlex.tables.sheets import TERM_NAMES
 
 _CELLS_SHOWN = 3
 _CELL_CHARACTERS = 30

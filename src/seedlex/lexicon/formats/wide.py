@@ -1,12 +1,17 @@
-"""A row per term and a column per category: LIWC's .dicx, and NRC's emotion sheet."""
+"""Sheets of ticks, which say for every term and category whether they belong together.
+
+A wide one has a column per category: LIWC's .dicx, and NRC's emotion sheet. A long one has a row for each pair, with a
+1 or a 0: NRC's emotion lexicon.
+"""
 
 import polars as pl
 
 from seedlex.errors import argument
-from seedlex.lexicon.columns import COLUMNS, numbers
+from seedlex.lexicon.columns import COLUMNS, is_numeric, numbers
 from seedlex.lexicon.formats.source import Source
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE
+from seedlex.text.terms import literal
 
 _TICKED_SHARE = 0.8  # of the filled cells; the rest are slips, which are reported
 _MARKS = {"x": "1", "true": "1", "yes": "1", "false": "0", "no": "0"}
@@ -65,3 +70,23 @@ def members(rows: pl.DataFrame) -> pl.DataFrame:
 
 def weights_note() -> str:
     return f"scores count each match once. To add up the weights instead, score with {argument('count', 'weights')}."
+
+
+def long_columns(table: pl.DataFrame) -> tuple[str, str] | None:
+    """The columns of categories and of flags, if the table is long: about every term with every category."""
+    others = [name for name in table.columns if name not in ("term", LINE)]
+    if not 2 <= len(others) <= 3 or {"weight", "confidence", "status", "dimension"} & set(others):
+        return None
+    flags = next((name for name in others if is_ticked(table[name]) and 0.0 in values(table[name])), None)
+    for name in others:
+        cells = table[name]
+        kinds = cells.drop_nulls().n_unique()
+        is_grid = kinds > 1 and cells.count() >= 0.6 * table["term"].n_unique() * kinds
+        if flags and name != flags and is_grid and not is_numeric(cells) and not is_ticked(cells):
+            return name, flags
+    return None
+
+
+def read_long(source: Source, table: pl.DataFrame, categories: str, flags: str) -> pl.DataFrame:
+    rows = table.select(LINE, literal(pl.col("term")), category=table[categories], cell=table[flags])
+    return members(weighted(source, rows))

@@ -9,7 +9,7 @@ from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.formats.spelling import censored_as_literal, has_censored
 from seedlex.lexicon.poles import named_sign, with_sentiment
 from seedlex.tables import LINE
-from seedlex.tables.terms import SEPARATOR, commas_part_terms, parted
+from seedlex.tables.sheets import SEPARATOR, commas_part_terms, parted
 
 _NAMED_LIST = r"^\w[\w .&/-]{0,60}:\s+\S"  # food: soup, bread
 _HEADING_LINES = 20

@@ -13,8 +13,8 @@ from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.lexicon.proposals import as_proposed
 from seedlex.opinions.aspects.columns import rating_values
 from seedlex.opinions.aspects.grammar import AspectGrammar
-from seedlex.opinions.aspects.names import check_per
 from seedlex.opinions.aspects.reader import AspectReader
+from seedlex.opinions.aspects.spotting import check_per
 from seedlex.opinions.aspects.words import ASPECT, GROUP
 from seedlex.reports.inputs import LexiconSource, corpus_language
 from seedlex.runtime.progress import Progress, log
@@ -82,8 +82,7 @@ def _learn(
     grammar: AspectGrammar,
 ) -> AspectLexicons:
     from seedlex.learning.learner import Learner
-    from seedlex.opinions.aspects.opinion_learning import learn_opinions, opinion_seeds
-    from seedlex.opinions.aspects.pairs import learn_pairs
+    from seedlex.opinions.aspects.opinion_learning import learn_opinions, learn_pairs, opinion_seeds
     from seedlex.opinions.aspects.themes import find_themes
 
     seeds = opinion_seeds(grammar) if opinions is None else None

@@ -7,9 +7,8 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.lexicon import Lexicon
-from seedlex.opinions.aspects.attribution import attribute
+from seedlex.opinions.aspects.attribution import NOBODY, Attribution, AttributionRules, attribute
 from seedlex.opinions.aspects.grammar import AspectGrammar
-from seedlex.opinions.aspects.rules import Attribution, AttributionRules
 from seedlex.opinions.aspects.spotting import SUBJECT, SpottedMentions, Spotter
 from seedlex.opinions.aspects.words import OpinionWords, dimension_rows
 from seedlex.runtime.arrays import Doubles, Int64s, Records
@@ -19,6 +18,8 @@ NEUTRAL = 0  # no opinion was found
 POSITIVE = 1
 NEGATIVE = 2
 MIXED = 3
+
+SURE = 0.35  # the least strength of a remark; hearsay and suppositions stay below it
 
 
 class AttributedBatch(NamedTuple):
@@ -60,3 +61,35 @@ class AspectReader:
         weaker, stronger = np.minimum(praise, blame), np.maximum(praise, blame)
         cases = [stronger == 0, weaker >= self.rules.mixed * stronger, praise > blame]
         return np.select(cases, [NEUTRAL, MIXED, POSITIVE], NEGATIVE)
+
+
+class Remarks(NamedTuple):
+    """Each is an opinion or an absence, with the mention that it speaks of."""
+
+    doc: Int64s
+    aspect: Int64s  # or SUBJECT
+    mention: Int64s  # or -1, for a fault that names no aspect
+    opinion: Int64s  # or -1, for an absence
+    label: Int64s  # a place in `AspectReader.labels`
+    value: Doubles
+    cost: Doubles  # of the way from the opinion to the mention
+
+
+def remarks(reader: AspectReader, attributed: AttributedBatch) -> Remarks:
+    """Faults that belong to no aspect, as in "it stopped working", count as remarks on the subject."""
+    (spots, hits, found), weights = attributed, reader.words.weights
+    is_fault = reader.words.stands_alone[hits["row"]] & (found.value <= -SURE) & ~hits["negated"] & ~hits["unreal"]
+    aspect = np.append(spots.aspect, SUBJECT)[found.owner]
+    said = np.flatnonzero(np.where(aspect == SUBJECT, is_fault, np.abs(found.value) >= SURE))
+    label = reader.words.labels(hits)[said]
+    aspect = np.where(aspect[said] == SUBJECT, reader.home_of[label], aspect[said])
+    absent = np.flatnonzero((np.abs(found.lack) >= SURE) & (spots.aspect != SUBJECT))
+    return Remarks(
+        doc=np.append(hits["doc"][said], spots.mentions["doc"][absent]).astype(np.int64),
+        aspect=np.append(aspect, spots.aspect[absent]),
+        mention=np.append(found.owner[said], absent),
+        opinion=np.append(said, np.full(len(absent), -1)),
+        label=np.append(label, np.full(len(absent), weights.absence)),
+        value=np.append(found.value[said], found.lack[absent]),
+        cost=np.append(np.where(found.owner[said] == NOBODY, 0, found.cost[said]), np.zeros(len(absent))),
+    )

@@ -12,10 +12,9 @@ from seedlex.language import Cues, Language
 from seedlex.lexicon import Lexicon
 from seedlex.matching.searcher import Searcher
 from seedlex.opinions.emotions.facts import Facts, establish
-from seedlex.opinions.emotions.grammar import EmotionGrammar
 from seedlex.opinions.emotions.hit_table import NONE, HitTable
 from seedlex.opinions.emotions.rules import AS_NAMED, LEAST_STRENGTH, NOTHING, RULES, TYPES
-from seedlex.opinions.emotions.terms import term_table
+from seedlex.opinions.emotions.terms import EmotionGrammar, term_table
 from seedlex.runtime.arrays import Flags, Int64s, Records
 from seedlex.text.batches import missing_texts
 from seedlex.text.excerpts import cut_bytes

@@ -7,9 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from seedlex.opinions.emotions.grammar import Mark
 from seedlex.opinions.emotions.rules import TYPES
-from seedlex.opinions.emotions.terms import APPRAISING, CONDUCTS, EVENTS, Role
+from seedlex.opinions.emotions.terms import APPRAISING, CONDUCTS, EVENTS, Mark, Role
 from seedlex.runtime.arrays import Flags, Int64s, Integers, Records
 from seedlex.text.batches import buffers
 from seedlex.text.excerpts import DOC_SHIFT

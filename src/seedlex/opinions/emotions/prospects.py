@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from seedlex.opinions.emotions.grammar import Mark
 from seedlex.opinions.emotions.hit_table import NONE, HitTable
 from seedlex.opinions.emotions.people import ADVERB_GAP, Syntax
-from seedlex.opinions.emotions.terms import Role
+from seedlex.opinions.emotions.terms import Mark, Role
 from seedlex.runtime.arrays import Flags, Int64s, Integers
 
 MODAL_GAP = 4  # tokens, as in "will probably be a great"
