@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedlex.errors import InputError, SeedlexWarning
-from seedlex.lexicon import COLUMNS, Lexicon
+from seedlex.lexicon import Lexicon
+from seedlex.lexicon.columns import COLUMNS
 
 ODD_TERMS = [
     "=)",

@@ -3,7 +3,7 @@ import pytest
 
 from seedlex import Lexicon, Matcher
 from seedlex.errors import InputError, SeedlexWarning
-from seedlex.lexicon import BASE_TERM, COLUMNS, STATUSES
+from seedlex.lexicon.columns import BASE_TERM, COLUMNS, STATUSES
 from seedlex.lexicon.verdicts import VERDICTS, judge
 
 

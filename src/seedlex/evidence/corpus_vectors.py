@@ -11,6 +11,7 @@ MOST_WORDS = 50_000
 MOST_CONTEXTS = 5000  # the commonest tokens
 WIDTH = 200  # columns of a vector
 SMOOTHING = 0.75  # the power on the contexts' totals, as in word2vec
+POWER_ITERATIONS = 2  # of the randomised SVD
 
 
 def row_lengths(vectors: Floats) -> Floats:
@@ -30,12 +31,12 @@ def _orthonormal(columns: Floats) -> tuple[Floats, Floats]:
     return columns @ (rotation[:, kept] / lengths).astype(np.float32), lengths.astype(np.float32)
 
 
-def low_rank(matrix: csr_array, width: int, *, passes: int = 2) -> Floats:
+def low_rank(matrix: csr_array, width: int) -> Floats:
     """Unit rows of U √S from a randomised SVD with a fixed seed (Halko, Martinsson and Tropp 2011)."""
     if not matrix.nnz:
         return np.zeros((matrix.shape[0], 1), np.float32)
     rows = matrix @ np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
-    for _ in range(passes):
+    for _ in range(POWER_ITERATIONS):
         rows = matrix @ _orthonormal(matrix.T @ rows)[0]
     left, values = _orthonormal(rows)
     return unit_rows(left * np.sqrt(values))

@@ -163,14 +163,14 @@ class Encoder:
         """The ids of each text's word pieces, with the model's opening and closing marks if `special`."""
         return [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts), add_special_tokens=special)]
 
-    def token_vectors(self, ids: Int64s, mask: Int64s | None = None) -> Floats:
-        """Texts × pieces × width. A call uses one core, and threads may call at once. `mask` is 0 on padding."""
+    def token_vectors(self, ids: Int64s) -> Floats:
+        """Texts × pieces × width. A call uses one core, and threads may call at once."""
         with self._lock:
             session = self._session
             table = self._piece_table if self._weights else None
         given: dict[str, Int64s | Floats] = {
             "input_ids": ids,
-            "attention_mask": np.ones_like(ids) if mask is None else mask,
+            "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
         if table is not None:

@@ -12,6 +12,7 @@ SHORTEST_WORD = 4  # letters
 MOST_EDITS = 3
 LETTERS_PER_EDIT = 5  # a term needs more than this for each edit
 LETTERS_PER_SLIP = 4  # with fewer, the neighbours of a word are other words
+MOST_SUGGESTIONS = 3
 
 
 def spelled_like(terms: Sequence[str], words: Sequence[str]) -> Flags:
@@ -26,8 +27,8 @@ def spelled_like(terms: Sequence[str], words: Sequence[str]) -> Flags:
     return np.asarray((edits <= allowed[:, None]) & long_enough)
 
 
-def near_spellings(term: str, words: Sequence[str], *, limit: int = 3) -> list[str]:
+def near_spellings(term: str, words: Sequence[str]) -> list[str]:
     """The words that `term` may be a slip for, nearest first. Ties keep the order of `words`: pass commonest first."""
     edits = min(len(term) // LETTERS_PER_SLIP, 2)
-    found = process.extract(term, words, scorer=OSA.distance, score_cutoff=edits, limit=limit + 1)
-    return [word for word, _, _ in found if word != term][:limit]
+    found = process.extract(term, words, scorer=OSA.distance, score_cutoff=edits, limit=MOST_SUGGESTIONS + 1)
+    return [word for word, _, _ in found if word != term][:MOST_SUGGESTIONS]

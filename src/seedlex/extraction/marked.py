@@ -12,8 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import polars as pl
 
 from seedlex.errors import MOST_NAMED, InputError, first_few, warn
-from seedlex.lexicon import DEFAULT_CATEGORY
-from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
+from seedlex.lexicon.columns import DEFAULT_CATEGORY, MAX_TERM_CHARACTERS
 from seedlex.tables import read_records, read_text
 from seedlex.tables.jsonl import JSON_LINES
 from seedlex.tables.streams import kind

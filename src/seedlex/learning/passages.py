@@ -56,12 +56,9 @@ class TermMatrix:
         return TermMatrix(vstack([self.affirmed, other.affirmed], "csr"), vstack([self.negated, other.negated], "csr"))
 
 
-def count_terms(
-    entries: Sequence[str], texts: pl.Series, language: str, *, shields: Sequence[str] = ()
-) -> tuple[TermMatrix, Int64s]:
-    """Every use of distinct entries, but for those inside one of `shields`; and each text's number of words."""
-    statuses = ["seed"] * len(entries) + ["rejected"] * len(shields)
-    rows = pl.DataFrame({"term": [*entries, *shields], "status": statuses}, {"term": pl.String, "status": pl.String})
+def count_terms(entries: Sequence[str], texts: pl.Series, language: str) -> tuple[TermMatrix, Int64s]:
+    """Every use of distinct entries, and each text's number of words."""
+    rows = pl.DataFrame({"term": entries}, {"term": pl.String})
     searcher = Searcher(Lexicon(rows), overlap="all", language=language, cues=Language(language).cues)
 
     def count(batch: Batch) -> tuple[csr_array, csr_array, Int64s]:

@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from seedlex.errors import InputError, first_few
-from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon, verdicts
+from seedlex.lexicon import Lexicon, verdicts
+from seedlex.lexicon.columns import DEFAULT_CATEGORY
 from seedlex.lexicon.formats.toml_seeds import seed_rows
 from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs
 from seedlex.runtime.threads import claim_polars

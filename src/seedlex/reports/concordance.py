@@ -8,7 +8,6 @@ import polars as pl
 
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
-from seedlex.runtime.progress import Progress, silent
 from seedlex.text.batches import to_arrow
 from seedlex.text.sentences import quotes
 from seedlex.text.words import term_keys
@@ -46,10 +45,10 @@ def gather_uses(batches: Iterable[pl.DataFrame], by: Sequence[str], *, examples:
     return Uses(forms.sort(-pl.col("count"), "form", *by), places[0])
 
 
-def find_uses(texts: pl.Series, keys: Sequence[str], *, progress: Progress = silent) -> Uses:
+def find_uses(texts: pl.Series, keys: Sequence[str]) -> Uses:
     """What each term would match if it stood alone, grouped by `term`."""
     matcher = Matcher(Lexicon.from_terms(keys), overlap="all", cues="none")
-    return gather_uses(matcher.match_batches(texts, progress=progress), ["term"])
+    return gather_uses(matcher.match_batches(texts), ["term"])
 
 
 def sentences(texts: pl.Series, places: pl.DataFrame) -> list[Sentence]:

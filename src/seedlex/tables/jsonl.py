@@ -11,7 +11,6 @@ from typing import Any
 import polars as pl
 
 from seedlex.errors import InputError, LimitError
-from seedlex.runtime.progress import Progress, silent
 from seedlex.tables.streams import File, label, line_blocks, raw_blocks, utf8_blocks
 from seedlex.tables.values import as_text
 
@@ -23,12 +22,10 @@ _ESCAPE = re.compile(rb"(\\\\|%s%s)|%s|%s" % (_HIGH, _LOW, _HIGH, _LOW))
 _NESTED_WITH_ESCAPES = r'(?s)^[\[{].*".*[\\\x00-\x1f].*".*[\]}]$'
 
 
-def read_records(
-    path: str | Path, *, encoding: str | None = None, progress: Progress = silent
-) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_records(path: str | Path, *, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Stream a JSON Lines file as (line number, object). A lone surrogate becomes U+FFFD, so offsets hold."""
     path = Path(path)
-    for first, block in line_blocks(utf8_blocks(raw_blocks(path, progress), path, encoding), path):
+    for first, block in line_blocks(utf8_blocks(raw_blocks(path), path, encoding), path):
         yield from block_records(block, first, path)
 
 

@@ -176,8 +176,8 @@ def decoded(content: bytes) -> str:
     return content.decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
-def whole_text(path: File, encoding: str | None, limit: int = MAX_FILE_BYTES) -> bytes:
-    content = b"".join(utf8_blocks(capped(raw_blocks(path), path, limit), path, encoding))
+def whole_text(path: File, encoding: str | None) -> bytes:
+    content = b"".join(utf8_blocks(capped(raw_blocks(path), path), path, encoding))
     if len(content) > MAX_FILE_LINES and max(content.count(b"\n"), content.count(b"\r")) > MAX_FILE_LINES:
         raise LimitError(f"{label(path)} has over {MAX_FILE_LINES:,} lines, which is the limit for such a file.")
     return content

@@ -8,7 +8,8 @@ import polars as pl
 
 from seedlex.errors import InputError, argument, first_few, warn, worded
 from seedlex.language import identify_words, lemmas
-from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon, as_lexicon
+from seedlex.lexicon import Lexicon, as_lexicon
+from seedlex.lexicon.columns import DEFAULT_CATEGORY
 from seedlex.reports.charts import Chart, check_chart
 from seedlex.reports.inputs import Lexicons, LexiconSource, named
 from seedlex.text.batches import as_list

@@ -17,8 +17,8 @@ from seedlex.extraction.context.model import ContextModel, numbered
 from seedlex.extraction.context.windows import TokenTable
 from seedlex.extraction.fitting import as_term
 from seedlex.language import Cues
-from seedlex.lexicon import DEFAULT_CATEGORY, Lexicon, as_lexicon, verdicts
-from seedlex.lexicon.columns import MAX_TERM_CHARACTERS
+from seedlex.lexicon import Lexicon, as_lexicon, verdicts
+from seedlex.lexicon.columns import DEFAULT_CATEGORY, MAX_TERM_CHARACTERS
 from seedlex.matcher import Matcher
 from seedlex.matching.results import Match, Matches
 from seedlex.matching.searcher import DETAILS, Searcher, check_threshold

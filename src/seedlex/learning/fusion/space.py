@@ -158,7 +158,7 @@ def corpus_space(materials: Materials, max_words: int, further: Mapping[str, str
         candidates.content_words,
         vectors,
         wordnet=relations.result() if relations else None,
-        usage=usage.with_unused(unused) if unused else usage,
+        usage=usage.with_unused(len(unused)) if unused else usage,
         passages=passages,
         spellings={**(further or {}), **dict(zip(candidates.terms, candidates.spellings, strict=True))},
     )

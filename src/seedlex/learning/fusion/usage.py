@@ -70,9 +70,7 @@ class Usage:
     corpus: Corpus
     first_picture: int
     """The row after the function words and marks."""
-    terms: list[str]
     words: Int64s
-    phrases: Phrases
     counts: Int64s
     before: csr_array
     after: csr_array
@@ -82,18 +80,9 @@ class Usage:
     parts: csr_array
     """Terms × terms: for a phrase, the share that it has in the uses of each word or shorter phrase inside it."""
 
-    def with_unused(self, terms: list[str]) -> "Usage":
-        """With further terms at the end, of which the corpus says nothing."""
-
-        def padded(matrix: csr_array) -> csr_array:
-            return csr_array(vstack([matrix, csr_array((len(terms), matrix.shape[1]), dtype=matrix.dtype)], "csr"))
-
-        return replace(
-            self,
-            terms=self.terms + terms,
-            counts=np.pad(self.counts, (0, len(terms))),
-            near=np.pad(self.near, ((0, len(terms)), (0, 0))),
-        )
+    def with_unused(self, terms: int) -> "Usage":
+        """With so many further terms at the end, of which the corpus says nothing."""
+        return replace(self, counts=np.pad(self.counts, (0, terms)), near=np.pad(self.near, ((0, terms), (0, 0))))
 
 
 def _parts(words: Int64s, phrases: Phrases, counts: Int64s) -> csr_array:
@@ -111,7 +100,7 @@ def _parts(words: Int64s, phrases: Phrases, counts: Int64s) -> csr_array:
 
 
 def measure_usage(corpus: Corpus, candidates: Candidates, progress: Progress) -> Usage:
-    terms, _, content_words, first_picture, words, phrases, language = candidates
+    _, _, content_words, first_picture, words, phrases, language = candidates
     windows = [-1], [1], [-2], [2]
     counts: list[csr_array] = []
     for offsets in windows:
@@ -123,9 +112,7 @@ def measure_usage(corpus: Corpus, candidates: Candidates, progress: Progress) ->
     return Usage(
         corpus,
         first_picture,
-        terms=terms,
         words=words,
-        phrases=phrases,
         counts=uses,
         before=counts[0],
         after=counts[1],

@@ -217,7 +217,7 @@ def learn_pairs(reader: AspectReader, sample: Sequence[Batch], rating: str | Non
     weight = (HEAVIEST * (odds / 2).tanh()).round(2)
     name = reader.names.gather(pairs["aspect"])
     return pairs.select(
-        term=words.graded["key"].gather(pairs["graded"]) + " " + name,
+        term=words.graded.gather(pairs["graded"]) + " " + name,
         category=pole(weight),
         dimension=pl.lit(SENTIMENT),
         weight=weight,

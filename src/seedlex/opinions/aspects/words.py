@@ -175,8 +175,8 @@ class OpinionWords:
                 )
         return pl.DataFrame(rows, ["label", "complaint"], orient="row")
 
-    def _weights(self, tied: pl.DataFrame, grammar: AspectGrammar) -> tuple[pl.DataFrame, Weights]:
-        """The graded words as `key, direction`, and the table of weights. Forms of one word share a row."""
+    def _weights(self, tied: pl.DataFrame, grammar: AspectGrammar) -> tuple[pl.Series, Weights]:
+        """The graded words' keys, and the table of weights. Forms of one word share a row."""
         entries = self.entries.with_columns(lemma=pl.Series(grammar.lemmas(self.entries["key"].to_list())))
         tied_lemmas = grammar.lemmas(tied["word"].to_list())
         is_graded = (pl.col("kind") == GRADED) | ((pl.col("kind") == PLAIN) & pl.col("lemma").is_in(tied_lemmas))
@@ -195,7 +195,7 @@ class OpinionWords:
             by_aspect,
             entries.height - 1,
         )
-        return graded.select("key", direction=pl.Series(direction)), weights
+        return graded["key"], weights
 
 
 def _appetites(spotter: Spotter, counting: pl.DataFrame, grammar: AspectGrammar) -> Int64s:
