@@ -1,4 +1,4 @@
-"""The gap between two groups of texts, or two lexicons, and the words that make it.
+"""Word shifts: the gap between two groups of texts, or two lexicons, and the words that make it.
 
 The figures are those of `Matcher.score(by=..., rate=True)`, so the two never name different groups as higher.
 """

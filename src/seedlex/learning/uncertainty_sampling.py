@@ -1,4 +1,4 @@
-"""Which texts to code next: those whose codes would teach a lexicon the most."""
+"""Active learning by uncertainty sampling: the texts to code next are those whose chance is nearest to even."""
 
 import numpy as np
 

@@ -86,7 +86,7 @@ def save(
 
 
 def write(lexicon: LexiconData, path: Path, form: str = "table") -> None:
-    """Replace the file and its run record. The caller is in charge of the path."""
+    """Replace the file and its run record. The caller holds the `write_lock`."""
     write_lexicon(lexicon.table, path, form)
     write_run(lexicon.run, path)
 

@@ -1,4 +1,4 @@
-"""Keep text from turning into a formula when a spreadsheet opens a CSV file."""
+"""Escape text that a spreadsheet would run as a formula when it opens a CSV file (CSV injection)."""
 
 import re
 

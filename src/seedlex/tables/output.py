@@ -46,7 +46,7 @@ def atomic_write(path: str | Path) -> Iterator[Path]:
 def write_lock(path: Path) -> Iterator[None]:
     """Lock a file against other seedlex programs, from looking at what it holds until it is replaced.
 
-    Whoever is in charge answers for the work in the file, so `atomic_write` does not refuse it.
+    Whoever holds the lock answers for the work in the file, so `atomic_write` does not refuse it.
     """
     from filelock import FileLock, Timeout
 

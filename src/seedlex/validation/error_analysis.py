@@ -1,4 +1,4 @@
-"""The terms behind a lexicon's false alarms, and the words of the texts that it misses."""
+"""Error analysis: the terms behind a lexicon's false alarms, and the words of the texts that it misses."""
 
 import polars as pl
 

@@ -71,7 +71,7 @@ def recorded_seeds(lexicon: Lexicon) -> Lexicon | None:
 
 @dataclass(frozen=True)
 class OutOfFoldLexicon:
-    """A lexicon, or in a cross-validation its stand-ins: each for one fold of the texts, whose codes it never saw."""
+    """A lexicon, or in a cross-validation one for each fold of the texts, which never saw the codes of that fold."""
 
     lexicon: Lexicon
     fold_lexicons: tuple[Lexicon, ...] = ()
@@ -84,7 +84,7 @@ class OutOfFoldLexicon:
         return [(lexicon, np.flatnonzero(fold == number)) for number, lexicon in enumerate(self.fold_lexicons)]
 
     def per_text(self, measure: Callable[[Lexicon, pl.Series], pl.DataFrame], texts: pl.Series) -> pl.DataFrame:
-        """A row for each text. A stand-in that lacks a category finds it nowhere."""
+        """A row for each text. A fold's lexicon that lacks a category finds it nowhere."""
         if not self.fold_lexicons:
             return measure(self.lexicon, texts)
         columns = {name: np.zeros(len(texts)) for name in measure(self.lexicon, texts.clear()).columns}

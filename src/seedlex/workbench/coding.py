@@ -145,7 +145,7 @@ class Coding:
         return self._coded(TRAIN).select("text", TRAIN)
 
     def next(self, queue: str, category: str | None, skipped: Sequence[str]) -> Answer:
-        """The text to code now. With a `category`, the unsure queue asks about that one's doubts alone."""
+        """The text to code now. With a `category`, the unsure queue goes by that one's chances alone."""
         with self._lock:
             self.document.catch_up()
             classifier, rows = self._current_classifier(), self._passages[queue]

@@ -1,4 +1,4 @@
-"""How like the seeds each term is: several kinds of evidence vote, categories compete, and labels are soft."""
+"""Set expansion: how like the seeds each term is. Several kinds of evidence vote, and categories compete."""
 
 from seedlex.learning.fusion.ranking import Ranking, rank_terms
 

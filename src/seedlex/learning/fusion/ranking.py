@@ -71,7 +71,7 @@ DECLARED = _FROM_VECTORS | _FROM_PIECES | _FROM_CORPUS | _FROM_WORDNET
 
 
 class SetExpansion:
-    """Categories that compete for the terms of a space."""
+    """Categories that compete for the terms of a space, and the signals that their seeds and scores give."""
 
     def __init__(self, space: TermSpace, categories: list[Category]) -> None:
         self.space, self.categories = space, categories
@@ -164,7 +164,7 @@ class SetExpansion:
         for name, halfway in GUESSES.items():
             labels = contends / (1 + (ranks / (halfway * min(space.voters / USUAL_VOTERS, 1) ** 0.5)) ** GUESS_DECAY)
             fitted = space.joint @ (inverse @ (space.joint[: space.voters].T @ (labels - labels.mean(axis=0))))
-            fitted[: space.voters] -= self_similarity * labels  # No term vouches for itself.
+            fitted[: space.voters] -= self_similarity * labels  # Approximate leave-one-out.
             signals |= self._contrasts(name, fitted)
         return signals
 

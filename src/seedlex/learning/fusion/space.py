@@ -1,4 +1,4 @@
-"""Everything that fusion knows about the candidates before it sees a seed."""
+"""The candidates as a multi-view vector space, with a graph of links between them. It does not depend on the seeds."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,4 @@
-"""What the corpus says of each candidate: its neighbours, and the words that it is listed with."""
+"""Distributional features of each candidate: its neighbours, and the words that it is coordinated with."""
 
 from dataclasses import dataclass, replace
 from functools import partial

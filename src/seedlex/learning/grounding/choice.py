@@ -19,7 +19,7 @@ TRIED_PER_HINT = 4  # in a pole
 
 
 class Choice(NamedTuple):
-    """Places among the ground's terms."""
+    """Places in `TermFeatures.terms`."""
 
     seeds: Int64s
     matches: Int64s

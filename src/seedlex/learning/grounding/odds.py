@@ -1,4 +1,4 @@
-"""Log odds for a few terms, with which `classify` repeats the reading of the passages."""
+"""Distil the passages' scores into log odds for a few terms, for `classify`, by elastic-net logistic regression."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ LASSO = 0.05  # only while hints are chosen
 SEED_CONFIDENCE = 0.5  # the least that a seed is taken to have
 HIGHEST_BASE = -2.0  # however common a category is in its corpus, a text without any sign of it is a clear no
 SHARPNESS = 1.7  # the fit sees log odds so much larger, which spends the rows on the texts near a yes
-MOST_STRETCH = 2  # of the terms' log odds, to reach the number of yeses that the reading has
+MOST_STRETCH = 2  # of the terms' log odds, to reach the number of yeses that the passages' scores give
 SWEEPS = 12
 LEAST_OF_A_MATCH = 0.5  # log odds in a passage of usual length
 
@@ -102,7 +102,7 @@ class OddsFitter:
         return np.asarray(tried[np.argsort(-worth, kind="stable")[: min(count, np.count_nonzero(worth))]])
 
     def odds(self, column: int, matches: Int64s, hints: Int64s) -> Odds:
-        """For the matches, and then the hints. They give as many yeses as the reading, where a fit gives too few."""
+        """For the matches, and then the hints. They are stretched to give as many yeses as the passages' scores."""
         fitted = self._fit(column, matches, hints, 0)[0]
         sums = self._uses[:, np.append(matches, hints)] @ fitted.terms * self._usual
         needed = np.quantile(sums, (self._log_odds[:, column] < BEST_CUT).mean())

@@ -1,4 +1,4 @@
-"""A vector for each passage, and regressions on those vectors in which no passage vouches for itself."""
+"""An embedding of the passages, with leave-one-out ridge regression and a test of a term's sense on it."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Where each passage lies on a dimension, and the weights with which `score` repeats that."""
+"""Where each passage lies on a dimension, and term weights, by ridge regression, with which `score` repeats that."""
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array

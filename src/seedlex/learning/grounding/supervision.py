@@ -1,4 +1,4 @@
-"""Correct what the seeds suggest by what coders said."""
+"""Correct the seeds' scores by the codes: a logistic regression with Gaussian priors and those scores as its offset."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -41,7 +41,7 @@ class Covariates(NamedTuple):
 
 
 class Supervision:
-    """A view that holds every coded text, and each passage's codes. A passage has those of its text."""
+    """An embedding that holds every coded text, and each passage's codes. A passage has those of its text."""
 
     def __init__(self, embedding: PassageEmbedding, codes: TrainingCodes) -> None:
         hashes = text_hashes(codes.texts)

@@ -1,4 +1,4 @@
-"""What one run knows before it judges any text: the passages, the ranked terms, and where the seeds are used."""
+"""The features of terms: each one's score from fusion, whether it is a seed, and its counts in the passages."""
 
 from functools import cached_property
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Everything that the passages show about the categories and their terms."""
+"""Each term's statistics over its passages (mean chance, leaning), and its confidence, from a logistic model."""
 
 from dataclasses import dataclass
 from functools import cached_property

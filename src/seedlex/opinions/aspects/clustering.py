@@ -1,4 +1,4 @@
-"""Gather terms that mean the same, under the commonest of them."""
+"""Leader clustering: gather terms that mean the same under the commonest of them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +10,7 @@ from seedlex.learning.fusion.space import TermSpace
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.runtime.arrays import Doubles
 
-NEIGHBOURS_SHARE = 0.3  # of a similarity comes from the company that terms keep, and the rest from their vectors
+NEIGHBOURS_SHARE = 0.3  # of a similarity comes from the terms' neighbours, and the rest from their vectors
 RELATED = 0.15  # what a link in WordNet adds
 LEAST_LINK = 0.03  # the product of the two senses' shares
 SAME_FAULT = 0.66  # the least similarity of two words that make one complaint

@@ -63,7 +63,7 @@ def _most_specific(table: HitTable, facts: Facts, outcomes: RuleOutcomes) -> Int
         np.minimum.at(earliest, (unit[is_strong], side[is_strong]), rule[is_strong])
         return np.asarray(rule <= earliest[unit, side])
 
-    # An epithet beyond an "and" judges something else: "the staff was rude and the food was awful".
+    # An evaluation beyond an "and" judges something else: "the staff was rude and the food was awful".
     is_evaluation = ~(table.is_event | table.is_conduct)[words]
     speaks = np.where(is_evaluation, is_earliest(table.segments), is_earliest(table.statements))
     return np.asarray(words[speaks | table.is_name[words]])

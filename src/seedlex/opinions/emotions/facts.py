@@ -53,7 +53,7 @@ def is_asserted(table: HitTable) -> Flags:
 
 
 def is_outweighed(table: HitTable, valence: Integers) -> Flags:
-    """A named emotion outranks the causes that its statement gives, and an event or deed an epithet in its clause."""
+    """A named emotion outranks the causes that its statement gives, and an event or deed a quality in its clause."""
     clauses, statements = table.clauses, table.statements
     counts = (valence != 0) & table.is_firm
     happens = table.is_event | table.is_deed & ~table.is_name
@@ -79,7 +79,7 @@ def strengths(table: HitTable, targets: OpinionTargets, settles_prospect: Flags)
 
 
 class Facts(NamedTuple):
-    """Arrays with a value for each word of a reading."""
+    """Arrays with a value for each word of a `HitTable`."""
 
     valence: Integers  # 1 or -1 after negation, and 0 if the word does not count
     strength: Doubles

@@ -36,7 +36,7 @@ class Syntax:
 
 
 class People:
-    """Each attribute has a value for every word of a reading."""
+    """Each attribute has a value for every word of a `HitTable`."""
 
     def __init__(self, table: HitTable, syntax: Syntax) -> None:
         words, clauses, near, subject = table.words, table.clauses, table.near, syntax.subject
@@ -89,7 +89,7 @@ def _noun(table: HitTable, syntax: Syntax) -> Int64s:
 
 
 class OpinionTargets:
-    """Each attribute has a value for every word of a reading."""
+    """Each attribute has a value for every word of a `HitTable`."""
 
     def __init__(self, table: HitTable, syntax: Syntax, people: People) -> None:
         words, noun = table.words, _noun(table, syntax)
