@@ -48,26 +48,26 @@ class Validation:
     notes: list[str]
     """What a reader of the figures must know, such as which texts were left out."""
 
-    def __init__(self, setup: EvaluationSetup) -> None:
-        self._setup, self.notes = setup, []
+    def __init__(self, setting: EvaluationSetup) -> None:
+        self._setup, self.notes = setting, []
         self._against_codes: dict[str, CodeEvaluation] = {}
-        codes, holdout = setup.codes, setup.holdout
+        codes, holdout = setting.codes, setting.holdout
         if codes is None or holdout is None:
             return
         if note := holdout.note():
             log.info(f"{note} {holdout.advice()}".rstrip())
             self.notes.append(note)
-        for name, lexicon in setup.lexicons.items():
-            out_of_fold = holdout.out_of_fold(name, setup.corpus.column, setup.relearner)
+        for name, lexicon in setting.lexicons.items():
+            out_of_fold = holdout.out_of_fold(name, setting.corpus.column, setting.relearner)
             found = CodeEvaluation(
                 out_of_fold,
-                setup.texts,
+                setting.texts,
                 codes,
                 holdout,
-                setup.predictor,
-                setup.groups,
-                setup.gap,
-                setup.corpus.clusters,
+                setting.predictor,
+                setting.groups,
+                setting.gap,
+                setting.corpus.clusters,
             )
             self._against_codes[name] = found
             for caution in _cautions(name, lexicon, codes, found):
