@@ -14,7 +14,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.matching.results import Matches
 from seedlex.matching.searcher import Searcher
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import claim_polars
+from seedlex.runtime.threads import check_not_forked
 from seedlex.scoring.chances import Classifier
 from seedlex.scoring.pipeline import Scoring, scored_groups, scored_texts
 from seedlex.scoring.scores import Scorer
@@ -126,7 +126,7 @@ class Matcher:
         progress: Progress = silent,
     ) -> Iterator[pl.DataFrame]:
         """`score` as a stream of frames, for a corpus that does not fit in memory."""
-        claim_polars()
+        check_not_forked()
         scoring = Scoring(rate or pool, count, level, scale, near, window, unit)
         scorer = self._scorer(scoring)
         if by and keep:

@@ -19,7 +19,8 @@ from seedlex.matcher import Matcher
 from seedlex.runtime.progress import Progress, silent
 from seedlex.tables.headers import free_name
 from seedlex.tables.request import text_column_of
-from seedlex.text.batches import text_batches, to_arrow
+from seedlex.text.arrow import to_arrow
+from seedlex.text.batches import text_batches
 from seedlex.text.corpus import (
     DOC,
     LARGEST_VOCABULARY,

@@ -17,7 +17,7 @@ from seedlex.evidence.token_vectors import TokenEncoder
 from seedlex.extraction.context import model as model_file
 from seedlex.extraction.context import training
 from seedlex.extraction.context.matcher import ContextSearcher
-from seedlex.text.batches import to_arrow
+from seedlex.text.arrow import to_arrow
 
 WIDTH = 32
 WORDS = "the was tasty rude we left to go for food waiter and not , .".split()  # noqa: SIM905

@@ -12,7 +12,7 @@ from seedlex.evidence.token_vectors import LONGEST_SENTENCE
 from seedlex.extraction.context import crf
 from seedlex.extraction.context.network import ForwardPass, Inputs, new_weights
 from seedlex.extraction.context.windows import TokenTable, Windows
-from seedlex.text.batches import to_arrow
+from seedlex.text.arrow import to_arrow
 
 NO_TERMS = pl.DataFrame(schema={"first": pl.Int64, "last": pl.Int64})
 

@@ -13,7 +13,7 @@ from seedlex.language import (
 )
 from seedlex.language.cues import DATA
 from seedlex.language.facts import languages_with_cues
-from seedlex.language.identification import telltales
+from seedlex.language.identification import marker_words
 
 SENTENCES = {
     "ar": "الغرفة ليست نظيفة في هذا الفندق",
@@ -42,10 +42,13 @@ def test_a_language_file_is_complete_and_says_who_wrote_it(code):
     assert identify_text(SENTENCES[code]) == code
 
 
-def test_no_telltale_of_english_is_at_home_elsewhere_nor_the_other_way_round():
+def test_no_marker_word_of_english_is_at_home_elsewhere_nor_the_other_way_round():
     for one, other in permutations(languages_with_cues(), 2):
         if "en" in (one, other):
-            assert not telltales()[one] & {*Language(other).words("function"), *Language(other).cue_words("negators")}
+            assert not marker_words()[one] & {
+                *Language(other).words("function"),
+                *Language(other).cue_words("negators"),
+            }
 
 
 @pytest.mark.parametrize("text", ["", "12 345", ":) 👍", "xoxo zzz", "\x00\ud83d\uffff", "@und https://der.die/das"])

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from seedlex import Lexicon, Matcher
 from seedlex.matching.searcher import Searcher
-from seedlex.text.batches import to_arrow
+from seedlex.text.arrow import to_arrow
 
 MATCHER = Matcher(
     Lexicon.from_terms(["idiot", "ass", "moron*", "god", "shut up", "a$$hat", "ano", "ist"]), variants=True

@@ -9,13 +9,14 @@ import pytest
 
 from seedlex.errors import InputError, ResourceError, SeedlexWarning
 from seedlex.tables import read_corpus
+from seedlex.text.sentences import paragraphs_of
 
 REVIEWS = "id,text\n1,Hard bed\n2,Fine soup\n"
 ROWS = [("Hard bed", "1"), ("Fine soup", "2")]
 
 
 def rows(path, **options):
-    return [row for batch in read_corpus(path, **options) for row in batch.rows()]
+    return [row for batch in read_corpus(path, split_paragraphs=paragraphs_of, **options) for row in batch.rows()]
 
 
 @pytest.fixture(params=["folder", "zip"])

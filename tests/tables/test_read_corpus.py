@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from seedlex.errors import InputError, LimitError
 from seedlex.tables import read_corpus, read_records, streams, write_table
+from seedlex.text.sentences import paragraphs_of
 
 CLEAN = [("Café was fine, really", "007"), ('Rude.\n"Never" again', "008"), (None, "009"), ("null", "010")]
 CSV = 'id,text\n007,"Café was fine, really"\n008,"Rude.\n""Never"" again"\n009,\n010,null\n'
@@ -20,7 +21,7 @@ CSV = 'id,text\n007,"Café was fine, really"\n008,"Rude.\n""Never"" again"\n009,
 def rows(path, content=None, **options):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return [row for batch in read_corpus(path, **options) for row in batch.rows()]
+    return [row for batch in read_corpus(path, split_paragraphs=paragraphs_of, **options) for row in batch.rows()]
 
 
 @pytest.fixture

@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 
 from seedlex import Lexicon, Matcher, tokenize
 from seedlex.language import Cues
-from seedlex.text.batches import to_arrow
+from seedlex.tables import streams
+from seedlex.text.arrow import to_arrow
+from seedlex.text.batches import TextFile, text_series
 from seedlex.text.breaks import STOPS
-from seedlex.text.sentences import paragraph_spans, quotes, sentence_spans
+from seedlex.text.sentences import paragraph_spans, paragraphs_of, quotes, sentence_spans
 
 
 def pieces(text, spans=sentence_spans):
@@ -110,3 +112,16 @@ def test_quotes():
     assert quotes(texts, docs, starts, ends, reach=8).row(0) == ("We ", "liked", " St.…")
     assert quotes(texts, docs, starts, ends, least=5).row(3) == ("We liked St. Louis a\nlot. ", "Yes", ".")
     assert quotes(texts, docs[:0], starts[:0], ends[:0]).is_empty()
+
+
+@pytest.mark.parametrize("block_bytes", [7, 1000])
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("One.\nTwo.\nThree.\n", 3), ("\n" + "One.\nTwo.\n\n" * 5, 5), ("<p>One</p><p>Two</p>", 2), ("", 0)],
+)
+def test_a_file_has_the_same_paragraphs_as_its_text(tmp_path, monkeypatch, text, count, block_bytes):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", block_bytes)
+    (tmp_path / "a.txt").write_text(text)
+    read = text_series(TextFile(tmp_path / "a.txt", read_as="paragraphs"))
+    assert read.to_list() == paragraphs_of(text).to_list()
+    assert len(read) == count

@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from seedlex import Lexicon, Matcher, SeedlexError, tokenize
-from seedlex.text import batches
+from seedlex.text import arrow
 from seedlex.text.corpus import Corpus
 from seedlex.text.words import term_keys, token_table
 
@@ -127,7 +127,7 @@ def test_sliced_arrow_arrays_with_stale_nulls():
 
 
 def test_a_text_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(batches, "LONGEST_TEXT", 10)
+    monkeypatch.setattr(arrow, "LONGEST_TEXT", 10)
     with pytest.raises(SeedlexError, match="limit"):
         tokenize("eleven long")
 

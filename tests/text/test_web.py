@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedlex import Lexicon, Matcher, tokenize
-from seedlex.text.batches import to_arrow
+from seedlex.text.arrow import to_arrow
 from seedlex.text.corpus import Corpus
 from seedlex.text.sentences import sentence_spans
 from seedlex.text.words import token_table

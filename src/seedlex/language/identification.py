@@ -40,7 +40,7 @@ _FEW_FOREIGN_WORDS = 2  # so few may be a name or slang, as in "y u mad", so the
 _SHORT_TEXT = 40  # characters; on fewer, the classifier takes "Mozzarella sticks" for Italian
 _PRIOR_ODDS = 3  # of a presumed language against any other
 _SURE = 0.6  # the probability that the classifier's guess needs on its own
-_PLAUSIBLE = 0.1  # and if a telltale or an expectation confirms it
+_PLAUSIBLE = 0.1  # and if a marker word or an expectation confirms it
 _SHARE_OF_FOREIGN_TERMS = 1 / 20  # an English lexicon has fewer, such as "naïve"
 
 _IN_NO_LANGUAGE = re.compile(r"(?:https?://|www\.|@)\S+|&#?\w+;|<[^<>]*>")  # addresses, mentions and markup
@@ -50,15 +50,15 @@ _LOADING = threading.Lock()  # so that threads do not each load the classifier
 
 
 @cache
-def telltales() -> dict[str, frozenset[str]]:
+def marker_words() -> dict[str, frozenset[str]]:
     """By language, the words that give it away."""
-    listed = tomllib.loads(Path(__file__).with_name("telltales.toml").read_text("utf-8"))
+    listed = tomllib.loads(Path(__file__).with_name("marker_words.toml").read_text("utf-8"))
     return {code: frozenset(words.split()) for code, words in listed.items()}
 
 
 @cache
 def _common_words(code: str) -> frozenset[str]:
-    return telltales()[code].union(shipped_cues(code).word_list("function"))
+    return marker_words()[code].union(shipped_cues(code).word_list("function"))
 
 
 def _plain(text: str) -> str:
@@ -71,10 +71,10 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(text.lower().replace("’", "'")) + _UNSPACED.findall(text)
 
 
-def _with_telltales(words: Iterable[str]) -> list[str]:
-    """The languages that have a telltale among some words."""
+def _marked_languages(words: Iterable[str]) -> list[str]:
+    """The languages that have a marker word among some words."""
     distinct = set(words)
-    return [code for code, own in telltales().items() if not own.isdisjoint(distinct)]
+    return [code for code, own in marker_words().items() if not own.isdisjoint(distinct)]
 
 
 def _count_common_words(words: list[str], code: str) -> int:
@@ -89,9 +89,9 @@ def _count_foreign_words(words: list[str], code: str) -> int:
 
 
 def _leading_language(words: list[str], expected: str | None) -> str:
-    """Of the expected language and those with a telltale, the one with most common words, or `UNDETERMINED`."""
-    signs = _with_telltales(words)
-    candidates = [expected, *signs] if expected in telltales() else signs
+    """Of the expected language and those with a marker word, the one with most common words, or `UNDETERMINED`."""
+    signs = _marked_languages(words)
+    candidates = [expected, *signs] if expected in marker_words() else signs
     return max(
         candidates,
         key=lambda code: (_count_common_words(words, code), code == expected, code == ENGLISH),
@@ -134,7 +134,7 @@ def _classify(text: str, presumed: str | None = None) -> tuple[str, float]:
 
 def _is_foreign_term(term: str) -> bool:
     words = _words(term)
-    return not "".join(words).isascii() or any(code != ENGLISH for code in _with_telltales(words))
+    return not "".join(words).isascii() or any(code != ENGLISH for code in _marked_languages(words))
 
 
 def guess_language(terms: Sequence[str]) -> str:
@@ -147,7 +147,7 @@ def guess_language(terms: Sequence[str]) -> str:
 def identify_text(text: str, expected: str | None = None, *, likely: str | None = None) -> str:
     """The code of a text's language, or `UNDETERMINED`.
 
-    Among close relatives, the `expected` one is preferred. A guess needs no telltale if it is `likely` anyway.
+    Among close relatives, the `expected` one is preferred. A guess needs no marker word if it is `likely` anyway.
     """
     text = _plain(text[:_CHARACTERS_READ])
     words = _words(text)
@@ -159,7 +159,7 @@ def identify_text(text: str, expected: str | None = None, *, likely: str | None 
     if not (looks_foreign or likely) and (expected == ENGLISH or len(text) < _SHORT_TEXT):
         return UNDETERMINED
     code, probability = _classify(text, expected or likely)
-    is_confirmed = code in (expected, likely) or code in _with_telltales(words)
+    is_confirmed = code in (expected, likely) or code in _marked_languages(words)
     return code if probability >= (_PLAUSIBLE if is_confirmed else _SURE) else UNDETERMINED
 
 
@@ -196,7 +196,7 @@ def identify_words(terms: Sequence[str]) -> str:
     if look_english and leader in (ENGLISH, UNDETERMINED):
         return ENGLISH
     code, _ = _classify(_plain(" ".join(words)))
-    if code in _with_telltales(words):
+    if code in _marked_languages(words):
         return code
     if look_english:
         return ENGLISH

@@ -13,7 +13,8 @@ from seedlex.lexicon import Lexicon
 from seedlex.matching.searcher import Searcher
 from seedlex.runtime.arrays import Flags, Floats, Int64s
 from seedlex.runtime.threads import ordered_map
-from seedlex.text.batches import Batch, text_batches, to_arrow
+from seedlex.text.arrow import to_arrow
+from seedlex.text.batches import Batch, text_batches
 from seedlex.text.excerpts import excerpts
 from seedlex.text.sample import text_hashes
 from seedlex.text.sentences import sentence_spans

@@ -17,7 +17,7 @@ from seedlex.lexicon import Lexicon, verdicts
 from seedlex.lexicon.columns import DEFAULT_CATEGORY
 from seedlex.lexicon.formats.toml_seeds import seed_rows
 from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs
-from seedlex.runtime.threads import claim_polars
+from seedlex.runtime.threads import check_not_forked
 
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 SeedSource: TypeAlias = "str | Path | Mapping[str, Any] | Iterable[str] | Lexicon | Seeds"
@@ -76,7 +76,7 @@ class Seeds:
 
         A string looks like `"food: soup, bread; tone.warm: kind; tone.cold: rude"`.
         """
-        claim_polars()
+        check_not_forked()
         if isinstance(source, Seeds):
             return source
         if isinstance(source, Lexicon):

@@ -28,7 +28,7 @@ from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.python_objects import as_frame, term_rows
 from seedlex.lexicon.run_record import read_run
 from seedlex.lexicon.saving import FileVersion, note_seen, save
-from seedlex.runtime.threads import claim_polars
+from seedlex.runtime.threads import check_not_forked
 from seedlex.text.terms import HAS_WILDCARD, term_keys
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Lexicon:
     def __init__(
         self, rows: pl.DataFrame | Iterable[Mapping[str, object]], *, run: dict[str, Any] | None = None
     ) -> None:
-        claim_polars()
+        check_not_forked()
         self.table = standardise(as_frame(rows))
         self.run = run
 
@@ -68,7 +68,7 @@ class Lexicon:
         Missing values are left out. Categories named positive and negative, and signed weights without categories,
         become the poles of `sentiment`, as they do in a file.
         """
-        claim_polars()
+        check_not_forked()
         return cls(term_rows(terms))
 
     @classmethod
@@ -93,7 +93,7 @@ class Lexicon:
             weight_column: the column of weights or ratings, or several that are a dimension each.
             midpoint: the neutral rating, which is subtracted from the others.
         """
-        claim_polars()
+        check_not_forked()
         options = ReadOptions(form, term_column, as_columns(category_column), as_columns(weight_column), midpoint)
         version = FileVersion.of(Path(path))
         lexicon = cls(read_lexicon(Path(path), encoding, options), run=read_run(Path(path)))

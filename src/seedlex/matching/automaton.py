@@ -13,14 +13,14 @@ from seedlex.matching.cue_table import (
     CONTRAST,
     IN_ENTRY,
     INTENSIFIER,
+    MARKER,
     ONLY_IN_HINTS,
-    TELLTALE,
     CueTable,
     cue_table,
     merged_cues,
 )
 from seedlex.matching.forms import Forms, index_forms
-from seedlex.runtime.arrays import Flags, Int32s, Int64s, Integers, Records
+from seedlex.runtime.arrays import Flags, Int64s, Integers, Records
 from seedlex.runtime.kernels import helper
 from seedlex.runtime.structs import Struct
 from seedlex.text.terms import Terms, encode_terms
@@ -38,7 +38,7 @@ PER_CATEGORY = OVERLAPS.index("per-category")
 ALL = OVERLAPS.index("all")
 
 # A symbol is a distinct word or wildcard word of the entries. `first` is the node that it leads to from the root.
-SYMBOL = np.dtype([("first", "i4"), ("ends", "i2"), ("places", "i2"), ("roles", "i8")])
+SYMBOL = np.dtype([("first", "u4"), ("ends", "i2"), ("places", "i2"), ("roles", "i8")])
 # Where a symbol stands in entries and cues.
 ALONE = 2  # as an entry, or as a cue that bears on negation
 FIRST = 4  # in a phrase
@@ -47,7 +47,7 @@ LONE_MODIFIER = 64  # alone, as a cue that only changes factors
 LONE_INTENSIFIER = 128  # alone, as a cue that only changes the factor of a match that directly follows
 # A node's entries are entries[low:high], and `cue` is its place in `cues`.
 # Of two nodes that fit one span, the one with the higher rank is more specific.
-NODE = np.dtype([("low", "i4"), ("high", "i4"), ("rank", "i4"), ("cue", "i4"), ("goes_on", "i1")], align=True)
+NODE = np.dtype([("low", "u4"), ("high", "u4"), ("rank", "i4"), ("cue", "u4"), ("goes_on", "i1")], align=True)
 # The edges by which a node `goes_on`.
 LOOSE = 1
 TIGHT = 2  # the next token must touch this one
@@ -68,7 +68,7 @@ ENTRY = np.dtype(
 class Rules(Struct):
     overlap: int
     categories: int
-    doubts: bool
+    flags_foreign: bool
     unspaced: bool
     reach: int
     reach_back: int
@@ -86,7 +86,7 @@ class Automaton(Struct):
     wildcards: Wildcards
     forms: Forms
     symbols: Records
-    edges: Int32s  # labelled with twice a symbol, plus 1 if its token must touch the one before
+    edges: Records  # labelled with twice a symbol, plus 1 if its token must touch the one before
     pairs: Flags  # at `pair_slot`: whether a phrase may begin with these two symbols
     nodes: Records
     entries: Records
@@ -145,11 +145,11 @@ def _word_symbols(terms: Terms, table: CueTable) -> tuple[Integers, Flags]:
     return terms.ids[bounds[:-1]], is_single
 
 
-def _rules(overlap: str, categories: int, cues: Cues, language: str | None, *, doubts: bool) -> Rules:
+def _rules(overlap: str, categories: int, cues: Cues, language: str | None, *, flags_foreign: bool) -> Rules:
     return Rules(
         overlap=OVERLAPS.index(overlap),
         categories=categories,
-        doubts=doubts,
+        flags_foreign=flags_foreign,
         unspaced=language in ("zh", "ja"),
         reach=int(cues.reach),
         reach_back=int(cues.reach_back),
@@ -163,16 +163,22 @@ def _rules(overlap: str, categories: int, cues: Cues, language: str | None, *, d
 
 
 def compile_automaton(
-    rows: pl.DataFrame, categories: int, overlap: str, cues: Cues, language: str | None = None, *, doubts: bool = False
+    rows: pl.DataFrame,
+    categories: int,
+    overlap: str,
+    cues: Cues,
+    language: str | None = None,
+    *,
+    flags_foreign: bool = False,
 ) -> Automaton:
     """From a frame of `term, category_id, sign, rejected` and perhaps `hint`, in which hints come last.
 
-    With `doubts`, texts that may be foreign are flagged.
+    With `flags_foreign`, texts that may be foreign are flagged.
     """
     rows = rows if "hint" in rows.columns else rows.with_columns(hint=False)
     if overlap not in OVERLAPS:
         raise InputError(f"The overlap rule {overlap!r} is unknown. Choose from: {', '.join(OVERLAPS)}.")
-    table = cue_table(cues, language if doubts else None)
+    table = cue_table(cues, language if flags_foreign else None)
     spelled = pl.concat([rows["term"], pl.Series(table.terms)])
     terms = encode_terms(spelled, language=language)
     sizes = np.diff(terms.bounds)
@@ -185,7 +191,8 @@ def compile_automaton(
     words = terms.table
     stars = count_wildcards(words)
     edges, leaves, node_count = build_trie(terms.ids * 2 + terms.tight, terms.bounds)
-    parents, labels, children = edges[edges[:, 2] != 0].T
+    used = edges[edges["child"] != 0]
+    parents, labels, children = used["parent"], used["label"], used["child"]
 
     nodes = np.zeros(node_count, NODE)
     entries, entry_nodes = _entries(rows, leaves[: len(rows)], cues)
@@ -219,7 +226,7 @@ def compile_automaton(
         symbols["places"][labels[chosen] // 2] |= place
     phrases = terms.bounds[:-1][sizes > 1]
     pairs = np.zeros(1 << (16 * len(phrases)).bit_length(), bool)
-    pairs[pair_slot.py_func(terms.ids[phrases], terms.ids[phrases + 1], len(pairs))] = True  # type: ignore[attr-defined]
+    pairs[pair_slot(terms.ids[phrases], terms.ids[phrases + 1], len(pairs))] = True
     roles = symbols["roles"]
     np.bitwise_or.at(roles, word_symbols[is_single], table.roles[is_single])
     roles[terms.ids[: terms.bounds[len(rows)]]] |= IN_ENTRY
@@ -237,6 +244,6 @@ def compile_automaton(
         nodes=nodes,
         entries=entries,
         cues=cue_records,
-        rules=_rules(overlap, categories, cues, language, doubts=bool((roles & TELLTALE).any())),
+        rules=_rules(overlap, categories, cues, language, flags_foreign=bool((roles & MARKER).any())),
         dotless_i=has_dotless_i(language),
     )

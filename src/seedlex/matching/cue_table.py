@@ -6,7 +6,7 @@ import numpy as np
 
 from seedlex.errors import InputError, LimitError
 from seedlex.language import Cues
-from seedlex.language.identification import telltales
+from seedlex.language.identification import marker_words
 from seedlex.runtime.arrays import Int64s, Integers, Records
 
 # What a cue does. One phrase may be of several kinds.
@@ -21,6 +21,7 @@ IDIOM = 128
 CONTRAST = 256
 INTENSIFIER = 512
 NEGATING = NEGATOR | CLOSE_NEGATOR | TRAILING_NEGATOR | NEGATED_FORM
+UNREAL = WISH | SHORTFALL | SUPPOSITION
 BEARING_ON_NEGATION = NEGATING | IDIOM | CONTRAST
 _KINDS = {
     "negators": NEGATOR,
@@ -40,7 +41,7 @@ CLAUSE_END = 2
 SENTENCE_END = 3
 
 # The roles of single words.
-TELLTALE = 1
+MARKER = 1
 FUNCTION_WORD = 2
 FILLER = 4
 OPENS_OBJECT = 8
@@ -49,7 +50,7 @@ DEFINITE = 32
 COORDINATOR = 64
 ALTERNATIVE = 128
 COMMA = 256
-FOREIGN_TELLTALE = 512
+FOREIGN_MARKER = 512
 IN_ENTRY = 1024
 ONLY_IN_HINTS = 2048
 _ROLES = {
@@ -113,9 +114,9 @@ def cue_table(cues: Cues, language: str | None) -> CueTable:
     rows += [CueRow(word, ends=level) for level, words in breaks.items() for word in words]
     rows += [CueRow(word, roles=role) for name, role in _ROLES.items() for word in cues.word_list(name)]
     rows += [CueRow(comma, roles=COMMA) for comma in _COMMAS]
-    if language in telltales():
-        for code, words in telltales().items():
-            rows += [CueRow(word, roles=TELLTALE if code == language else FOREIGN_TELLTALE) for word in sorted(words)]
+    if language in marker_words():
+        for code, words in marker_words().items():
+            rows += [CueRow(word, roles=MARKER if code == language else FOREIGN_MARKER) for word in sorted(words)]
     columns = dict(zip(CueRow._fields, zip(*rows, strict=True), strict=True))
     records = np.zeros(len(rows), CUE)
     for name in CUE.names or ():

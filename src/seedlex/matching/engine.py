@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,9 +14,8 @@ from seedlex.matching.automaton import Automaton, compile_automaton
 from seedlex.matching.search import NO_ROOM, search
 from seedlex.matching.workspace import HIT, Workspace, new_workspace
 from seedlex.runtime.arrays import Bytes, Int64s, Records
-from seedlex.runtime.kernels import specialised
 from seedlex.tables.values import without_surrogates
-from seedlex.text.batches import buffers, check_size, read_only
+from seedlex.text.arrow import buffers, check_size, read_only
 
 Result = TypeVar("Result")
 Found = tuple[int, int, int, bool, bool, bool]
@@ -36,7 +35,7 @@ def _layout(*names: str) -> struct.Struct:
     return struct.Struct(f"{layout}{HIT.itemsize - struct.calcsize(layout)}x")
 
 
-_FOUND = _layout("start", "end", "row", "negated", "variant", "doubted")
+_FOUND = _layout("start", "end", "row", "negated", "variant", "maybe_foreign")
 
 
 def _copied(hits: Records) -> Records:
@@ -71,12 +70,6 @@ class Engine:
         rows = rows.with_columns(category_id=0, sign=0, rejected=False)
         return cls(compile_automaton(rows, 1, "longest", Cues()))
 
-    @cached_property
-    def _kernel(self) -> Callable[..., Any]:
-        data, offsets = read_only(np.empty(0, np.uint8)), read_only(np.empty(0, np.int64))
-        work = new_workspace(self._automaton, 0, 1)
-        return specialised(search, self._automaton, work, data, offsets, _UNREAD_TALLIES, False, False)
-
     def _search(
         self,
         data: Bytes,
@@ -93,7 +86,7 @@ class Engine:
             work = new_workspace(self._automaton, max(longest, _USUAL_TEXT), _USUAL_ROOM)
         if work.scanner.longest_text < longest:
             work = new_workspace(self._automaton, max(longest, 2 * work.scanner.longest_text), len(work.hits))
-        while (count := self._kernel(self._automaton, work, data, offsets, tallies, clauses, factors)) == NO_ROOM:
+        while (count := search(work, data, offsets, tallies, clauses, factors)) == NO_ROOM:
             work = new_workspace(self._automaton, work.scanner.longest_text, 4 * len(work.hits))
         result = take(work.hits[:count])
         self._idle.append(work)

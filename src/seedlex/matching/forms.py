@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seedlex.runtime.arrays import CodePoints, Int32s
-from seedlex.runtime.kernels import bare_kernel, helper
+from seedlex.runtime.kernels import helper, kernel
 from seedlex.runtime.structs import Struct
 from seedlex.text.wordtable import WordTable, find_slot, new_word_table, store
 
@@ -20,7 +20,7 @@ class Forms(Struct):
     symbols: Int32s  # a row per form: the symbols of its lemmas
 
 
-@bare_kernel
+@kernel
 def _fill(table: WordTable, points: CodePoints, lengths: Int32s) -> None:
     start = 0
     for number in range(len(lengths)):

@@ -1,6 +1,6 @@
 """Search each text with the cues of its own language.
 
-Texts are searched in the language that is expected. The kernel doubts those that have matches and lack its telltale
+Texts are searched in the language that is expected. The kernel flags those that have matches and lack its marker word
 words. Only these are identified, and searched again if they are in another language.
 """
 
@@ -18,7 +18,7 @@ from seedlex.matching.engine import Engine, Found
 from seedlex.matching.workspace import HIT
 from seedlex.runtime.arrays import Int64s, Records
 from seedlex.runtime.progress import log
-from seedlex.runtime.threads import claim_polars
+from seedlex.runtime.threads import check_not_forked
 
 if TYPE_CHECKING:
     from seedlex.matching.variants import Respeller
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _AS_BYTES = np.dtype((np.void, HIT.itemsize))  # numpy moves records field by field, which is slow
 
 
-class Engines:
+class LanguageEngines:
     """A lexicon's engine for each language, compiled when that is first needed. Given `cues` serve every language.
 
     Where texts may be `mixed`, one that is plainly in another language than expected is searched in that.
@@ -54,9 +54,9 @@ class Engines:
 
     def engine(self, language: str) -> Engine:
         if language not in self._engines:
-            claim_polars()
+            check_not_forked()
             automaton = compile_automaton(
-                self._rows, self._categories, self._overlap, self.cues(language), language, doubts=self._mixed
+                self._rows, self._categories, self._overlap, self.cues(language), language, flags_foreign=self._mixed
             )
             if self._variants:
                 from seedlex.matching import variants
@@ -70,7 +70,7 @@ class Engines:
                 self._engines[language] = Engine(automaton)
         return self._engines[language]
 
-    def share_warnings(self, other: "Engines") -> None:
+    def share_warnings(self, other: "LanguageEngines") -> None:
         """Say nothing again that `other` has said."""
         self._said = other._said
 
@@ -104,7 +104,7 @@ class Engines:
         engine = self._engines.get(language) or self.engine(language)
         return self._respellers[language].search_text(engine, text) if self._variants else engine.search_text(text)
 
-    def search_doubted_text(self, text: str, expected: str, hits: list[Found]) -> list[Found]:
+    def search_in_own_language(self, text: str, expected: str, hits: list[Found]) -> list[Found]:
         """The hits of a text in its own language, given those in the expected one."""
         language = identify_text(text, expected)
         if language in (expected, UNDETERMINED):
@@ -145,9 +145,9 @@ class Engines:
 
 
 def _foreign_texts(texts: pa.LargeStringArray, hits: Records, expected: str) -> dict[str, list[int]]:
-    """By language, the places of the doubted texts that are not in the expected one."""
+    """By language, the places of the flagged texts that are not in the expected one."""
     foreign, as_bytes = defaultdict(list), texts.view(pa.large_binary())
-    for doc in np.unique(hits["doc"][hits["doubted"]]).tolist():
+    for doc in np.unique(hits["doc"][hits["maybe_foreign"]]).tolist():
         language = identify_text(as_bytes[doc].as_py().decode(errors="replace"), expected)
         if language not in (expected, UNDETERMINED):
             foreign[language].append(doc)

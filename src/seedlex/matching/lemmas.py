@@ -14,8 +14,8 @@ from seedlex.matching.cue_table import IN_ENTRY
 from seedlex.matching.engine import Engine, Found, as_found
 from seedlex.matching.forms import index_forms
 from seedlex.runtime.arrays import Int64s, Records
-from seedlex.runtime.threads import claim_polars
-from seedlex.text.batches import to_arrow
+from seedlex.runtime.threads import check_not_forked
+from seedlex.text.arrow import to_arrow
 from seedlex.text.encoding import encode
 from seedlex.text.wordtable import spellings
 
@@ -62,7 +62,7 @@ class LemmaEngine(Engine):
     def search_text(self, text: str, take: Callable[[Records], list[Found]] = as_found) -> list[Found]:
         pieces = text.split()
         if not self._seen_pieces.issuperset(pieces):
-            claim_polars()
+            check_not_forked()
             self._meet(to_arrow(pieces))
             if len(self._seen_pieces) > _MOST_REMEMBERED:
                 self._seen_pieces.clear()

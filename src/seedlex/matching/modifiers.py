@@ -21,7 +21,7 @@ from seedlex.matching.cue_table import (
     SHORTFALL,
     SUPPOSITION,
     TRAILING_NEGATOR,
-    WISH,
+    UNREAL,
 )
 from seedlex.matching.scopes import (
     NOWHERE,
@@ -35,9 +35,7 @@ from seedlex.matching.scopes import (
 )
 from seedlex.matching.workspace import IS_WORD, Workspace, break_before
 from seedlex.runtime.arrays import Records
-from seedlex.runtime.kernels import helper, routine
-
-_UNREAL = WISH | SHORTFALL | SUPPOSITION
+from seedlex.runtime.kernels import helper, inlined, int64
 
 
 @helper
@@ -48,8 +46,8 @@ def _first_from(hits: Records, place: int, token: int) -> int:
     return place
 
 
-@routine
-def _silence(hits: Records, cue: Any) -> None:
+@helper
+def _discount_cue(hits: Records, cue: Any) -> None:
     """A cue that is an entry too counts only as a cue once it modifies something: "no" complaints, "pretty" bad."""
     place = _first_from(hits, cue["hits_before"], cue["end_token"]) - 1
     while place >= 0 and hits[place]["end_token"] >= cue["end_token"]:
@@ -65,15 +63,15 @@ def _flip(rules: Rules, hit: Any) -> None:
         hit["factor"] *= rules.negated_negative if hit["sign"] < 0 else rules.negated_positive
 
 
-@routine
+@helper
 def _negate(rules: Rules, hits: Records, place: int, cue: Any) -> None:
     if not hits[place]["emoticon"]:
         _flip(rules, hits[place])
         if hits[place]["polar"]:
-            _silence(hits, cue)
+            _discount_cue(hits, cue)
 
 
-@routine
+@helper
 def _negate_span(rules: Rules, hits: Records, cue: Any, start: int, end: int) -> int:
     """Negate the hits that begin in a span after a cue. Returns the last of them, or NOWHERE."""
     last, place = NOWHERE, _first_from(hits, cue["hits_before"], start)
@@ -83,7 +81,7 @@ def _negate_span(rules: Rules, hits: Records, cue: Any, start: int, end: int) ->
     return last
 
 
-@routine
+@helper
 def _negate_ahead(automaton: Automaton, work: Workspace, hits: Records, cue: Any, start: int, limit: int) -> bool:
     """Negate the hits in the next few words and in a list that they begin. Returns whether there were any."""
     rules, place = automaton.rules, _first_from(hits, cue["hits_before"], start)
@@ -111,32 +109,36 @@ def _last_before(hits: Records, cue: Any) -> int:
     return place
 
 
-@routine
+@helper
 def _negate_back(automaton: Automaton, work: Workspace, hits: Records, cue: Any, place: int) -> None:
     """Negate a hit before a cue, those that overlap it, and those that it is listed with."""
     start = hits[place]["token"]
     while place >= 0:
-        end = hits[place]["end_token"]
+        end = int64(hits[place]["end_token"])
         if end <= start and not (end + 1 == start and roles_of(automaton, work, end) & COORDINATOR):
             break
         _negate(automaton.rules, hits, place, cue)
         start, place = hits[place]["token"], place - 1
 
 
-@routine
+@inlined
 def _governed_before(automaton: Automaton, work: Workspace, hits: Records, cue: Any) -> int:
     """The hit that a trailing negator reaches back to, or NOWHERE. An entry that holds the negator is none."""
     place = _last_before(hits, cue)
     if place == NOWHERE or hits[place]["end_token"] >= cue["end_token"]:
         return NOWHERE
-    return place if reaches_back(work, hits[place]["end_token"], cue["token"], automaton.rules.reach_back) else NOWHERE
+    return (
+        place
+        if reaches_back(work, int64(hits[place]["end_token"]), cue["token"], automaton.rules.reach_back)
+        else NOWHERE
+    )
 
 
-@routine
+@inlined
 def _negate_either_way(automaton: Automaton, work: Workspace, hits: Records, cue: Any, limit: int) -> None:
     """For a negator that can stand on either side of its word, what follows it tells which."""
     end, before = cue["end_token"], _governed_before(automaton, work, hits, cue)
-    if before != NOWHERE and not is_predicate(automaton, work, hits[before]["end_token"], cue["token"]):
+    if before != NOWHERE and not is_predicate(automaton, work, int64(hits[before]["end_token"]), cue["token"]):
         before = NOWHERE
     goes_on = end < limit and work.traits[end] & IS_WORD and not break_before(work, end)
     following = roles_of(automaton, work, end) if goes_on else 0
@@ -150,7 +152,7 @@ def _negate_either_way(automaton: Automaton, work: Workspace, hits: Records, cue
         _negate_back(automaton, work, hits, cue, before)
 
 
-@routine
+@inlined
 def _negate_around_gap(automaton: Automaton, work: Workspace, hits: Records, cues: Records, limit: int) -> None:
     """A negator in two parts governs what stands between them. If no match does, it governs what follows."""
     cue, closer = cues[0], cues[0]["closer"]
@@ -168,7 +170,7 @@ def _negate_around_gap(automaton: Automaton, work: Workspace, hits: Records, cue
         _negate_span(automaton.rules, hits, cue, start, start + 1)  # "ne marche pas bien"
 
 
-@routine
+@helper
 def _negate_forms(rules: Rules, hits: Records, cue: Any) -> None:
     """Negate the hits that end with a cue, such as a negative ending, unless their entry spells it out."""
     place = _first_from(hits, cue["hits_before"], cue["end_token"]) - 1
@@ -189,7 +191,7 @@ def _before_contrast(cues: Records, tokens: int, reach: int) -> Any:
     return tokens
 
 
-@routine
+@inlined
 def _apply_negator(automaton: Automaton, work: Workspace, hits: Records, cues: Records, tokens: int) -> None:
     """Apply the first of some cues."""
     cue, rules = cues[0], automaton.rules
@@ -210,7 +212,7 @@ def _apply_negator(automaton: Automaton, work: Workspace, hits: Records, cues: R
             _negate_back(automaton, work, hits, cue, before)
 
 
-@routine
+@inlined
 def _apply_unreal(automaton: Automaton, work: Workspace, hits: Records, cues: Records, tokens: int) -> None:
     """Mark what the first of some cues wishes for or supposes."""
     cue, rules = cues[0], automaton.rules
@@ -232,7 +234,7 @@ def _apply_unreal(automaton: Automaton, work: Workspace, hits: Records, cues: Re
             hit["unreal"] = hit["wished"] = True
             hit["factor"] *= rules.wished
             if hit["polar"]:
-                _silence(hits, cue)
+                _discount_cue(hits, cue)
 
 
 @helper
@@ -242,14 +244,14 @@ def _intensify(hits: Records, cue: Any) -> None:
         if not hits[place]["negated"]:
             hits[place]["factor"] *= cue["factor"]
         if hits[place]["polar"]:
-            _silence(hits, cue)
+            _discount_cue(hits, cue)
         place += 1
 
 
-@routine
+@inlined
 def _apply_contrast(work: Workspace, rules: Rules, hits: Records, cue: Any, limit: int) -> int:
     """Weaken the hits before a contrast in its sentence and strengthen those after. Returns how far that holds."""
-    start = end = cue["token"]
+    start = end = int64(cue["token"])
     place = cue["hits_before"] - 1
     while place >= 0:
         while start > hits[place]["token"] and break_before(work, start) < SENTENCE_END:
@@ -265,10 +267,10 @@ def _apply_contrast(work: Workspace, rules: Rules, hits: Records, cue: Any, limi
         if hit["token"] >= end:
             break
         hit["factor"] *= rules.after_contrast
-    return int(end)
+    return end
 
 
-@routine
+@helper
 def apply_negators(automaton: Automaton, work: Workspace, hits: Records, cues: Records, tokens: int) -> None:
     """Negate a text's hits, from its `workspace.FOUND_CUE` records."""
     for place in range(len(cues)):
@@ -276,13 +278,13 @@ def apply_negators(automaton: Automaton, work: Workspace, hits: Records, cues: R
             _apply_negator(automaton, work, hits, cues[place:], tokens)
 
 
-@routine
+@helper
 def apply_modifiers(automaton: Automaton, work: Workspace, hits: Records, cues: Records, tokens: int) -> None:
     """After negation, apply wishes, intensifiers and contrasts."""
-    contrast_end, last = 0, max(hits[len(hits) - 1]["token"], cues[len(cues) - 1]["token"])
+    contrast_end, last = 0, max(int64(hits[-1]["token"]), cues[-1]["token"])
     for place in range(len(cues)):
         cue = cues[place]
-        if cue["kinds"] & _UNREAL:
+        if cue["kinds"] & UNREAL:
             _apply_unreal(automaton, work, hits, cues[place:], tokens)
         if cue["kinds"] & INTENSIFIER:
             _intensify(hits, cue)
@@ -290,7 +292,7 @@ def apply_modifiers(automaton: Automaton, work: Workspace, hits: Records, cues: 
             contrast_end = _apply_contrast(work, automaton.rules, hits, cue, last + 1)
 
 
-@routine
+@helper
 def number_clauses(work: Workspace, hits: Records) -> None:
     token = segment = clause = sentence = 0
     for place in range(len(hits)):

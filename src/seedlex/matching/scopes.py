@@ -13,8 +13,8 @@ from seedlex.matching.cue_table import (
     FUNCTION_WORD,
     SENTENCE_END,
 )
-from seedlex.matching.workspace import IS_WORD, Workspace, break_before, own_symbols
-from seedlex.runtime.kernels import helper, routine
+from seedlex.matching.workspace import IS_WORD, Workspace, break_before, own_symbols_end, symbols_start
+from seedlex.runtime.kernels import helper, inlined
 
 NOWHERE = -1
 TOKENS_PER_WORD = 4  # marks and emoji use up no reach, but a cue does not pass a long run of them
@@ -26,19 +26,19 @@ _LONGEST_LIST = 40  # tokens
 @helper
 def roles_of(automaton: Automaton, work: Workspace, token: int) -> Any:
     roles = 0
-    for place in own_symbols(work, token):
+    for place in range(symbols_start(work, token), own_symbols_end(work, token)):
         roles |= automaton.symbols[work.pool[place]]["roles"]
     return roles
 
 
-@helper
+@inlined
 def _break_in_scope(work: Workspace, start: int, token: int) -> Any:
     """The break before a token in a scope. A cue's own last word, as in "anything but", does not end its scope."""
     ends = break_before(work, token)
     return 0 if token == start and ends < SENTENCE_END else ends
 
 
-@routine
+@helper
 def reach_end(work: Workspace, start: int, limit: int, reach: int) -> int:
     """The first token from `start` on that lies past `reach` words or past a break, or else `limit`."""
     words, limit = 0, min(limit, start + TOKENS_PER_WORD * reach + 1)
@@ -49,7 +49,7 @@ def reach_end(work: Workspace, start: int, limit: int, reach: int) -> int:
     return limit
 
 
-@routine
+@inlined
 def find_closer(automaton: Automaton, work: Workspace, start: int, tokens: int, closers: int) -> int:
     """The word that closes a gap which opens at `start`, as "pas" does after "ne", or NOWHERE."""
     for token in range(start, reach_end(work, start, tokens, automaton.rules.reach + 1)):
@@ -58,7 +58,7 @@ def find_closer(automaton: Automaton, work: Workspace, start: int, tokens: int, 
     return NOWHERE
 
 
-@routine
+@inlined
 def list_end(automaton: Automaton, work: Workspace, joint: int, limit: int) -> int:
     """Where a list of alternatives ends that goes on at `joint`, as in ", stains or bugs". Without one, `joint`."""
     end, item_words, is_last = joint, 0, False
@@ -81,7 +81,7 @@ def list_end(automaton: Automaton, work: Workspace, joint: int, limit: int) -> i
     return end
 
 
-@routine
+@inlined
 def unreal_end(automaton: Automaton, work: Workspace, start: int, limit: int) -> int:
     """Where a wish ends. It passes the "and" of "clean and quiet", but not that of "and the bed" or "and we"."""
     reach = automaton.rules.wish_reach
@@ -98,7 +98,7 @@ def unreal_end(automaton: Automaton, work: Workspace, start: int, limit: int) ->
     return limit
 
 
-@routine
+@inlined
 def reaches_back(work: Workspace, match_end: int, negator: int, reach: int) -> bool:
     """Whether a negator that begins at a token governs the match that ends before it."""
     return reach_end(work, match_end, negator + 1, reach) > negator

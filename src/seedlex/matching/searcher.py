@@ -24,12 +24,11 @@ from seedlex.language import (
     state_language,
 )
 from seedlex.lexicon import Lexicon, as_lexicon, verdicts
-from seedlex.matching.hit_columns import hit_columns
-from seedlex.matching.languages import Engines
-from seedlex.matching.results import Match, Matches
+from seedlex.matching.languages import LanguageEngines
+from seedlex.matching.results import Match, Matches, hit_columns
 from seedlex.runtime.arrays import Int64s, Integers, Records
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import claim_polars, ordered_map
+from seedlex.runtime.threads import check_not_forked, ordered_map
 from seedlex.tables.headers import free_name
 from seedlex.text.batches import Batch, Texts, as_list, text_batches
 from seedlex.text.excerpts import surroundings
@@ -38,7 +37,7 @@ ENTRY_COLUMNS = ("term", "category", "weight", "confidence")
 DETAILS = ("row", "value", "factor", "token", "clause", "sentence", "wished", "unreal")
 _FROM_FACTORS = frozenset({"value", "factor", "wished", "unreal"})
 _TERMS_SAMPLED = 100
-_DOUBTED = -1  # in a `Found`
+_MAYBE_FOREIGN = -1  # in a `Found`
 _new_tuple = tuple.__new__  # twice as quick as calling a named tuple
 
 
@@ -74,7 +73,7 @@ class Searcher:
         self.language = None if language is None else language_code(language)
         self.given_cues = None if cues is None else Cues.load(cues)
         self._expected = self.language or self.lexicon.language
-        claim_polars()
+        check_not_forked()
         self._rows = self._entries_where(verdicts.matches(threshold) | verdicts.shields())
         self._engines = self._compile(self._rows, len(self.lexicon.categories), overlap)
         self._hinted: list[Self | None] = []  # filled once, and shared with the copies that `for_corpus` makes
@@ -98,9 +97,11 @@ class Searcher:
             .rechunk()
         )
 
-    def _compile(self, entries: pl.DataFrame, categories: int, overlap: str) -> Engines:
+    def _compile(self, entries: pl.DataFrame, categories: int, overlap: str) -> LanguageEngines:
         cues, mixed = self.given_cues, self.language is None and self.given_cues is None
-        return Engines(entries, categories, overlap, cues, lemmas=self.lemmas, variants=self.variants, mixed=mixed)
+        return LanguageEngines(
+            entries, categories, overlap, cues, lemmas=self.lemmas, variants=self.variants, mixed=mixed
+        )
 
     def with_entries(self, entries: pl.DataFrame, categories: int, overlap: str) -> Self:
         """This searcher, searching for other entries with the same settings."""
@@ -178,8 +179,8 @@ class Searcher:
         if not self._expected and (self.lemmas or self._likely):
             language = self._language_of_text(text)
         hits = engines.search_text(text, language)
-        if hits and hits[0][_DOUBTED]:
-            hits = engines.search_doubted_text(text, language, hits)
+        if hits and hits[0][_MAYBE_FOREIGN]:
+            hits = engines.search_in_own_language(text, language, hits)
         for start, end, row, negated, variant, _ in hits:
             if row not in described:
                 described[row] = tuple(self._rows[name][row] for name in ENTRY_COLUMNS)

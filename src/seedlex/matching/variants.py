@@ -10,13 +10,13 @@ import pyarrow as pa
 import regex
 
 from seedlex.language import ENGLISH
+from seedlex.matching.disguise_prefilter import suspect_stretches
 from seedlex.matching.disguises import Unmasker, readings
 from seedlex.matching.engine import Engine, Found, as_found
 from seedlex.matching.hashtags import HashtagReader
-from seedlex.matching.telltales import suspect_stretches
 from seedlex.runtime.arrays import Int64s, Records
 from seedlex.tables.values import without_surrogates
-from seedlex.text.batches import buffers
+from seedlex.text.arrow import buffers
 from seedlex.text.excerpts import cut_bytes
 from seedlex.text.terms import HAS_WILDCARD, term_keys, without_wildcards
 from seedlex.text.tokeniser import has_dotless_i

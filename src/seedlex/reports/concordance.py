@@ -8,7 +8,7 @@ import polars as pl
 
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
-from seedlex.text.batches import to_arrow
+from seedlex.text.arrow import to_arrow
 from seedlex.text.sentences import quotes
 from seedlex.text.words import term_keys
 

@@ -1,64 +1,64 @@
-"""How seedlex compiles its hot loops."""
+"""How seedlex compiles its hot loops. With NUMBA_DISABLE_JIT=1 they run as Python, for debugging."""
 
 import gc
+import hashlib
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
+from numba.extending import register_jitable
 
-from seedlex.runtime.kernel_cache import KernelCache
-from seedlex.runtime.linking import InnerCompiler, KernelCompiler, widen_arguments
+from seedlex.runtime.cache_folder import cache_folder
 from seedlex.runtime.progress import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+int64 = cast(Callable[[object], int], np.int64)
+"""Widens an array's element. A helper compiles again for each width, and in Python a narrow number overflows."""
 
-
-def _cached(function: Function, *, allocates: bool) -> Function:
-    compiled = numba.njit(nogil=True, _nrt=allocates, pipeline_class=KernelCompiler, **_OPTIONS)(function)
-    compiled._cache = KernelCache(function, allocates=allocates)
-    return cast(Function, compiled)
+_SHARED_CODE = ("runtime", "text", "matching")  # packages whose helpers and constants go into other files' kernels
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, once per install. Kernels release the GIL, so threads run them side by side."""
-    return _cached(function, allocates=True)
-
-
-def bare_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing and that only Python calls. It loads sooner, and counts no references."""
-    return _cached(function, allocates=False)
-
-
-def _inner(function: Function, *, inline: bool) -> Function:
-    options = _OPTIONS | {"_nrt": False, "no_cpython_wrapper": True}
-    compiled = numba.njit(forceinline=inline, pipeline_class=InnerCompiler, **options)(function)
-    widen_arguments(compiled)
-    return cast(Function, compiled)
+    """A loop that Python calls. It compiles once per install, and releases the GIL, so threads run it side by side."""
+    if numba.config.DISABLE_JIT:
+        return np.errstate(over="ignore")(function)  # hashes and bit masks wrap around, as they do when compiled
+    # numba's cache watches only a kernel's own file, so after an upgrade it would run the old helpers.
+    function.__qualname__ += f"_{_shared_code_hash()}"
+    compile_cached = numba.njit(nogil=True, cache=True, error_model="numpy")
+    try:
+        return cast(Function, compile_cached(function))
+    except RuntimeError:  # numba writes beside the source or in the user's home, and a container may offer neither
+        numba.config.CACHE_DIR = str(cache_folder() / "kernels")
+        return cast(Function, compile_cached(function))
 
 
 def helper(function: Function) -> Function:
-    """A small piece of a kernel, copied into its callers. It allocates nothing, and Python cannot call it."""
-    return _inner(function, inline=True)
+    """A step of a kernel. numba optimises it again in each function above it, so a deep chain is slow to compile."""
+    return cast(Function, register_jitable(error_model="numpy")(function))
 
 
-def routine(function: Function) -> Function:
-    """Like a helper, but always left as a call: for large or rare steps, whose copies would be slow to compile."""
-    return _inner(function, inline=False)
+def inlined(function: Function) -> Function:
+    """A helper that is copied into its caller before either compiles. That saves a call, and a link of the chain."""
+    return cast(Function, numba.njit(inline="always")(function))
 
 
-def specialised(compiled: Any, *examples: object) -> Callable[..., Any]:
-    """A kernel for arguments that are laid out like these. It skips the type checks, which outlast a short call."""
-    entry_point: Callable[..., Any] = compiled.compile(tuple(map(numba.typeof, examples)))
-    return entry_point
+@cache
+def _shared_code_hash() -> str:
+    package, content = Path(__file__).parents[1], hashlib.sha256()
+    for name in _SHARED_CODE:
+        for path in sorted((package / name).glob("*.*")):
+            content.update(path.read_bytes())
+    return content.hexdigest()[:12]
 
 
 @cache
 def _announce() -> None:
-    log.info("Compiling seedlex's inner loops. This happens once per install.")
+    log.info("Compiling seedlex's inner loops. This takes half a minute or so, once per install.")
 
 
 class _WhileCompiling(event.Listener):  # type: ignore[misc]

@@ -30,7 +30,7 @@ def _first_process() -> int:
     return os.getpid()
 
 
-def claim_polars() -> None:
+def check_not_forked() -> None:
     """Polars waits forever for threads that a fork left behind. Call this before a query, to stop with a reason."""
     if _first_process() != os.getpid():
         raise SeedlexError(

@@ -19,7 +19,8 @@ from seedlex.runtime.progress import Progress
 from seedlex.runtime.threads import ordered_map
 from seedlex.scoring.scores import MOST_CELLS, column_names
 from seedlex.tables.headers import free_name
-from seedlex.text.batches import Batch, Texts, missing_texts
+from seedlex.text.arrow import missing_texts
+from seedlex.text.batches import Batch, Texts
 from seedlex.text.terms import HAS_WILDCARD
 
 USUAL_WORDS = 20  # a term adds its own log odds to a text of this length

@@ -20,7 +20,8 @@ from seedlex.scoring.groups import Observed, group_rows
 from seedlex.scoring.scores import MOST_CELLS, Figure, Range, Scorer, text_rows
 from seedlex.scoring.targets import WINDOW, Targets
 from seedlex.tables.headers import free_name
-from seedlex.text.batches import Batch, Texts, as_list, missing_texts, to_arrow
+from seedlex.text.arrow import missing_texts, to_arrow
+from seedlex.text.batches import Batch, Texts, as_list
 from seedlex.text.excerpts import excerpts
 
 UNITS = ("text", "paragraph", "sentence")

@@ -1,4 +1,4 @@
-"""From hits to figures for each text."""
+"""From hits to figures for each text: counts, coverage and scales."""
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
@@ -11,15 +11,36 @@ from seedlex.errors import InputError, argument
 from seedlex.lexicon.formats.source import PATH_SEPARATOR
 from seedlex.matching.searcher import Searcher
 from seedlex.runtime.arrays import Doubles, Flags, Int64s, Integers, Records
-from seedlex.runtime.kernels import bare_kernel, helper
-from seedlex.scoring.counting import amounts
+from seedlex.runtime.kernels import helper, kernel
 from seedlex.tables.headers import free_name
+from seedlex.text.words import token_table
+
+COUNTS = ("matches", "words", "weights", "weighted-words")
 
 SCALES = ("mean", "per-word", "logit")
 RATE_WORDS = 100  # a rate is per so many words
 LOGIT_OFFSET = 0.5  # matches added to each pole, so that a text with one pole alone has a logit (Lowe et al. 2011)
 MOST_CELLS = 2_000_000  # texts × categories in one batch of results
 _OWN_COLUMNS = ("doc", "id", "words", "coverage", "texts")
+
+
+def amounts(entries: pl.DataFrame, count: str) -> Doubles:
+    """The amount for each entry."""
+    if count not in COUNTS:
+        raise InputError(f"{argument('count', count)} is not one of {', '.join(COUNTS)}.")
+    if count == "matches":
+        return np.ones(len(entries))
+    if count == "weights":
+        return entries["weight"].to_numpy(writable=True)
+    words = _words_in(entries["term"])
+    return (words if count == "words" else words * entries["weight"]).to_numpy(writable=True)
+
+
+def _words_in(terms: pl.Series) -> pl.Series:
+    """A wildcard stays within its word, so an entry's matches all have as many words. An emoticon counts as one."""
+    tokens = token_table(terms.str.replace_all(r"\\?\*", "x"))
+    words = tokens.group_by("doc").agg(pl.col("is_word").sum()).sort("doc")
+    return pl.ones(len(terms), eager=True).scatter(words["doc"], words["is_word"].clip(1).cast(pl.Float64))
 
 
 class Range(Enum):
@@ -57,7 +78,7 @@ def logit_error(positive: Doubles | Int64s, negative: Doubles | Int64s) -> Doubl
     return np.sqrt(1 / (positive + LOGIT_OFFSET) + 1 / (negative + LOGIT_OFFSET))
 
 
-@bare_kernel
+@kernel
 def _count(hits: Records, categories: Int64s, amounts: Doubles, counts: Doubles) -> None:
     """Add to `counts`, categories × texts, from the category and amount of each entry."""
     for hit in hits:
@@ -69,14 +90,17 @@ def _weighs(hit: Any) -> Any:
     return hit["polar"] & (hit["factor"] != 0)
 
 
-@bare_kernel
+@kernel
 def _weigh(hits: Records, dimensions: Int64s, weights: Doubles, sums: Doubles) -> None:
     """Add to `sums`, dimensions × texts × 5: the hits, their values, their squares, and those above and below 0."""
     for hit in hits:
         if _weighs(hit):
-            value, own = weights[hit["row"]] * hit["factor"], sums[dimensions[hit["row"]], hit["doc"]]
-            for place, added in enumerate((1.0, value, value * value, 1.0 * (value > 0), 1.0 * (value < 0))):
-                own[place] += added
+            value, dimension, doc = weights[hit["row"]] * hit["factor"], dimensions[hit["row"]], hit["doc"]
+            sums[dimension, doc, 0] += 1
+            sums[dimension, doc, 1] += value
+            sums[dimension, doc, 2] += value * value
+            sums[dimension, doc, 3] += value > 0
+            sums[dimension, doc, 4] += value < 0
 
 
 def _outermost(hits: Records, category: Integers, *, nested_count: bool) -> Int64s:
@@ -159,7 +183,7 @@ class Scorer:
 
     def signed(self, hits: Records) -> tuple[Int64s, Integers, Doubles]:
         """The places of the hits that count in a dimension, their dimensions, and their weights after cues."""
-        places = np.flatnonzero(_weighs.py_func(hits))  # type: ignore[attr-defined]
+        places = np.flatnonzero(_weighs(hits))
         row = hits["row"][places]
         return places, self._dimension[row], self._weight[row] * hits["factor"][places]
 

@@ -24,6 +24,7 @@ from seedlex.tables.request import (
     TABLE_MODES,
     ReadMode,
     Request,
+    Splitter,
     Table,
     corpus_setting,
     evident_text_column,
@@ -169,7 +170,7 @@ def _documents(folder: Folder, names: list[str], request: Request, progress: Pro
             rows.append((whole(blocks, path), _readable(name)))
             size += len(rows[-1][0])
         else:
-            for texts in plain_texts(blocks, path, mode):
+            for texts in plain_texts(blocks, path, mode, request.split_paragraphs):
                 yield texts.to_frame().with_columns(id=pl.lit(_readable(name)))
         progress("Reading", done, len(names))
         if rows and (size > streams.BLOCK_BYTES or done == len(names)):
@@ -189,13 +190,14 @@ def read_corpus(
     keep: Sequence[str] = (),
     encoding: str | None = None,
     read_as: ReadMode | None = None,
+    split_paragraphs: Splitter | None = None,
     progress: Progress = silent,
 ) -> Iterator[pl.DataFrame]:
     """Stream a file, a folder, a zip archive or standard input (`-`) as batches with one schema.
 
     A batch has `text` (null if missing), then `id` if the corpus has one, then the `keep` columns.
     """
-    path, request = Path(path), Request(text_column, keep, encoding, read_as)
+    path, request = Path(path), Request(text_column, keep, encoding, read_as, split_paragraphs)
     return with_one_schema(_filled(_batches(path, request, progress), request), label(path))
 
 

@@ -101,7 +101,7 @@ def _plain_table(blocks: Iterable[bytes], path: File, request: Request, usual: R
 
     def read(sources: dict[str, str]) -> Iterator[pl.DataFrame]:
         count = 0
-        for texts in plain_texts(blocks, path, mode):
+        for texts in plain_texts(blocks, path, mode, request.split_paragraphs):
             count += len(texts)
             yield texts.to_frame()
         is_usual_pipe = str(path) == "-" and mode == "lines"

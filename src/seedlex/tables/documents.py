@@ -12,7 +12,7 @@ import polars as pl
 
 from seedlex.errors import InputError, LimitError, SeedlexError, needs_extra
 from seedlex.tables import streams
-from seedlex.tables.request import ReadMode, corpus_setting
+from seedlex.tables.request import ReadMode, Splitter, corpus_setting
 from seedlex.tables.streams import File, capped, check_expansion, check_record, kind, label, line_blocks
 from seedlex.tables.values import without_surrogates
 
@@ -112,14 +112,18 @@ def _has_sentences(text: str) -> bool:
     return text.lstrip()[:1].isupper() or any(start.isupper() for start in _NEW_SENTENCE.findall(text))
 
 
-def plain_texts(blocks: Iterable[bytes], path: File, mode: ReadMode) -> Iterator[pl.Series]:
+def plain_texts(
+    blocks: Iterable[bytes], path: File, mode: ReadMode, split_paragraphs: Splitter | None
+) -> Iterator[pl.Series]:
     if mode == "whole":
         yield pl.Series("text", [whole(blocks, path)])
     elif mode == "paragraphs":
-        yield from _paragraphs(blocks, path)
+        assert split_paragraphs
+        for stretch in _stretches(blocks, path):
+            yield split_paragraphs(stretch.decode()).alias("text")
     else:
         for _, block in line_blocks(blocks, path):
-            yield _strings([block[:-1]]).str.split("\n").explode().str.strip_suffix("\r")
+            yield pl.Series("text", [block[:-1].decode()]).str.split("\n").explode().str.strip_suffix("\r")
 
 
 def whole(blocks: Iterable[bytes], path: File) -> str:
@@ -129,15 +133,14 @@ def whole(blocks: Iterable[bytes], path: File) -> str:
         raise LimitError(f"{error} To read it in parts, use {corpus_setting('read_as', 'paragraphs')}.") from None
 
 
-def _paragraphs(blocks: Iterable[bytes], path: File) -> Iterator[pl.Series]:
+def _stretches(blocks: Iterable[bytes], path: File) -> Iterator[bytes]:
+    """A file cut at blank lines. Each part keeps one inside it, as line breaks end paragraphs in a text without any."""
     rest = b""
     for line, block in line_blocks(blocks, path):
-        *paragraphs, rest = _BLANK_LINES.split(rest + block)
+        rest = (rest + block).lstrip()
+        cuts = [gap.end() for gap in _BLANK_LINES.finditer(rest.rstrip())][1:-1]
+        if cuts:
+            yield rest[: cuts[-1]]
+            rest = rest[cuts[-1] :]
         check_record(len(rest), path, line)
-        yield _strings([paragraph.strip() for paragraph in paragraphs if paragraph.strip()])
-    if rest.strip():
-        yield _strings([rest.strip()])
-
-
-def _strings(texts: list[bytes]) -> pl.Series:
-    return pl.Series("text", texts, pl.Binary).cast(pl.String)
+    yield rest

@@ -32,6 +32,7 @@ _QUALIFIER = re.compile("full|raw|clean|cleaned|original|extended|customer|guest
 _CODED_NAME = re.compile(r"[A-Z]{1,3}\d\w*|[^\W_]+_\w+")  # Q12, open_end
 _FIGURE = re.compile(r"[-+−$€£(]*\d[-+\d\s.,:/%$€£)TZe]*|true|false|n/?a|null", re.IGNORECASE)
 
+Splitter = Callable[[str], pl.Series]
 FirstCells = Callable[[str], Sequence[object]]
 """The first values of a column, by its name."""
 
@@ -53,6 +54,7 @@ class Request:
     keep: Sequence[str] = ()
     encoding: str | None = None
     read_as: ReadMode | None = None
+    split_paragraphs: Splitter | None = None  # the rule needs the tokeniser, which lies above this package
     unseen: dict[str, InputError | None] = field(default_factory=dict)
     """Kept fields that the first records lack, each with the error to raise unless a later record has it."""
 

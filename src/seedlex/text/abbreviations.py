@@ -3,7 +3,7 @@
 One set serves all languages, so it leaves out abbreviations that are everyday words in any of them.
 """
 
-from seedlex.text.shortlists import words
+from seedlex.text.static_sets import words
 
 # Written with a capital, these lead a name: St. Louis.
 TITLES = words("""

@@ -5,32 +5,26 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from seedlex.errors import InputError, LimitError
-from seedlex.runtime.arrays import Bytes, Flags, Int64s
+from seedlex.errors import InputError
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import claim_polars
+from seedlex.runtime.threads import check_not_forked
 from seedlex.tables.corpus import read_corpus
 from seedlex.tables.kept import with_one_schema
 from seedlex.tables.objects import column_of, is_column, records_table, table_of
 from seedlex.tables.request import ReadMode, Request, Table, as_texts
-from seedlex.tables.values import text_cells
+from seedlex.text.arrow import to_arrow
+from seedlex.text.sentences import paragraphs_of
 
-LONGEST_TEXT = 100_000_000
-"""In bytes."""
 _BATCH_BYTES = 1_500_000  # what a thread takes at a time
 _MOST_TEXTS = 50_000  # in a batch of very short ones
 _FIRST_TEXTS = 256  # in the first batch of a list, whose texts are of unknown size
 _FASTEST_GROWTH = 16  # times, from one batch of a list to the next
-
-Element = TypeVar("Element", bound=np.generic)
 
 
 @dataclass(frozen=True)
@@ -61,53 +55,9 @@ class Batch(NamedTuple):
     columns: pl.DataFrame  # the id and the kept columns; it may have none
 
 
-class Buffers(NamedTuple):
-    """What kernels read: text n is the UTF-8 `data[offsets[n] : offsets[n + 1]]`."""
-
-    data: Bytes
-    offsets: Int64s
-
-
 def as_list(names: str | Iterable[str]) -> list[str]:
     """One name or several, as a list."""
     return [names] if isinstance(names, str) else list(names)
-
-
-def read_only(array: NDArray[Element]) -> NDArray[Element]:
-    """Kernels compile once for read-only arrays, and would compile again for writable ones."""
-    array.flags.writeable = False
-    return array
-
-
-def buffers(texts: pa.LargeStringArray) -> tuple[Buffers, int]:
-    """A batch's memory, without a copy, and the size of its longest text. A missing text is empty."""
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer or bytes(8), np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    sizes = np.diff(offsets)
-    if texts.null_count and sizes[missing_texts(texts)].any():
-        return buffers(to_arrow(to_polars(texts).fill_null("")))  # Arrow lets a null keep stale bytes
-    longest = int(sizes.max(initial=0))
-    check_size(longest)
-    return Buffers(read_only(np.frombuffer(data or b"", np.uint8)), read_only(offsets)), longest
-
-
-def check_size(size: int) -> None:
-    if size > LONGEST_TEXT:
-        raise LimitError(f"A text has {size:,} bytes, and the limit is {LONGEST_TEXT:,}. Split it into paragraphs.")
-
-
-def to_arrow(texts: Sequence[object] | pl.Series) -> pa.LargeStringArray:
-    column = texts if isinstance(texts, pl.Series) else text_cells(texts)
-    return column.to_arrow(compat_level=pl.CompatLevel.oldest())
-
-
-def to_polars(texts: pa.LargeStringArray) -> pl.Series:
-    """Through Arrow's C interface. Given the array itself, polars would import pyarrow.compute, which is slow."""
-    return pl.Series(SimpleNamespace(__arrow_c_array__=texts.__arrow_c_array__))
-
-
-def missing_texts(texts: pa.LargeStringArray) -> Flags:
-    return to_polars(texts).is_null().to_numpy() if texts.null_count else np.zeros(len(texts), bool)
 
 
 def _list_batches(texts: Iterable[object]) -> Iterator[pa.LargeStringArray]:
@@ -136,6 +86,7 @@ def _frames(texts: Any, keep: Sequence[str], progress: Progress) -> Iterable[pl.
             keep=keep,
             encoding=texts.encoding,
             read_as=texts.read_as,
+            split_paragraphs=paragraphs_of,
             progress=progress,
         )
     if table := table_of(texts):
@@ -172,7 +123,7 @@ def _parts(texts: Any, keep: Sequence[str], progress: Progress) -> Iterator[tupl
 
 def text_batches(texts: Texts, *, keep: Sequence[str] = (), progress: Progress = silent) -> Iterator[Batch]:
     """Batches of a few megabytes. There is always one, so that an empty input still gives a table with columns."""
-    claim_polars()
+    check_not_forked()
     if isinstance(texts, str | bytes):
         raise InputError(f"Got one string, {texts!r:.40}. For a file pass Path(name); for one text pass [text].")
     keep = list(dict.fromkeys(as_list(keep)))

@@ -12,7 +12,8 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.runtime.arrays import Flags, Int32s, Int64s
-from seedlex.runtime.kernels import kernel
+from seedlex.runtime.bits import multiplicative_hash
+from seedlex.runtime.kernels import int64, kernel
 from seedlex.runtime.progress import Progress, silent
 from seedlex.runtime.threads import cores, ordered_map
 from seedlex.text.batches import Batch, Texts, as_list, text_batches
@@ -135,14 +136,18 @@ def joined(parts: Iterable[Tokens]) -> Tokens:
 
 
 @kernel
-def _sum_of_text_hashes(tokens: Tokens) -> Int64s:
-    total = np.zeros(1, np.int64)
-    for text in range(len(tokens.bounds) - 1):
-        mixed = 1
+def _text_hashes(tokens: Tokens) -> Int64s:
+    hashes = np.empty(len(tokens.bounds) - 1, np.int64)
+    for text in range(len(hashes)):
+        mixed = int64(1)
         for token in tokens.ids[tokens.bounds[text] : tokens.bounds[text + 1]]:
-            mixed = (mixed ^ mixed >> 29 ^ token) * 0x2545F4914F6CDD1D
-        total[0] += mixed
-    return total
+            mixed = int64(multiplicative_hash(mixed ^ mixed >> 29 ^ token))
+        hashes[text] = mixed
+    return hashes
+
+
+def _sum_of_text_hashes(tokens: Tokens) -> Int64s:
+    return np.array([_text_hashes(tokens).sum()])
 
 
 def _shards(tokens: Tokens, columns: pl.DataFrame) -> list[Shard]:

@@ -8,9 +8,10 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.runtime.arrays import Flags, Int32s, Int64s
-from seedlex.runtime.kernels import bare_kernel, helper
+from seedlex.runtime.kernels import helper, int64, kernel
 from seedlex.runtime.structs import Struct
-from seedlex.text.batches import Buffers, buffers
+from seedlex.text import chars
+from seedlex.text.arrow import Buffers, buffers
 from seedlex.text.tokeniser import (
     Scanner,
     end_of,
@@ -32,7 +33,7 @@ ADDRESS = -1
 """In a corpus, the number of a whole URL, e-mail address or mention."""
 _WRITTEN_AS = ord("\t")  # in a corpus, it parts a folded token from its written form; tokens in ASCII have none
 
-Reading = Literal["texts", "entries", "corpus"]
+TokenMode = Literal["texts", "entries", "corpus"]
 
 
 @dataclass(frozen=True)
@@ -64,18 +65,18 @@ def _append_written(scanner: Scanner, token: int, length: int) -> int:
     return longer if highest > 0x7F else length
 
 
-@bare_kernel
+@kernel
 def _encode(texts: Buffers, scanner: Scanner, table: WordTable, out: Encoded, is_corpus: bool) -> tuple[int, int]:
     """Fill `out`, and return the number of tokens and of words. With no room in `out`, only count tokens."""
     count = words = 0
     for text in range(len(texts.offsets) - 1):
-        tokens, _, is_web = scan(scanner, texts.data, texts.offsets[text], texts.offsets[text + 1])
+        tokens, _, web_roles = scan(scanner, texts.data, texts.offsets[text], texts.offsets[text + 1])
         if not len(out.ids):
             count += tokens
             continue
         byte = character = 0
         for token in range(tokens):
-            is_address = is_web and in_address(scanner, token)
+            is_address = web_roles != 0 and in_address(scanner, token)
             if is_address and is_corpus:
                 if not (is_tight(scanner, token) and in_address(scanner, token - 1)):
                     out.ids[count] = ADDRESS
@@ -89,13 +90,13 @@ def _encode(texts: Buffers, scanner: Scanner, table: WordTable, out: Encoded, is
                 slot = find_slot(table, scanner.folded, length)
                 if not table.slots[slot]:
                     store(table, slot, words, scanner.folded, length)
-                    out.is_word[words] = is_word(scanner.folded[0])
+                    out.is_word[words] = is_word(int64(scanner.folded[0]))
                     words += 1
                 number = table.slots[slot] - 1
                 remember(scanner, token, number)
             start, end = start_of(scanner, token), end_of(scanner, token)
             out.ids[count] = number
-            out.capitalised[number] += np.uint8(scanner.text[start] - ord("A")) < 26
+            out.capitalised[number] += np.uint8(scanner.text[start] - chars.UPPER_A) < 26
             if not is_corpus:
                 character += count_characters(scanner.text, byte, start)
                 out.spans[count, 0] = character
@@ -108,12 +109,12 @@ def _encode(texts: Buffers, scanner: Scanner, table: WordTable, out: Encoded, is
 
 
 def encode(
-    texts: pa.LargeStringArray, reading: Reading = "texts", *, language: str | None = None
+    texts: pa.LargeStringArray, mode: TokenMode = "texts", *, language: str | None = None
 ) -> tuple[Encoded, WordTable]:
     """Tokenise a batch. Words are numbered in the order of their first use."""
     source, longest = buffers(texts)
-    scanner = new_scanner(longest, dotless_i=has_dotless_i(language), reads_entries=reading == "entries")
-    is_corpus = reading == "corpus"
+    scanner = new_scanner(longest, dotless_i=has_dotless_i(language), reads_entries=mode == "entries")
+    is_corpus = mode == "corpus"
 
     def run(tokens: int, size: int) -> tuple[Encoded, WordTable, int, int]:
         table = new_word_table(tokens, size * (FOLD_GROWTH + 1) + tokens)

@@ -6,14 +6,14 @@ import pyarrow as pa
 
 from seedlex.runtime.arrays import Bytes, Int64s, Integers
 from seedlex.runtime.bits import copy_sixteen
-from seedlex.runtime.kernels import bare_kernel
-from seedlex.text.batches import buffers, to_polars
+from seedlex.runtime.kernels import kernel
+from seedlex.text.arrow import buffers, to_polars
 from seedlex.text.encoding import encode, word_flags
 
 DOC_SHIFT = 32  # bits; an offset that is led by its text's number sorts across the batch
 
 
-@bare_kernel
+@kernel
 def _copy_pieces(data: Bytes, starts: Integers, offsets: Int64s, out: Bytes) -> None:
     for piece in range(len(starts)):
         start, to, size = starts[piece], offsets[piece], offsets[piece + 1] - offsets[piece]

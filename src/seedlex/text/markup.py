@@ -9,10 +9,11 @@ from html.entities import html5
 import numpy as np
 
 from seedlex.runtime.arrays import Bytes
-from seedlex.runtime.bits import equal_to, lowest_bit
-from seedlex.runtime.kernels import helper, routine
+from seedlex.runtime.bits import equal_to, lowest_bit, without_lowest_bit
+from seedlex.runtime.kernels import helper, int64
+from seedlex.text import chars
 from seedlex.text import unicode as u
-from seedlex.text.shortlists import among, key_of, word_key, words
+from seedlex.text.static_sets import among, key_of, word_key, words
 from seedlex.text.unicode import decode, place_in
 
 _LONGEST_NAME = 32  # bytes, of an entity's or a tag's name
@@ -42,31 +43,32 @@ _CODE_TAGS = words("script style")  # what they hold is no text either
 
 @helper
 def _is_letter(point: int) -> bool:
-    return ord("a") <= point | 0x20 <= ord("z")
+    return chars.LOWER_A <= point | 0x20 <= chars.LOWER_Z
 
 
 @helper
 def _is_alphanumeric(point: int) -> bool:
-    return _is_letter(point) or ord("0") <= point <= ord("9")
+    return _is_letter(point) or chars.ZERO <= point <= chars.NINE
 
 
-@routine
+@helper
 def _entity(text: Bytes, start: int) -> tuple[int, int]:
     """For what follows an ampersand: its code point and its end, or twice 0."""
-    end = start + 1 if text[start] == ord("#") else start
+    end = start + 1 if text[start] == chars.HASH else start
     while end - start < _LONGEST_NAME and _is_alphanumeric(text[end]):
         end += 1
-    is_closed = text[end] == ord(";")
-    if text[start] != ord("#"):
+    is_closed = text[end] == chars.SEMICOLON
+    if text[start] != chars.HASH:
         key = word_key(text, start, end)
         place = place_in(_ENTITY_KEYS, key)
         if place < 0 or not (is_closed or among(key, _SEMICOLON_OPTIONAL)):
             return 0, 0
         return _ENTITY_POINTS[place], end + 1 if is_closed else end
-    base, first = (16, start + 2) if text[start + 1] | 0x20 == ord("x") else (10, start + 1)
+    base, first = (16, start + 2) if text[start + 1] | 0x20 == chars.LOWER_X else (10, start + 1)
     number = 0
     for at in range(first, end):
-        digit = text[at] - ord("0") if text[at] <= ord("9") else (text[at] | 0x20) - ord("a") + 10
+        point = int64(text[at])
+        digit = point - chars.ZERO if point <= chars.NINE else (point | 0x20) - chars.LOWER_A + 10
         if digit >= base:
             return 0, 0
         number = min(number * base + digit, u.LAST_IN_ENTITY + 1)
@@ -75,17 +77,17 @@ def _entity(text: Bytes, start: int) -> tuple[int, int]:
     return _WINDOWS_POINTS[number - 0x80] if 0x80 <= number < 0xA0 else number, end + 1
 
 
-@routine
+@helper
 def _read_entity(text: Bytes, at: int) -> None:
-    point, end = ord("&"), at + 1
-    while point == ord("&"):  # text that was escaped twice has &amp;quot;
+    point, end = chars.AMPERSAND, at + 1
+    while point == chars.AMPERSAND:  # text that was escaped twice has &amp;quot;
         inner, inner_end = _entity(text, end)
         if not inner:
             break
         point, end = inner, inner_end
     if end == at + 1:
         return
-    if 0xD800 <= point < 0xDC00 and text[end] == ord("&"):  # JavaScript writes an emoji as a pair of surrogates
+    if 0xD800 <= point < 0xDC00 and text[end] == chars.AMPERSAND:  # JavaScript writes an emoji as a pair of surrogates
         low, low_end = _entity(text, end + 1)
         if 0xDC00 <= low < 0xE000:
             point, end = 0x10000 + (point - 0xD800 << 10) + (low - 0xDC00), low_end
@@ -94,35 +96,35 @@ def _read_entity(text: Bytes, at: int) -> None:
     u.write_entity(text, at, end, point)
 
 
-@routine
+@helper
 def _name_end(text: Bytes, at: int) -> int:
     if _is_letter(text[at]):
-        while _is_alphanumeric(text[at]) or text[at] == ord("-") or text[at] == ord(":"):
+        while _is_alphanumeric(text[at]) or text[at] == chars.HYPHEN or text[at] == chars.COLON:
             at += 1
     return at
 
 
-@routine
+@helper
 def _tag_end(text: Bytes, at: int) -> tuple[int, bool]:
     """From the end of a tag's name: the end of the tag or 0, and whether it has an attribute or closes itself."""
     quote = 0
     has_value = has_words = False
     point, end = decode(text, at)
-    if point != ord(">") and point != ord("/") and u.kind_of(point) != u.SPACE:
+    if point != chars.GREATER_THAN and point != chars.SLASH and u.kind_of(point) != u.SPACE:
         return 0, False
     previous = point
-    while point and point != ord("<"):
+    while point and point != chars.LESS_THAN:
         if quote:
             quote = 0 if point == quote else quote
-        elif point == ord(">"):
+        elif point == chars.GREATER_THAN:
             # Without a value, the words in "a<b and c>d" are prose.
-            return (end if has_value or not has_words else 0), has_value or previous == ord("/")
-        elif previous == ord("=") and (point == ord('"') or point == ord("'")):
+            return (end if has_value or not has_words else 0), has_value or previous == chars.SLASH
+        elif previous == chars.EQUALS and (point == chars.QUOTATION_MARK or point == chars.APOSTROPHE):
             quote = point
-        elif point == ord("="):
+        elif point == chars.EQUALS:
             has_value = has_words
-        elif point != ord("/") and u.kind_of(point) != u.SPACE:
-            if not has_value and not (_is_alphanumeric(point) or point == ord("-") or point == ord(":")):
+        elif point != chars.SLASH and u.kind_of(point) != u.SPACE:
+            if not has_value and not (_is_alphanumeric(point) or point == chars.HYPHEN or point == chars.COLON):
                 break
             has_words = True
         previous = point
@@ -130,15 +132,15 @@ def _tag_end(text: Bytes, at: int) -> tuple[int, bool]:
     return 0, False
 
 
-@routine
+@helper
 def _closing(text: Bytes, at: int, size: int, key: int) -> int:
     """The end of the next closing tag with this name, or of the next comment for the key 0. Without one, `size`."""
     while at < size:
         point, after = decode(text, at)
         if key == 0:
-            if point == ord(">") and text[at - 1] == ord("-") and text[at - 2] == ord("-"):
-                return int(after)
-        elif point == ord("<") and text[after] == ord("/"):
+            if point == chars.GREATER_THAN and text[at - 1] == chars.HYPHEN and text[at - 2] == chars.HYPHEN:
+                return after
+        elif point == chars.LESS_THAN and text[after] == chars.SLASH:
             name_end = _name_end(text, after + 1)
             if word_key(text, after + 1, name_end) == key:
                 return max(_tag_end(text, name_end)[0], name_end)
@@ -146,29 +148,29 @@ def _closing(text: Bytes, at: int, size: int, key: int) -> int:
     return size
 
 
-@routine
+@helper
 def _has_closing_tags(text: Bytes, size: int) -> bool:
-    for block in range(0, size, 64):  # noqa: SIM110 (numba has no `any` over a generator)
-        if equal_to(text, block, ord("<")) & equal_to(text, block + 1, ord("/")):
-            return True
-    return False
+    found = 0
+    for block in range(0, size, 64):
+        found |= equal_to(text, block, chars.LESS_THAN) & equal_to(text, block + 1, chars.SLASH)
+    return found != 0
 
 
-@routine
+@helper
 def _read_tag(text: Bytes, at: int, size: int, is_xml: bool) -> None:
     """Blank the tag that begins here, if one does. A tag that ends a line or a block leaves that break behind."""
     start = decode(text, at)[1]
-    if text[start] == ord("!") and text[start + 1] == ord("-") and text[start + 2] == ord("-"):
+    if text[start] == chars.EXCLAMATION_MARK and text[start + 1] == chars.HYPHEN and text[start + 2] == chars.HYPHEN:
         _blank(text, at, _closing(text, start, size, 0))
         return
-    is_closing = text[start] == ord("/")
-    is_declaration = text[start] == ord("!") and _is_letter(text[start + 1])
+    is_closing = text[start] == chars.SLASH
+    is_declaration = text[start] == chars.EXCLAMATION_MARK and _is_letter(text[start + 1])
     name_start = start + 1 if is_closing or is_declaration else start
     name_end = _name_end(text, name_start)
     key = word_key(text, name_start, name_end)
     if key == _DOCTYPE:
         end, is_evident = _name_end(text, name_end + 1) + 1, True
-        end = end if text[end - 1] == ord(">") else 0
+        end = end if text[end - 1] == chars.GREATER_THAN else 0
     else:
         end, is_evident = _tag_end(text, name_end)
     if name_end == name_start or not end:
@@ -180,37 +182,39 @@ def _read_tag(text: Bytes, at: int, size: int, is_xml: bool) -> None:
         return  # <sigh>
     _blank(text, at, end)
     if is_block:
-        text[at] = text[start] = ord("\n")
+        text[at] = text[start] = chars.LINE_FEED
     elif is_line and not is_closing:
         text[at] = u.FORCED_LINE_END
-        while text[end] == ord("\r") or text[end] == ord("\n"):  # <br> often stands beside the line end that it shows
-            text[end] = ord(" ")
+        while (
+            text[end] == chars.CARRIAGE_RETURN or text[end] == chars.LINE_FEED
+        ):  # <br> often stands beside the line end that it shows
+            text[end] = chars.BLANK
             end += 1
 
 
-@routine
+@helper
 def _blank(text: Bytes, start: int, end: int) -> None:
     """The later bytes of a character stay, so that characters still count right."""
     for at in range(start, end):
         if text[at] & 0xC0 != 0x80:
-            text[at] = ord(" ")
+            text[at] = chars.BLANK
 
 
-@routine
+@helper
 def read_markup(text: Bytes, size: int) -> None:
     for block in range(0, size, 64):
-        pending = equal_to(text, block, ord("&"))
+        pending = equal_to(text, block, chars.AMPERSAND)
         while pending:
             at = block + lowest_bit(pending)
-            pending &= pending - 1
-            if text[at] == ord("&"):
+            pending = without_lowest_bit(pending)
+            if text[at] == chars.AMPERSAND:
                 _read_entity(text, at)
     is_xml = _has_closing_tags(text, size)
     for block in range(0, size, 64):
-        pending = equal_to(text, block, ord("<")) | equal_to(text, block, u.ENTITY_LEAD)
+        pending = equal_to(text, block, chars.LESS_THAN) | equal_to(text, block, u.ENTITY_LEAD)
         while pending:
             at = block + lowest_bit(pending)
-            pending &= pending - 1
-            is_doubled = at > 0 and text[at - 1] == ord("<")  # <<so>> is a quotation
-            if decode(text, at)[0] == ord("<") and not is_doubled:
+            pending = without_lowest_bit(pending)
+            is_doubled = at > 0 and text[at - 1] == chars.LESS_THAN  # <<so>> is a quotation
+            if decode(text, at)[0] == chars.LESS_THAN and not is_doubled:
                 _read_tag(text, at, size, is_xml)

@@ -7,8 +7,9 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.runtime.arrays import Int64s
-from seedlex.runtime.kernels import kernel
-from seedlex.text.batches import Buffers, buffers, to_arrow
+from seedlex.runtime.bits import multiplicative_hash
+from seedlex.runtime.kernels import int64, kernel
+from seedlex.text.arrow import Buffers, buffers, to_arrow
 
 SAMPLE_BYTES = 12_000_000  # about 2.5 million tokens
 TEXT, HASH = "#text", "#hash"  # names that no column of a user's has
@@ -18,11 +19,11 @@ TEXT, HASH = "#text", "#hash"  # names that no column of a user's has
 def _hashes(texts: Buffers) -> Int64s:
     hashes = np.empty(len(texts.offsets) - 1, np.int64)
     for text in range(len(hashes)):
-        mixed = 1
+        mixed = np.uint64(1)
         for byte in texts.data[texts.offsets[text] : texts.offsets[text + 1]]:
-            mixed = (mixed ^ byte) * 0x2545F4914F6CDD1D
-            mixed ^= mixed >> 29
-        hashes[text] = mixed & (2**63 - 1)
+            mixed = multiplicative_hash(mixed ^ np.uint64(byte))
+            mixed ^= mixed >> np.uint64(29)
+        hashes[text] = int64(mixed)
     return hashes
 
 

@@ -5,9 +5,9 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.runtime.arrays import Int32s, Integers
-from seedlex.runtime.kernels import bare_kernel, routine
+from seedlex.runtime.kernels import helper, kernel
 from seedlex.text import breaks
-from seedlex.text.batches import Buffers, buffers
+from seedlex.text.arrow import Buffers, buffers, to_arrow
 from seedlex.text.excerpts import DOC_SHIFT, excerpts
 from seedlex.text.tokeniser import Scanner, end_of, new_scanner, scan, start_of
 from seedlex.text.unicode import count_characters
@@ -16,7 +16,7 @@ QUOTE_REACH = 250  # characters either side of a span; few sentences go on for l
 _COLUMNS = ("doc", "paragraph", "sentence", "start", "end")
 
 
-@routine
+@helper
 def _layout(scanner: Scanner, tokens: int) -> tuple[bool, bool]:
     """Whether a text has blank lines, and whether it has wrapped ones."""
     has_blanks = has_wraps = False
@@ -28,7 +28,7 @@ def _layout(scanner: Scanner, tokens: int) -> tuple[bool, bool]:
     return has_blanks, has_wraps
 
 
-@routine
+@helper
 def _ends_paragraph(columns: int, has_blanks: bool, has_wraps: bool) -> bool:
     """Whether a line that ends with its sentence ends a paragraph as well."""
     if columns > breaks.WIDEST_WRAP:
@@ -36,7 +36,7 @@ def _ends_paragraph(columns: int, has_blanks: bool, has_wraps: bool) -> bool:
     return not has_blanks and not (has_wraps and breaks.is_full(columns))
 
 
-@bare_kernel
+@kernel
 def _split(texts: Buffers, scanner: Scanner, rows: Int32s) -> int:
     """Write a row of _COLUMNS for each sentence, and return their number."""
     count = 0
@@ -82,6 +82,12 @@ def paragraph_spans(texts: pa.LargeStringArray) -> pl.DataFrame:
     """A row per paragraph: `doc, paragraph, start, end`."""
     paragraphs = sentence_spans(texts).group_by("doc", "paragraph", maintain_order=True)
     return paragraphs.agg(pl.first("start"), pl.last("end"))
+
+
+def paragraphs_of(text: str) -> pl.Series:
+    texts = to_arrow([text])
+    spans = paragraph_spans(texts)
+    return excerpts(texts, *(spans[name].to_numpy() for name in ("doc", "start", "end")))
 
 
 def quotes(

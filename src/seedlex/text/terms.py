@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from seedlex.runtime.arrays import Flags, Int32s, Int64s
 from seedlex.tables.values import text_cells
-from seedlex.text.batches import to_arrow, to_polars
+from seedlex.text.arrow import to_arrow, to_polars
 from seedlex.text.encoding import Encoded, encode
 from seedlex.text.excerpts import excerpts
 from seedlex.text.unicode import WILDCARD

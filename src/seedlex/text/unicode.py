@@ -7,7 +7,8 @@ import numpy as np
 
 from seedlex.runtime.arrays import Bytes, CodePoints, Int64s
 from seedlex.runtime.bits import count_bits, flagged
-from seedlex.runtime.kernels import helper, routine
+from seedlex.runtime.kernels import helper, int64
+from seedlex.text import chars
 
 # Kinds of character.
 SYMBOL = 0
@@ -89,16 +90,16 @@ def _combining_class(point: int) -> Any:
     return _facts(point) >> _CLASS_SHIFT & 255
 
 
-@routine
-def decode(text: Bytes, at: int) -> tuple[Any, Any]:
+@helper
+def decode(text: Bytes, at: int) -> tuple[int, int]:
     """The code point at a byte offset, and the offset after it."""
-    lead = np.int64(text[at])
+    lead = int64(text[at])
     if lead < 0x80:
-        return int(lead), at + 1
+        return lead, at + 1
     width = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
     point = 0 if lead == ENTITY_LEAD else lead & (0x7F >> width)
     for step in range(1, width):
-        point = point << 6 | text[at + step] & 0x3F
+        point = point << 6 | int64(text[at + step] & 0x3F)
     while lead == ENTITY_LEAD and text[at + width] == _ENTITY_FILLER:
         width += 1
     return min(point, _LAST_CODE_POINT), at + width
@@ -128,13 +129,13 @@ def count_characters(text: Bytes, start: int, end: int) -> int:
 def _append_in_order(folded: CodePoints, length: int, point: int) -> None:
     """Append a code point, keeping marks in canonical order."""
     rank, at = _combining_class(point), length
-    while rank and at > max(0, length - _LONGEST_MARK_RUN) and _combining_class(folded[at - 1]) > rank:
+    while rank and at > max(0, length - _LONGEST_MARK_RUN) and _combining_class(int64(folded[at - 1])) > rank:
         folded[at] = folded[at - 1]
         at -= 1
     folded[at] = point
 
 
-@routine
+@helper
 def place_in(ordered: Int64s, key: int) -> int:
     """Where a key stands in a sorted array, or -1."""
     low, high = 0, len(ordered) - 1
@@ -146,7 +147,7 @@ def place_in(ordered: Int64s, key: int) -> int:
 
 @helper
 def _composition(first: int, second: int) -> Any:
-    place = place_in(_PAIRS, int(np.int64(first) << 21 | second))
+    place = place_in(_PAIRS, first << 21 | second)
     return _COMPOSED[place] if place >= 0 else 0
 
 
@@ -155,9 +156,9 @@ def _compose(folded: CodePoints, length: int) -> int:
     """Canonical composition in place, so that the wildcard `an*` does not see an `n` in `año`."""
     kept, base, last_rank = 1, 0, -1
     for at in range(1, length):
-        point = folded[at]
+        point = int64(folded[at])
         rank = _combining_class(point)
-        joined = _composition(folded[base], point) if _facts(point) & _COMPOSES and last_rank < rank else 0
+        joined = _composition(int64(folded[base]), point) if _facts(point) & _COMPOSES and last_rank < rank else 0
         if joined:
             folded[base] = joined
         else:
@@ -167,18 +168,18 @@ def _compose(folded: CodePoints, length: int) -> int:
     return kept
 
 
-@routine
-def fold(text: Bytes, start: Any, end: Any, folded: CodePoints, dotless_i: bool) -> int:
+@helper
+def fold(text: Bytes, start: int, end: int, folded: CodePoints, dotless_i: bool) -> int:
     """Write a token's case-folded, composed code points and return how many there are."""
     length, plain = 0, True
     while start < end:
         byte = text[start]
-        if dotless_i and byte == ord("I"):
+        if dotless_i and byte == chars.UPPER_I:
             folded[length] = _DOTLESS_I
             length, start = length + 1, start + 1
             continue
-        if byte < 0x80 and byte != ord("`"):  # people type the grave accent as an apostrophe
-            folded[length] = byte | 0x20 if ord("A") <= byte <= ord("Z") else byte
+        if byte < 0x80 and byte != chars.GRAVE:  # people type the grave accent as an apostrophe
+            folded[length] = byte | 0x20 if chars.UPPER_A <= byte <= chars.UPPER_Z else byte
             length, start = length + 1, start + 1
             continue
         plain = False

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from seedlex.runtime.arrays import CodePoints, Int32s, Int64s
-from seedlex.runtime.kernels import bare_kernel, helper, routine
+from seedlex.runtime.arrays import CodePoints, Int32s, Int64s, Records
+from seedlex.runtime.kernels import helper, int64, kernel
 from seedlex.runtime.structs import Struct
 from seedlex.text.terms import Terms, encode_terms, literal
 from seedlex.text.tokeniser import is_word
@@ -25,7 +25,7 @@ _LONGEST_ANCHOR = 12  # characters; more would hardly narrow the candidates
 class Wildcards(Struct):
     """A trie of anchors: a wildcard word's beginning or, behind a WILDCARD edge, its longest literal piece."""
 
-    edges: Int32s
+    edges: Records
     bounds: Int64s  # the words anchored at node n are symbols[bounds[n] : bounds[n + 1]]
     symbols: Int64s
 
@@ -75,7 +75,7 @@ def _fits(pattern: CodePoints, word: CodePoints) -> bool:
     return place == len(pattern)
 
 
-@routine
+@helper
 def fitting(
     wildcards: Wildcards, words: WordTable, word: CodePoints, visited: Int64s, visit: int, found: Int32s
 ) -> int:
@@ -90,14 +90,14 @@ def fitting(
                     if _fits(words.points[words.offsets[symbol] : words.offsets[symbol + 1] - 1], word):
                         found[count] = symbol
                         count += 1
-            node = child(wildcards.edges, node, word[at]) if at < len(word) else 0
+            node = child(wildcards.edges, node, int64(word[at])) if at < len(word) else 0
             if not node:
                 break
             at += 1
     return count
 
 
-@bare_kernel
+@kernel
 def _pair_words(
     wildcards: Wildcards, own: WordTable, others: WordTable, visited: Int64s, found: Int32s, pairs: Int32s
 ) -> int:
@@ -105,7 +105,7 @@ def _pair_words(
     total = 0
     for number in range(len(others.offsets) - 1):
         word = others.points[others.offsets[number] : others.offsets[number + 1] - 1]
-        count = fitting(wildcards, own, word, visited, number + 1, found) if is_word(word[0]) else 0
+        count = fitting(wildcards, own, word, visited, number + 1, found) if is_word(int64(word[0])) else 0
         found[count] = own.slots[find_slot(own, word, len(word))] - 1
         for symbol in found[: count + 1]:
             if symbol >= 0:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from seedlex.runtime.arrays import CodePoints, Int32s, Int64s
-from seedlex.runtime.kernels import helper
+from seedlex.runtime.bits import multiplicative_hash
+from seedlex.runtime.kernels import helper, int64
 from seedlex.runtime.structs import Struct
 
 
@@ -35,11 +36,11 @@ def spellings(table: WordTable) -> list[str]:
 @helper
 def find_slot(table: WordTable, word: CodePoints, length: int) -> Any:
     """The slot that holds `word[:length]`, or the empty one where it would go."""
-    mixed = 0
+    mixed = np.uint64(0)
     for at in range(length):
-        mixed = (mixed + word[at]) * 0x2545F4914F6CDD1D
+        mixed = multiplicative_hash(mixed + np.uint64(word[at]))
     mask = len(table.slots) - 1
-    slot = mixed >> 32 & mask
+    slot = int64(mixed >> np.uint64(32)) & mask
     while table.slots[slot]:
         start = table.offsets[table.slots[slot] - 1]
         if table.offsets[table.slots[slot]] - 1 - start == length:

@@ -16,7 +16,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
 from seedlex.tables import write_table
 from seedlex.tables.labels import CODE_COLUMNS, TEST, TRAIN, codes_path, label_cell, memberships, no_codes, read_codes
-from seedlex.text.batches import to_arrow
+from seedlex.text.arrow import to_arrow
 from seedlex.text.sample import short_hashes, text_hashes
 from seedlex.text.sentences import sentence_spans
 from seedlex.validation.agreement import Agreement, Estimate, agreement

@@ -10,7 +10,7 @@ import polars as pl
 
 from seedlex.extraction.context.windows import ranges
 from seedlex.runtime.arrays import Doubles, Flags, Floats, Int64s
-from seedlex.runtime.kernels import bare_kernel, kernel
+from seedlex.runtime.kernels import kernel
 
 BEGIN = 0
 INSIDE = 1
@@ -49,7 +49,7 @@ def _allowed(tags: int) -> Flags:
     return np.asarray(np.where(is_open[:, None], continues & (category[:, None] == category), ~continues))
 
 
-@bare_kernel
+@kernel
 def _fill(sums: Lattice, bounds: Int64s) -> None:
     """A window begins as if after "outside", and must end with no span open."""
     potentials, forward, backward, moves = sums
@@ -127,7 +127,7 @@ def likely_spans(scores: Floats, transitions: Floats, bounds: Int64s) -> pl.Data
     return pl.DataFrame(spans, schema, orient="row").with_columns(pl.col("confidence").round(4))
 
 
-@bare_kernel
+@kernel
 def _claim(firsts: Int64s, lasts: Int64s, taken: Flags, kept: Flags) -> None:
     for span in range(len(firsts)):
         for token in range(firsts[span], lasts[span] + 1):

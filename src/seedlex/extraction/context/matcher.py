@@ -25,7 +25,8 @@ from seedlex.matching.searcher import DETAILS, Searcher, check_threshold
 from seedlex.runtime.arrays import Int64s, Records
 from seedlex.runtime.progress import Progress
 from seedlex.runtime.threads import cores
-from seedlex.text.batches import Batch, Texts, buffers, to_arrow
+from seedlex.text.arrow import buffers, to_arrow
+from seedlex.text.batches import Batch, Texts
 from seedlex.text.excerpts import excerpts
 from seedlex.text.words import term_keys
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from seedlex.extraction.context import crf
 from seedlex.extraction.context.windows import SHAPE_FEATURES, bounds_of, ranges
 from seedlex.runtime.arrays import Floats, Int64s
-from seedlex.runtime.kernels import bare_kernel
+from seedlex.runtime.kernels import kernel
 
 Weights = dict[str, Floats]
 
@@ -122,7 +122,7 @@ class ForwardPass:
         return matrices | {f"{layer}.bias": by_values.sum(axis=0) for layer, by_values in by_layer.items()}
 
 
-@bare_kernel
+@kernel
 def _adam_step(
     values: Floats, gradient: Floats, mean: Floats, square: Floats, rate: np.float32, decay: np.float32
 ) -> None:

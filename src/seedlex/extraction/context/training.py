@@ -23,7 +23,7 @@ from seedlex.language import ENGLISH, identify_vocabulary, language_code
 from seedlex.runtime.arrays import Flags, Floats, Int64s
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.runtime.threads import ordered_map
-from seedlex.text.batches import to_arrow
+from seedlex.text.arrow import to_arrow
 from seedlex.text.corpus import Corpus
 
 MOST_TOKENS = 2_000_000  # their vectors take 3 GB with the English encoder

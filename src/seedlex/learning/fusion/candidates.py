@@ -117,8 +117,8 @@ def _phrases(corpus: Corpus, max_words: int, language: Language, progress: Progr
         level = level.filter(opens[ids[:, 0]] & closes[ids[:, -1]] & inner[ids].all(axis=1))
         cohesion, counts = _cohesion(level, levels, tokens), level["count"].to_numpy()
         kept = cohesion >= LEAST_COHESION
-        merit = (cohesion - LEAST_COHESION / 2) * np.log(counts)
-        found += zip(-merit[kept], level.drop("count").to_numpy()[kept].tolist(), counts[kept], strict=True)
+        priority = (cohesion - LEAST_COHESION / 2) * np.log(counts)
+        found += zip(-priority[kept], level.drop("count").to_numpy()[kept].tolist(), counts[kept], strict=True)
     best = sorted(found)[:MOST_PHRASES]
     runs, counts = [run for _, run, _ in best], np.array([count for *_, count in best], np.int64)
     terms, spellings = _joined(runs, vocabulary.tokens), _joined(runs, vocabulary.spellings)

@@ -13,7 +13,8 @@ from seedlex.opinions.aspects.reader import AspectReader, AttributedBatch, Remar
 from seedlex.opinions.aspects.words import GRADED
 from seedlex.runtime.arrays import Bytes, Doubles, Int64s, Records
 from seedlex.text import sentences
-from seedlex.text.batches import Batch, buffers, to_arrow
+from seedlex.text.arrow import buffers, to_arrow
+from seedlex.text.batches import Batch
 from seedlex.text.excerpts import cut_bytes
 
 PRAISE = -1

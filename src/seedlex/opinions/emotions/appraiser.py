@@ -16,7 +16,7 @@ from seedlex.opinions.emotions.hit_table import NONE, HitTable
 from seedlex.opinions.emotions.rules import AS_NAMED, LEAST_STRENGTH, NOTHING, RULES, TYPES
 from seedlex.opinions.emotions.terms import EmotionGrammar, term_table
 from seedlex.runtime.arrays import Flags, Int64s, Records
-from seedlex.text.batches import missing_texts
+from seedlex.text.arrow import missing_texts
 from seedlex.text.excerpts import cut_bytes
 
 _DECIMALS = 3

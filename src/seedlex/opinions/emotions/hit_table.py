@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from seedlex.opinions.emotions.rules import TYPES
 from seedlex.opinions.emotions.terms import APPRAISING, CONDUCTS, EVENTS, Mark, Role
 from seedlex.runtime.arrays import Flags, Int64s, Integers, Records
-from seedlex.text.batches import buffers
+from seedlex.text.arrow import buffers
 from seedlex.text.excerpts import DOC_SHIFT
 
 Column = NDArray[Any]  # of the table of terms, which has flags and numbers

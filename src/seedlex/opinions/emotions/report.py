@@ -18,7 +18,7 @@ from seedlex.opinions.emotions.rules import TYPES
 from seedlex.opinions.emotions.terms import check_roles
 from seedlex.reports.inputs import LexiconSource, in_language
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import claim_polars, ordered_map
+from seedlex.runtime.threads import check_not_forked, ordered_map
 from seedlex.scoring.groups import summarise
 from seedlex.text.batches import Batch, Texts, as_list, text_batches
 
@@ -81,7 +81,7 @@ def emotion_batches(
     progress: Progress = silent,
 ) -> Iterator[pl.DataFrame]:
     """`emotions` as a stream of frames."""
-    claim_polars()
+    check_not_forked()
     check_threshold(threshold)
     if unit not in UNITS:
         raise InputError(f"There is no unit {unit!r}. Choose from: {', '.join(UNITS)}.")

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from seedlex.runtime.arrays import Bytes, Int64s
-from seedlex.runtime.kernels import routine
+from seedlex.runtime.kernels import helper, int64
+from seedlex.text import chars
 from seedlex.text.unicode import decode
 
 _MULTIPLIER = 1_000_003  # a prime above nearly all code points
@@ -41,19 +42,19 @@ def words(listed: str) -> Int64s:
     return _table(map(key_of, listed.split()))
 
 
-@routine
+@helper
 def word_key(text: Bytes, start: int, end: int) -> int:
     """`key_of` for `text[start:end]`. The case of A to Z does not matter."""
-    key = 0
+    key = int64(0)
     while start < end:
         point, start = decode(text, start)
-        if ord("A") <= point <= ord("Z"):
-            point += ord("a") - ord("A")
-        key = (key * _MULTIPLIER + point) & _KEY_MASK
+        if chars.UPPER_A <= point <= chars.UPPER_Z:
+            point += chars.LOWER_A - chars.UPPER_A
+        key = int64(np.uint64(key) * np.uint64(_MULTIPLIER) + np.uint64(point)) & _KEY_MASK
     return key
 
 
-@routine
+@helper
 def among(key: int, listed: Int64s) -> bool:
     mask = len(listed) - 1
     slot = key & mask

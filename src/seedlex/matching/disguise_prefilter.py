@@ -5,26 +5,27 @@ from typing import Any
 import numpy as np
 
 from seedlex.runtime.arrays import Bytes, Int64s
-from seedlex.runtime.bits import flagged, lowest_bit
-from seedlex.runtime.kernels import bare_kernel, helper
+from seedlex.runtime.bits import flagged, lowest_bit, without_lowest_bit
+from seedlex.runtime.kernels import helper, kernel
+from seedlex.text import chars
 
 _PADDING = 128  # bytes after the text, for looking ahead and for whole blocks
-_AHEAD = 8  # bytes that a telltale reaches past its first
+_AHEAD = 8  # bytes that a sign of a disguise reaches past its first
 
 
 @helper
 def _is_letter(byte: Any) -> Any:
-    return np.uint8((byte | 0x20) - ord("a")) < 26
+    return np.uint8((byte | 0x20) - chars.LOWER_A) < 26
 
 
 @helper
 def _is_stand_in(byte: Any) -> Any:
-    return (np.uint8(byte - ord("0")) < 10) | (byte == ord("@")) | (byte == ord("$"))
+    return (np.uint8(byte - chars.ZERO) < 10) | (byte == chars.AT) | (byte == chars.DOLLAR)
 
 
 @helper
 def _is_separator(byte: Any) -> Any:
-    return (byte == ord(".")) | (byte == ord("-")) | (byte == ord("_"))
+    return (byte == chars.DOT) | (byte == chars.HYPHEN) | (byte == chars.UNDERSCORE)
 
 
 @helper
@@ -40,17 +41,17 @@ def _is_ordinary_script(byte: Any) -> Any:
 
 
 @helper
-def _is_telltale(text: Bytes, at: int) -> Any:
+def _is_suspect(text: Bytes, at: int) -> Any:
     """Written without branches, so that the compiler handles many bytes at once."""
     first, second, third, fourth = text[at], text[at + 1], text[at + 2], text[at + 3]
     leet = (_is_letter(first) & _is_stand_in(second)) | (_is_stand_in(first) & (_is_letter(second) | (second >= 0xC0)))
     leet |= (first >= 0x80) & _is_stand_in(second)
-    sign = ((first == ord("!")) | (first == ord("|")) | (first == ord("+"))) & (second > ord("/"))
-    sign |= (first == ord("*")) | ((first == ord("#")) & (second > ord("@")))
+    sign = ((first == chars.EXCLAMATION_MARK) | (first == chars.BAR) | (first == chars.PLUS)) & (second > chars.SLASH)
+    sign |= (first == chars.STAR) | ((first == chars.HASH) & (second > chars.AT))
     stretched = _is_letter(first) & (np.uint8((first ^ second) | (first ^ third)) & 0xDF == 0)
     stretched |= (first >= 0xC0) & (first == third) & (second == fourth) & (second == text[at + 5])
     stretched |= (first >= 0xE0) & (second == text[at + 4]) & (third == text[at + 5]) & (third == text[at + 8])
-    spelled = _is_separator(first) & (second > ord("/")) & (_is_separator(third) | (second >= 0xC0))
+    spelled = _is_separator(first) & (second > chars.SLASH) & (_is_separator(third) | (second >= 0xC0))
     mixed = (_is_letter(first) & _is_ordinary_script(second)) | (_is_ordinary_script(first) & _is_letter(third))
     is_punctuation = (first == 0xE2) & (second == 0x80) & (np.uint8(third - 0x90) <= 0xA7 - 0x90)  # dashes and quotes
     return leet | sign | stretched | spelled | mixed | ((first >= 0xC0) & ~is_punctuation & ~_is_ordinary_script(first))
@@ -58,19 +59,25 @@ def _is_telltale(text: Bytes, at: int) -> Any:
 
 @helper
 def _parts_stretches(byte: Any) -> Any:
-    return byte <= ord(" ") or byte == ord(",") or byte == ord('"') or byte == ord("(") or byte == ord(")")
+    return (
+        byte <= chars.BLANK
+        or byte == chars.COMMA
+        or byte == chars.QUOTATION_MARK
+        or byte == chars.OPENING_BRACKET
+        or byte == chars.CLOSING_BRACKET
+    )
 
 
-@bare_kernel
+@kernel
 def _find(text: Bytes, offsets: Int64s, flags: Bytes, found: Int64s) -> int:
     for at in range(len(text) - _AHEAD):
-        flags[at] = _is_telltale(text, at)
+        flags[at] = _is_suspect(text, at)
     count = doc = done = 0
     for block in range(0, offsets[-1], 64):
         pending = flagged(flags, block, 1)
         while pending:
             start = end = block + lowest_bit(pending)
-            pending &= pending - 1
+            pending = without_lowest_bit(pending)
             if start < done:
                 continue
             while offsets[doc + 1] <= start:
@@ -79,11 +86,11 @@ def _find(text: Bytes, offsets: Int64s, flags: Bytes, found: Int64s) -> int:
                 start -= 1
             while end < offsets[doc + 1] and not _parts_stretches(text[end]):
                 end += 1
-            telltales = 0
+            signs = 0
             for at in range(start, end):
                 if flags[at]:
-                    telltales += 1 if _is_accented(text[at]) else 2
-            if telltales > 1:
+                    signs += 1 if _is_accented(text[at]) else 2
+            if signs > 1:
                 found[count, 0], found[count, 1], found[count, 2] = doc, start, end
                 count += 1
             done = end

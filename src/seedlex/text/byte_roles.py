@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from seedlex.runtime.arrays import Bytes
-from seedlex.runtime.bits import flagged, lowest_bit
-from seedlex.runtime.kernels import helper, routine
+from seedlex.runtime.bits import flagged, lowest_bit, without_lowest_bit
+from seedlex.runtime.kernels import helper, inlined
+from seedlex.text import chars
 from seedlex.text import unicode as u
-from seedlex.text.shortlists import among, characters, word_key, words
+from seedlex.text.static_sets import among, characters, word_key, words
 from seedlex.text.unicode import decode, kind_of
 
 # A byte without a role lies between tokens.
@@ -37,9 +38,15 @@ _AFTER_ELISION = characters("aeiouhyAEIOUHY0123456789")
 @helper
 def ascii_role(byte: Any) -> Any:
     """Written without branches, so that the compiler handles many bytes at once."""
-    in_word = (np.uint8((byte | 0x20) - ord("a")) < 26) | (np.uint8(byte - ord("0")) < 10)
-    unsettled = (byte >= 0xC0) | (byte == ord("'")) | (byte == ord("`")) | (byte == ord("-")) | (byte == ord(":"))
-    visible = np.uint8(byte - ord("!")) <= ord("~") - ord("!")
+    in_word = (np.uint8((byte | 0x20) - chars.LOWER_A) < 26) | (np.uint8(byte - chars.ZERO) < 10)
+    unsettled = (
+        (byte >= 0xC0)
+        | (byte == chars.APOSTROPHE)
+        | (byte == chars.GRAVE)
+        | (byte == chars.HYPHEN)
+        | (byte == chars.COLON)
+    )
+    visible = np.uint8(byte - chars.EXCLAMATION_MARK) <= chars.TILDE - chars.EXCLAMATION_MARK
     return WORD if in_word else _UNSETTLED if unsettled else HEAD if visible else 0
 
 
@@ -53,7 +60,7 @@ def _leads_cyrillic(byte: Any) -> Any:
     return np.uint8(byte & 0xFE) == 0xD0  # U+0400 to U+047F
 
 
-@routine
+@helper
 def settle_common_scripts(text: Bytes, roles: Bytes, size: int) -> None:
     """Han and Cyrillic letters tell their role by their first byte, so they too need no branch."""
     two_before, one_before, own, later_roles = text, text[1:], text[2:], roles[2:]
@@ -69,13 +76,13 @@ def settle_common_scripts(text: Bytes, roles: Bytes, size: int) -> None:
 @helper
 def _is_final_s(text: Bytes, at: int) -> bool:
     following = kind_of(decode(text, at + 1)[0])
-    return bool(text[at] | 0x20 == ord("s") and following != u.LETTER and following != u.MARK)
+    return bool(text[at] | 0x20 == chars.LOWER_S and following != u.LETTER and following != u.MARK)
 
 
-@routine
+@helper
 def _is_elision(text: Bytes, roles: Bytes, at: int, end: int, in_entry: bool) -> bool:
     """Whether the apostrophe `text[at:end]` closes an elided word. In an entry, nothing need follow it."""
-    is_spaced = text[end] == ord(" ")
+    is_spaced = text[end] == chars.BLANK
     following = decode(text, end + 1 if is_spaced else end)[0]
     before_vowel = among(following, _AFTER_ELISION) or (following > 0x7F and kind_of(following) == u.LETTER)
     if not (before_vowel or (in_entry and (is_spaced or following == 0))):
@@ -138,14 +145,14 @@ def _role_in_context(text: Bytes, roles: Bytes, at: int, in_entry: bool) -> tupl
         return 0, 0, end
     if kind == u.HALF_FLAG and kind_of(following) == u.HALF_FLAG:
         return HEAD, TAIL, beyond
-    if point == ord(":") and following == ord("/"):
+    if point == chars.COLON and following == chars.SLASH:
         third, last = decode(text, beyond)
-        if third == ord("/"):  # "://" is one token, so a URL holds no ":/"
+        if third == chars.SLASH:  # "://" is one token, so a URL holds no ":/"
             return HEAD, TAIL, last
     return HEAD, TAIL, end
 
 
-@helper
+@inlined
 def settle(text: Bytes, roles: Bytes, size: int, in_entry: bool) -> None:
     """Give their roles to the characters that need a closer look."""
     done = 0
@@ -153,7 +160,7 @@ def settle(text: Bytes, roles: Bytes, size: int, in_entry: bool) -> None:
         pending = flagged(roles, block, _UNSETTLED)
         while pending:
             at = block + lowest_bit(pending)
-            pending &= pending - 1
+            pending = without_lowest_bit(pending)
             if at >= done:
                 first, rest, done = _role_in_context(text, roles, at, in_entry)
                 done = min(done, size)
