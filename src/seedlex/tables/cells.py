@@ -1,0 +1,36 @@
+"""What one cell says, whichever program saved it: nothing, a yes or a no, or a name."""
+
+import polars as pl
+
+YES = ("1", "true", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "verdadero", "ja", "oui", "sí")
+NO = ("0", "false", "no", "n", "falsch", "faux", "falso", "nein", "non")
+_MISSING = ("na", "n/a", "#n/a", "nan", "null", "<na>")  # as R, Excel, pandas and databases write an empty cell
+
+
+def stripped(cells: pl.Series) -> pl.Series:
+    """The cells as text without white space around it, null where blank."""
+    if cells.dtype.is_float():
+        cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return cells.cast(pl.String).str.strip_chars().replace("", None)
+
+
+def trimmed(cells: pl.Series) -> pl.Series:
+    """As `stripped`, and null for a marker such as R's NA too. Not for terms or groups, where NA may be a name."""
+    text = stripped(cells)
+    return text.set(text.str.to_lowercase().is_in(_MISSING).fill_null(False), None)
+
+
+def name_keys(names: pl.Series) -> pl.Series:
+    """What the spellings of one name share. Case, Unicode composition, spacing and a whole number's `.0` may differ."""
+    text = stripped(names).str.normalize("NFC").str.to_lowercase()
+    return text.str.replace_all(r"[\s_]+", " ").str.replace(r"^(-?\d+)[.,]0{1,2}$", "$1")
+
+
+def name_key(name: str) -> str:
+    return str(name_keys(pl.Series([name]))[0] or "")
+
+
+def answers(cells: pl.Series) -> pl.Series:
+    """True for a yes, False for a no, and null for anything else."""
+    meanings = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
+    return name_keys(cells).replace_strict(meanings, default=None, return_dtype=pl.Boolean)
