@@ -145,7 +145,7 @@ def _on_texts(options: Namespace) -> None:
     from seedlex.reports.charts import check_chart
     from seedlex.reports.pages import is_page
     from seedlex.tables import write_table
-    from seedlex.tables.labels import is_codes_path
+    from seedlex.tables.code_table import is_codes_path
     from seedlex.tables.writing import table_format
     from seedlex.validation import evaluate_texts
     from seedlex.validation.robustness import SPLITS

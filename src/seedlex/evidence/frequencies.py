@@ -1,19 +1,20 @@
 """Frequency lists of a corpus's words and phrases, and their keyness in a group by weighted log odds."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from seedlex.errors import InputError, argument, counted
+from seedlex.errors import InputError, argument, counted, first_few
 from seedlex.evidence.phrases import spaced_out
 from seedlex.language import identify_texts, is_content, language_code
 from seedlex.runtime.arrays import Flags
-from seedlex.runtime.progress import Progress, silent
+from seedlex.runtime.progress import Progress, log, silent
 from seedlex.scoring.groups import natural_order
 from seedlex.tables.groups import GroupSpellings, group_keys
 from seedlex.tables.headers import free_name
-from seedlex.tables.labels import label_lists
+from seedlex.tables.labels import comma_lists, label_lists, parted
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import UNKNOWN, Corpus, Shard, Tokens
 from seedlex.text.terms import UNSPACED_SCRIPT
@@ -22,6 +23,8 @@ LONGEST_PHRASE = 8  # words
 DISTINCTIVE_WORDS = 3  # in the longest term of a group's list, by default
 DISTINCTIVE_TERMS = 25  # in a group's list, by default
 _COUNT = pl.len().cast(pl.Int64).alias("count")
+
+Grouping = Callable[[Shard], pl.DataFrame]
 
 
 def weighted_log_odds(own: pl.Expr, own_words: pl.Expr, everywhere: pl.Expr, all_words: pl.Expr) -> pl.Expr:
@@ -69,9 +72,9 @@ def phrase_counts(corpus: Corpus, *, max_words: int, min_count: int, progress: P
     return levels
 
 
-def _groups(shard: Shard, by: str) -> pl.DataFrame:
+def _groups(shard: Shard, by: str, at_commas: list[str]) -> pl.DataFrame:
     """`text, group` for each group that a text is in, and with a null group for each text whose cell is not blank."""
-    cells = pl.DataFrame({"group": label_lists(shard.columns[by])})
+    cells = pl.DataFrame({"group": parted(label_lists(shard.columns[by]), at_commas)})
     cells = cells.with_columns(text=pl.int_range(pl.len(), dtype=pl.Int32)).drop_nulls()
     members = cells.explode("group").drop_nulls()
     members = members.with_columns(group_keys(members["group"])).unique()
@@ -82,20 +85,32 @@ def _group_spellings(shard: Shard, *, by: str) -> pl.DataFrame:
     return label_lists(shard.columns[by]).explode().drop_nulls().to_frame("name").group_by("name").agg(_COUNT)
 
 
-def _group_names(corpus: Corpus, by: str) -> dict[str, str]:
-    """The name of each group, by its key."""
+def _group_names(corpus: Corpus, by: str) -> tuple[dict[str, str], list[str]]:
+    """The name of each group by its key, and the names that are lists."""
     spellings = corpus.total_with_columns(partial(_group_spellings, by=by)).sort(-pl.col("count"), "name")["name"]
-    return dict(zip(group_keys(spellings), GroupSpellings().unified(spellings.alias(by)), strict=True))
+    at_commas = comma_lists(spellings)
+    spellings = spellings.filter(~spellings.is_in(at_commas)).alias(by)
+    return dict(zip(group_keys(spellings), GroupSpellings().unified(spellings), strict=True)), at_commas
 
 
-def _count_by_group(shard: Shard, *, by: str, usable: Flags, terms: pl.DataFrame) -> pl.DataFrame:
+def _texts_by_group(shard: Shard, *, groups: Grouping) -> pl.DataFrame:
+    return groups(shard).group_by("group").agg(_COUNT)
+
+
+def _state_groups(corpus: Corpus, by: str, groups: Grouping, names: dict[str, str]) -> None:
+    texts = dict(corpus.total_with_columns(partial(_texts_by_group, groups=groups)).iter_rows())
+    counts = first_few([f"{name} {texts[key]:,}" for key, name in names.items()])
+    log.info(f"Read {by!r} as groups: {', '.join(counts)}, blank {corpus.size - texts.get(None, 0):,}.")
+
+
+def _count_by_group(shard: Shard, *, groups: Grouping, usable: Flags, terms: pl.DataFrame) -> pl.DataFrame:
     runs = _runs(shard.tokens, terms.width, usable).join(terms, on=terms.columns, how="semi")
-    return runs.join(_groups(shard, by), on="text").group_by("group", *terms.columns).agg(_COUNT)
+    return runs.join(groups(shard), on="text").group_by("group", *terms.columns).agg(_COUNT)
 
 
-def _words_by_group(shard: Shard, *, by: str, is_word: Flags) -> pl.DataFrame:
+def _words_by_group(shard: Shard, *, groups: Grouping, is_word: Flags) -> pl.DataFrame:
     words = np.diff(np.concatenate([[0], is_word[shard.tokens.ids].cumsum()])[shard.tokens.bounds])
-    return _groups(shard, by).group_by("group").agg(count=pl.lit(pl.Series(words)).gather("text").sum())
+    return groups(shard).group_by("group").agg(count=pl.lit(pl.Series(words)).gather("text").sum())
 
 
 def closed_up(phrases: pl.Series) -> pl.Series:
@@ -118,12 +133,17 @@ def _per_million(words: pl.Expr) -> pl.Expr:
 
 def _distinctive(corpus: Corpus, levels: list[pl.DataFrame], by: str, size: int) -> pl.DataFrame:
     is_word, everywhere = corpus.vocabulary.is_word, pl.col("group").is_null()
-    sizes = corpus.total_with_columns(partial(_words_by_group, by=by, is_word=is_word)).rename({"count": "size"})
+    names, at_commas = _group_names(corpus, by)
+    groups = partial(_groups, by=by, at_commas=at_commas)
+    _state_groups(corpus, by, groups, names)
+    sizes = corpus.total_with_columns(partial(_words_by_group, groups=groups, is_word=is_word)).rename(
+        {"count": "size"}
+    )
     all_words, sizes = sizes.filter(everywhere)["size"].sum(), sizes.drop_nulls()
     if not (sizes["size"] < all_words).any():
         values = counted(len(sizes), "value")
         raise InputError(f"The column {by!r} has {values}, and keyness needs words both inside a group and outside it.")
-    counters = (partial(_count_by_group, by=by, usable=is_word, terms=level.drop("count")) for level in levels)
+    counters = (partial(_count_by_group, groups=groups, usable=is_word, terms=level.drop("count")) for level in levels)
     counts = pl.concat(_spelled(corpus, corpus.total_with_columns(count)) for count in counters)
     keyness = weighted_log_odds(pl.col("count"), pl.col("size"), pl.col("total"), pl.lit(all_words))
     ranked = (
@@ -134,7 +154,7 @@ def _distinctive(corpus: Corpus, levels: list[pl.DataFrame], by: str, size: int)
         .sort("keyness", "words", "term", descending=[True, True, False])
         .group_by("group", maintain_order=True)
         .head(size)
-        .with_columns(pl.col("group").replace(_group_names(corpus, by)))
+        .with_columns(pl.col("group").replace(names))
         .sort(natural_order(["group"]), maintain_order=True)
     )
     rest = (pl.col("total") - pl.col("count")) * 1e6 / (all_words - pl.col("size"))

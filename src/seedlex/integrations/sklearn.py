@@ -1,18 +1,24 @@
 """For scikit-learn: a transformer from texts to lexicon features, and a classifier that is a lexicon."""
 
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 
 from seedlex.errors import InputError, needs_extra
 from seedlex.language import Cues
 from seedlex.learning.seeds import Seeds, SeedSource
 from seedlex.lexicon import Lexicon, as_lexicon
+from seedlex.lexicon.poles import named_sign
 from seedlex.matcher import Matcher
 from seedlex.runtime.arrays import Doubles
+from seedlex.tables.cells import answers, name_key, trimmed
+from seedlex.tables.codes import read_codes
+from seedlex.tables.labels import label_cells
 from seedlex.validation.agreement import YES_FROM
 
 with needs_extra("sklearn"):
@@ -93,21 +99,62 @@ class LexiconFeatures(TransformerMixin, _TextEstimator):  # type: ignore[misc]
         return np.array(self.matcher_.score([]).drop("doc").columns, dtype=object)
 
 
-def _class_names(classes: NDArray[Any], categories: list[str]) -> list[str]:
-    """The category that each class stands for. Two classes without a category's name are a no and a yes."""
-    names, known = [str(each) for each in classes], {category.lower(): category for category in categories}
-    if not categories or any(name.lower() in known for name in names):
-        return [known.get(name.lower(), name) for name in names]
-    if len(names) == 2 and len(categories) <= 2:
-        return [categories[1] if len(categories) == 2 else "", categories[0]]
-    raise InputError(f"No class of y ({', '.join(names)}) is a category of the lexicon ({', '.join(categories)}).")
+def _class_names(classes: NDArray[Any], lexicon: Lexicon) -> list[str]:
+    """The category that each class stands for, or its own name."""
+    names, categories = [str(each) for each in classes], lexicon.categories
+    if not categories:
+        return names
+    codes = read_codes(pl.Series("y", [[name] for name in names]), categories)
+    if any(each.any() for each in codes.members):
+        return [next((each.name for each in codes.members if each[row]), name) for row, name in enumerate(names)]
+    signs = [named_sign(name) for name in names]
+    said = answers(pl.Series(names)).to_list()
+    if np.issubdtype(classes.dtype, np.number):
+        said = [False, True]  # classes are sorted
+    elif set(signs) == {1, -1}:
+        said = [sign == 1 for sign in signs]
+    poles = next(iter(lexicon.dimensions.values()), [])
+    if len(names) == 2 and set(said) == {True, False} and (len(categories) == 1 or len(categories) == len(poles) == 2):
+        yes, no = poles if len(categories) == 2 else (categories[0], "")
+        return [yes if is_yes else no for is_yes in said]
+    raise InputError(
+        f"No class of y ({', '.join(names)}) is a category of the lexicon ({', '.join(categories)}). "
+        "Rename the classes, or give True for the only category or the positive pole, and False otherwise."
+    )
+
+
+def _column_names(y: Any, categories: list[str]) -> list[str]:
+    """The category of each column of `y`: by its name if it has one, and otherwise by its place."""
+    given = [name for name in getattr(y, "columns", ()) if isinstance(name, str)]
+    width, known = np.shape(y)[1], {name_key(name): name for name in categories}
+    if not categories:
+        return given or [str(place) for place in range(width)]
+    if unknown := [name for name in given if name_key(name) not in known]:
+        raise InputError(f"The column {unknown[0]!r} of y is no category of the lexicon ({', '.join(categories)}).")
+    if width != len(categories):
+        raise InputError(f"y has {width} columns, and there are {len(categories)} categories.")
+    return [known[name_key(name)] for name in given] or categories
+
+
+def _ticked(y: Any, categories: list[str]) -> pl.Series:
+    """The label lists of a matrix of zeros and ones, in which an empty row is an uncoded text."""
+    rows = y.toarray() if issparse(y) else np.asarray(y)
+    cells = trimmed(label_cells(rows.ravel()))
+    said = answers(cells).cast(pl.Float64).to_numpy().reshape(rows.shape)
+    is_uncoded = np.asarray(cells.is_null().to_numpy().reshape(rows.shape).all(axis=1))
+    if len(odd := np.flatnonzero(np.isnan(said).any(axis=1) & ~is_uncoded)):
+        raise InputError(f"Row {odd[0]} of y is {rows[odd[0]]}. A row is all zeros and ones, or else all missing.")
+    names = np.array(categories, object)
+    lists = [None if uncoded else list(names[row == 1]) for row, uncoded in zip(said, is_uncoded, strict=True)]
+    return pl.Series("labels", lists, pl.List(pl.String))
 
 
 class LexiconClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
     """`Matcher.classify` as a classifier. `fit` learns `lexicon_` from `y`, from `seeds`, or from both.
 
-    A `y` of one class a text may hold None for uncoded texts. Its classes are category names or, if there are two,
-    a no and a yes for the only category or first pole. A `y` of zeros and ones has a column for each category.
+    A `y` of one class a text may hold None for uncoded texts. Its classes are category names, or a no and a yes
+    (or two numbers) for the only category or the positive pole. A `y` of zeros and ones has a column for each category:
+    in a frame by name, and otherwise in the lexicon's order. There, a row of NaN is an uncoded text.
     Without `y`, `predict` gives such columns. A given `lexicon` is used as it is.
     """
 
@@ -122,22 +169,20 @@ class LexiconClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
     ) -> None:
         self.lexicon, self.seeds, self.size, self.vectors, self.language = lexicon, seeds, size, vectors, language
 
-    def _read_classes(self, y: Any, categories: list[str]) -> pl.Series | None:
+    def _read_classes(self, y: Any, lexicon: Lexicon) -> pl.Series | None:
         """Note the classes and their categories, and return each text's codes."""
+        categories = lexicon.categories
         self.is_multilabel_ = y is None or (np.ndim(y) == 2 and np.shape(y)[1] > 1)
         if y is None:
             self.classes_, self.categories_ = np.array(categories, object), categories
             return None
         if self.is_multilabel_:
             self.classes_ = np.arange(np.shape(y)[1])
-            self.categories_ = categories or [str(name) for name in getattr(y, "columns", self.classes_)]
-            if len(self.categories_) != len(self.classes_):
-                raise InputError(f"y has {len(self.classes_)} columns, and there are {len(categories)} categories.")
-            codes = [[self.categories_[place] for place in np.flatnonzero(row)] for row in np.asarray(y)]
-            return pl.Series("labels", codes, pl.List(pl.String))
-        given = np.ravel(y).tolist()
-        self.classes_ = np.unique([each for each in given if each is not None and each == each])  # NaN is no class.
-        self.categories_ = _class_names(self.classes_, categories)
+            self.categories_ = _column_names(y, categories)
+            return _ticked(y, self.categories_)
+        given = np.ravel(y.toarray() if issparse(y) else y).tolist()
+        self.classes_ = np.unique(list(compress(given, trimmed(label_cells(given)).is_not_null())))
+        self.categories_ = _class_names(self.classes_, lexicon)
         names = {each: [name] for each, name in zip(self.classes_.tolist(), self.categories_, strict=True)}
         return pl.Series("labels", [names.get(each) for each in given], pl.List(pl.String))
 
@@ -148,10 +193,10 @@ class LexiconClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
             raise InputError("Give LexiconClassifier either a lexicon, or seeds to learn one from.")
         if self.lexicon is not None:
             self.lexicon_ = as_lexicon(self.lexicon)
-            self._read_classes(y, self.lexicon_.categories)
+            self._read_classes(y, self.lexicon_)
         else:
             seeds = None if self.seeds is None else Seeds.load(self.seeds)
-            labels = self._read_classes(y, [category.name for category in seeds.categories] if seeds else [])
+            labels = self._read_classes(y, seeds.lexicon if seeds else Lexicon([]))
             self.lexicon_ = learn(
                 _column(X), seeds, labels=labels, size=self.size, vectors=self.vectors, language=self.language
             )

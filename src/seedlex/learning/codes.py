@@ -8,16 +8,18 @@ from typing import Any
 
 import polars as pl
 
-from seedlex.errors import InputError, LimitError, argument, first_few, warn
+from seedlex.errors import InputError, first_few, warn
 from seedlex.learning.seeds import Category
 from seedlex.lexicon.poles import SENTIMENT, named_sign
+from seedlex.runtime.progress import log
 from seedlex.tables import read_table
+from seedlex.tables.cells import name_key
+from seedlex.tables.codes import CodeKind, Codes, read_codes
 from seedlex.tables.headers import find_column
-from seedlex.tables.labels import is_yes_or_no, label_cells, label_lists, label_names, memberships, ratings
+from seedlex.tables.labels import label_cells
 from seedlex.text.batches import Texts, text_batches, text_series
 from seedlex.text.corpus import Corpus
 
-MOST_CATEGORIES = 500  # more names are no codes, but free text or ids
 FEWEST_CODED = 2  # texts of a category that has no seeds
 
 
@@ -64,20 +66,11 @@ def _poles(dimension: str, up: str, down: str) -> list[Category]:
     return [Category(up, dimension, 1, down, [], []), Category(down, dimension, -1, up, [], [])]
 
 
-def _named_categories(cells: pl.Series) -> list[Category]:
+def _named_categories(members: pl.DataFrame) -> list[Category]:
     """A category for each name in the cells. Positive and negative are the poles of `sentiment`."""
-    if is_yes_or_no(cells):
-        return [_plain(cells.name)]
-    names = label_names(cells)
-    if len(names) > MOST_CATEGORIES:
-        raise LimitError(
-            f"The column {cells.name!r} holds {len(names):,} names, and the limit is {MOST_CATEGORIES}. "
-            f"Name the categories that you want with {argument('seeds')}."
-        )
-    coded = {members.name: members.sum() for members in memberships(cells, names)}
-    if rare := [name for name in names if coded[name] < FEWEST_CODED]:
+    if rare := [each.name for each in members if each.sum() < FEWEST_CODED]:
         warn("These categories have one coded text and no seeds, and were left out:", first_few(rare))
-    names = [name for name in names if name not in rare]
+    names = [name for name in members.columns if name not in rare]
     up, down = ([name for name in names if named_sign(name) == sign] for sign in (1, -1))
     poles = _poles(SENTIMENT, up[0], down[0]) if len(up) == len(down) == 1 else []
     return poles + [_plain(name) for name in names if name not in {pole.name for pole in poles}]
@@ -86,43 +79,46 @@ def _named_categories(cells: pl.Series) -> list[Category]:
 def _rated_poles(column: str, categories: list[Category]) -> list[Category]:
     """The poles that a column of numbers rates: the dimension of its name, the only one, or else a new one."""
     poles = [category for category in categories if category.opposite]
-    named = [pole for pole in poles if (pole.dimension or "").lower() == column.lower()]
+    named = [pole for pole in poles if name_key(pole.dimension or "") == name_key(column)]
     found = named or (poles if len(poles) == 2 else _poles(column, f"high {column}", f"low {column}"))
     return sorted(found, key=lambda pole: -pole.sign)
 
 
-def _is_rating(cells: pl.Series, categories: list[Category]) -> bool:
-    names = {category.name.lower() for category in categories}
-    if ratings(cells) is None or names & {name.lower() for name in label_names(cells)}:
-        return False
-    is_plain_question = len(names) <= 1 or cells.name.lower() in names
-    return not (is_yes_or_no(cells) and is_plain_question)
+def _is_rating(codes: Codes, categories: list[Category]) -> bool:
+    """Yes and no, where they name no category of the seeds, are the two ends of their dimension."""
+    if codes.kind is CodeKind.YES_OR_NO and codes.members.columns[0] not in [each.name for each in categories]:
+        return any(each.opposite for each in categories)
+    return codes.kind is CodeKind.RATINGS
 
 
-def read_codes(texts: pl.Series, cells: pl.Series, categories: list[Category]) -> tuple[TrainingCodes, list[Category]]:
+def training_codes(
+    texts: pl.Series, cells: pl.Series, categories: list[Category]
+) -> tuple[TrainingCodes, list[Category]]:
     """The codes in `cells`, and `categories` with those that only the codes name. These have no terms."""
-    is_coded = label_lists(cells).is_not_null() & texts.is_not_null()
-    texts, cells, column = texts.filter(is_coded), cells.filter(is_coded), cells.name
-    if cells.is_empty():
-        raise InputError(f"The column {column!r} holds no codes: every cell is blank.")
-    values = ratings(cells)
-    if values is not None and _is_rating(cells, categories):
-        if values.n_unique() == 1:
-            raise InputError(f"Every rating in the column {column!r} is {values[0]:g}, so there is nothing to learn.")
-        up, down = _rated_poles(column, categories)
+    names, has_text = [category.name for category in categories], texts.is_not_null()
+    codes = read_codes(cells.filter(has_text), names)
+    if codes.other_names and not any(each.any() for each in codes.members):
+        wanted, found = (", ".join(first_few(each)) for each in (names, codes.other_names))
+        raise InputError(f"No text in the column {codes.column!r} is coded as {wanted}. It holds: {found}.")
+    codes.check_contrast()
+    log.info(codes.summary())
+    texts = texts.filter(has_text).filter(codes.is_coded)
+    if codes.ratings is not None and _is_rating(codes, categories):
+        values = codes.ratings.drop_nulls()
+        up, down = _rated_poles(codes.column, categories)
         members = pl.DataFrame({up.name: values > values.mean(), down.name: values < values.mean()})
-        places = (values.rank() - 1) / (len(values) - 1)
+        places = {str(up.dimension): (values.rank() - 1) / (len(values) - 1)}
         new = [pole for pole in (up, down) if pole not in categories]
-        return TrainingCodes(column, texts, members, {str(up.dimension): places}, are_numbers=True), categories + new
-    categories = categories or _named_categories(cells)
-    members = memberships(cells, [category.name for category in categories])
-    if not any(member.any() for member in members):
-        wanted = ", ".join(first_few([category.name for category in categories])) or "any category twice"
-        found = ", ".join(first_few(label_names(cells))) or "no names"
-        raise InputError(f"No text in the column {column!r} is coded as {wanted}. It holds: {found}.")
+        return TrainingCodes(codes.column, texts, members, places, are_numbers=True), categories + new
+    categories = categories + _named_categories(
+        pl.DataFrame([each for each in codes.members if each.name not in names])
+    )
+    if not categories:
+        raise InputError(f"No two texts in the column {codes.column!r} are coded alike, so there is nothing to learn.")
+    members = codes.members_of([category.name for category in categories]).filter(codes.is_coded)
     rated = {
         str(up.dimension): (members[up.name].cast(float) - members[up.opposite].cast(float) + 1) / 2
         for up in categories
         if up.opposite and up.sign > 0 and members[up.name].any() and members[up.opposite].any()
     }
-    return TrainingCodes(column, texts, members, rated), categories
+    return TrainingCodes(codes.column, texts, members, rated), categories

@@ -15,7 +15,7 @@ from seedlex.errors import InputError, argument
 from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.vectors import Vectors
 from seedlex.language import UNDETERMINED, identify_texts, language_code, state_language
-from seedlex.learning.codes import TrainingCodes, beside_texts, coded_table, read_codes
+from seedlex.learning.codes import TrainingCodes, beside_texts, coded_table, training_codes
 from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
@@ -171,7 +171,7 @@ class Learner:
             texts, cells = self.corpus.sample[TEXT], self.corpus.sample[self.labels]
         else:
             return None, categories
-        codes, categories = read_codes(texts, cells, categories)
+        codes, categories = training_codes(texts, cells, categories)
         return codes, [
             each if each.terms else replace(each, rejected=term_keys(seeds.rejected_in(each.name)))
             for each in categories

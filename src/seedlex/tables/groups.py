@@ -4,19 +4,16 @@ import polars as pl
 
 from seedlex.errors import first_few
 from seedlex.runtime.progress import log
+from seedlex.tables.cells import name_keys, stripped
 
 _NAMED = 5  # spellings in the note
-
-
-def _trimmed(values: pl.Series) -> pl.Series:
-    return values.cast(pl.String).str.strip_chars().replace("", None)
 
 
 def group_keys(values: pl.Series) -> pl.Series:
     """What the spellings of one group share, or null for a blank. Only text has spellings."""
     if values.dtype not in (pl.String, pl.Categorical):
         return values
-    return _trimmed(values).str.normalize("NFC").str.to_lowercase().str.replace(r"^(-?\d+)\.0+$", "$1")
+    return name_keys(values)
 
 
 class GroupSpellings:
@@ -29,7 +26,7 @@ class GroupSpellings:
     def unified(self, values: pl.Series) -> pl.Series:
         if values.dtype not in (pl.String, pl.Categorical):
             return values
-        trimmed = _trimmed(values)
+        trimmed = stripped(values)
         counts = trimmed.to_frame("spelling").drop_nulls().group_by("spelling", maintain_order=True).len()
         spellings = counts.sort("len", descending=True, maintain_order=True)["spelling"]
         others = {

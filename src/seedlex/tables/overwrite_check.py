@@ -5,9 +5,9 @@ import zipfile
 from pathlib import Path
 
 from seedlex.errors import InputError
+from seedlex.tables.code_table import CODE_COLUMNS
 from seedlex.tables.headers import plain
 from seedlex.tables.jsonl import JSON_LINES
-from seedlex.tables.labels import CODE_COLUMNS
 from seedlex.tables.sheets import TERM_NAMES, read_table
 from seedlex.tables.streams import MB, kind, raw_blocks
 

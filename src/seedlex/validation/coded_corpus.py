@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 import polars as pl
@@ -11,7 +13,10 @@ from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import read_whole
 from seedlex.reports.pages import source_name
 from seedlex.runtime.progress import Progress, log, silent
-from seedlex.tables.labels import is_codes_path, is_yes_or_no, label_lists, label_names, memberships, ratings
+from seedlex.tables.cells import name_key
+from seedlex.tables.code_table import is_codes_path
+from seedlex.tables.codes import CodeKind, read_codes
+from seedlex.tables.labels import label_lists
 from seedlex.text.batches import TextFile, Texts, as_list
 
 
@@ -105,33 +110,33 @@ class GoldCodes:
     def __init__(
         self, cells: pl.Series, lexicons: Sequence[Lexicon], against: Mapping[str, str | Sequence[str]] | None
     ) -> None:
-        self.cells, self.column = cells, cells.name
-        self.is_coded = label_lists(cells).is_not_null()
-        if not self.is_coded.any():
-            raise InputError(f"The column {self.column!r} is blank in every text. Name the one that holds the codes.")
+        self.column = cells.name
         self._against = {name: as_list(codes) for name, codes in (against or {}).items()}
-        self._names = label_names(cells)
         categories = list(dict.fromkeys(name for lexicon in lexicons for name in lexicon.categories))
-        self._check_pairs(categories)
-        names_categories = all(self.judged(lexicon) for lexicon in lexicons)
-        self.ratings = None if names_categories else ratings(cells)
-        if is_yes_or_no(cells) and not names_categories and self.ratings is None:
-            self.ratings = memberships(cells, [self.column]).to_series().cast(pl.Float64)
-        if not names_categories and self.ratings is None:
-            unjudged = next(lexicon for lexicon in lexicons if not self.judged(lexicon)).categories
-            raise InputError(self._nothing_paired(unjudged))
-
-    def _check_pairs(self, categories: list[str]) -> None:
         if unknown := [name for name in self._against if name not in categories]:
             raise InputError(
                 f"No lexicon has a category {unknown[0]!r}. There are: {', '.join(first_few(categories))}."
             )
-        used = {name.lower() for name in self._names}
-        if unknown := [code for codes in self._against.values() for code in codes if code.lower() not in used]:
+        self._codes = read_codes(cells, self._code_names(categories))
+        self.is_coded = self._codes.is_coded
+        if not self.is_coded.any():
+            raise InputError(f"The column {self.column!r} is blank in every text. Name the one that holds the codes.")
+        self._names = [each.name for each in self._codes.members if each.any()] + self._codes.other_names
+        used = set(map(name_key, self._names))
+        if unknown := [code for codes in self._against.values() for code in codes if name_key(code) not in used]:
             raise InputError(
                 f"No text has the code {unknown[0]!r} in {self.column!r}. "
                 f"There are: {', '.join(first_few(self._names))}."
             )
+        unjudged = [lexicon for lexicon in lexicons if not self.judged(lexicon)]
+        self.ratings = self._codes.ratings if unjudged else None
+        if unjudged and self.ratings is None:
+            raise InputError(self._nothing_paired(unjudged[0].categories))
+        self._codes.check_contrast()
+        log.info(self._codes.summary())
+
+    def _code_names(self, categories: list[str]) -> list[str]:
+        return [code for name in categories for code in self._against.get(name, [name])]
 
     def _nothing_paired(self, categories: list[str]) -> str:
         if not categories or not self._names:
@@ -145,11 +150,14 @@ class GoldCodes:
 
     def truth(self, lexicon: Lexicon) -> pl.DataFrame:
         """A column for each category: yes, no, or null for a text that nobody coded."""
-        truth = memberships(self.cells, lexicon.categories)
-        for name in set(self._against) & set(lexicon.categories):
-            codes = memberships(self.cells, list(dict.fromkeys(self._against[name])))
-            truth = truth.with_columns(codes.select(pl.any_horizontal(pl.all()).alias(name)))
-        return truth
+        members, truth = self._codes.members, {}
+        if self._codes.kind is CodeKind.YES_OR_NO and len(lexicon.categories) == 1:
+            return members.to_series().to_frame(lexicon.categories[0])
+        spelled = {name_key(name): name for name in members.columns}
+        for category in lexicon.categories:
+            names = dict.fromkeys(spelled.get(name_key(code), code) for code in self._code_names([category]))
+            truth[category] = reduce(or_, self._codes.members_of(list(names)))
+        return pl.DataFrame(truth)
 
     def judged(self, lexicon: Lexicon) -> list[str]:
         """The categories that some text was coded as. Any other may just have another name in the codes."""

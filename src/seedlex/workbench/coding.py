@@ -14,8 +14,10 @@ from seedlex.learning.rerun import recorded_codes
 from seedlex.learning.uncertainty_sampling import least_sure
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
+from seedlex.runtime.progress import log
 from seedlex.tables import write_table
-from seedlex.tables.labels import CODE_COLUMNS, TEST, TRAIN, codes_path, label_cell, memberships, no_codes, read_codes
+from seedlex.tables.code_table import CODE_COLUMNS, TEST, TRAIN, codes_path, label_cell, no_codes, read_code_table
+from seedlex.tables.codes import read_codes
 from seedlex.text.arrow import to_arrow
 from seedlex.text.sample import short_hashes, text_hashes
 from seedlex.text.sentences import sentence_spans
@@ -77,7 +79,7 @@ class CodesDocument(Document):
         super().__init__(path, Journal(key=["text"], marks=QUEUES))
 
     def _read(self) -> pl.DataFrame:
-        return read_codes(self.path) if self.path.exists() else no_codes()
+        return read_code_table(self.path) if self.path.exists() else no_codes()
 
     def _write(self, path: Path) -> None:
         write_table(self.table, path, for_editing=True)
@@ -109,6 +111,9 @@ class Coding:
         self._sentences = sentences
         self._classifier: PassageClassifier | None = None
         self._lock = threading.Lock()
+        for queue in QUEUES:
+            if len(cells := self._coded(queue)[queue]):
+                log.info(read_codes(cells, session.lexicon.categories).summary())
 
     @cached_property
     def _passages(self) -> dict[str, pl.DataFrame]:
@@ -194,7 +199,7 @@ class Coding:
         if sample.is_empty():
             return {}
         categories = classifier.lexicon.categories
-        coded, chances = memberships(sample[TEST], categories), classifier.chances(sample["text"])
+        coded, chances = read_codes(sample[TEST], categories).members_of(categories), classifier.chances(sample["text"])
         return {name: agreement(coded[name], chances[name]) for name in categories}
 
 

@@ -14,7 +14,8 @@ from seedlex.learning.rerun import recorded_codes, recorded_options, recorded_ve
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import is_finished
 from seedlex.runtime.progress import without_notes
-from seedlex.tables.labels import TRAIN, is_yes_or_no, label_cell, memberships, ratings
+from seedlex.tables.code_table import TRAIN, label_cell
+from seedlex.tables.codes import CodeKind, Codes, read_codes
 from seedlex.text.batches import TextFile, Texts, text_batches
 from seedlex.workbench.coding import Coding
 from seedlex.workbench.session import Answer, Session
@@ -53,24 +54,27 @@ def training_labels(
         caution = f"The lexicon was learned from codes in the column {column!r}, which Grow does not have here."
     if page.is_empty():
         return TrainingLabels(None, caution)
-    if earlier is not None and ratings(earlier) is not None and not is_yes_or_no(earlier):
+    codes = None if earlier is None else read_codes(earlier, categories)
+    if codes and codes.kind is CodeKind.RATINGS:
         return TrainingLabels(None, f"Grow learned from the ratings in {column!r}, and cannot add your codes to those.")
     if run.get("method", "fusion") not in ("fusion", "fit"):
         return TrainingLabels(
             None, f"The method {run['method']} cannot learn from codes, so Grow used the verdicts alone."
         )
-    if earlier is not None:
-        page = pl.concat([page, _as_cells(texts, earlier, categories).join(page, on="text", how="anti")])
-    if not any(members.any() for members in memberships(page[TRAIN], categories)):
+    if codes:
+        page = pl.concat([page, _as_cells(texts, codes, categories).join(page, on="text", how="anti")])
+    if not read_codes(page[TRAIN], categories).has_contrast():
         return TrainingLabels(
-            None, caution or "No text is coded as a growing category, so Grow used the verdicts alone."
+            None,
+            caution
+            or "The growing categories need coded texts both in and outside them, so Grow used the verdicts alone.",
         )
     return TrainingLabels(page, caution)
 
 
-def _as_cells(texts: pl.Series, codes: pl.Series, categories: list[str]) -> pl.DataFrame:
+def _as_cells(texts: pl.Series, codes: Codes, categories: list[str]) -> pl.DataFrame:
     """The coded texts of a corpus, written as the page writes its own."""
-    members = memberships(codes, categories)
+    members = codes.members_of(categories)
     is_coded = members.select(pl.any_horizontal(pl.all().is_not_null())).to_series() & texts.is_not_null()
     rows = members.filter(is_coded).iter_rows(named=True)
     cells = [label_cell([name for name, belongs in row.items() if belongs]) for row in rows]

@@ -10,7 +10,7 @@ import polars as pl
 from seedlex.language import Cues
 from seedlex.matching.searcher import with_carried
 from seedlex.opinions.aspects.attribution import BASES, NOBODY, SENTENCE
-from seedlex.opinions.aspects.columns import with_unified_groups
+from seedlex.opinions.aspects.columns import RATING, with_unified_groups
 from seedlex.opinions.aspects.lexicons import AspectLexicons, AspectOptions, corpus_and_lexicon, prepare, rating_column
 from seedlex.opinions.aspects.quotes import KEYS
 from seedlex.opinions.aspects.reader import VIEWS, AspectReader, AttributedBatch
@@ -136,7 +136,7 @@ def aspects(
     batches = text_batches(corpus, keep=[name for name in (rating, by) if name], progress=progress)
     lexicons, reader, batches = prepare(options, batches)
     batches = with_unified_groups(batches, by) if by else batches
-    tally = add_up(ordered_map(partial(count_batch, reader, rating, by), batches))
+    tally = add_up(ordered_map(partial(count_batch, reader, by), batches))
     return _report(reader, tally, lexicons, _inputs(corpus, options), by, rated=rating is not None)
 
 
@@ -171,7 +171,7 @@ def _rows(reader: AspectReader, batch: Batch) -> pl.DataFrame:
         "quote": quoted["before"] + quoted["text"] + quoted["after"],
         "basis": pl.Series(BASES).gather(found.basis[named]),
     }
-    return with_carried(pl.DataFrame(columns), batch, mentions["doc"])
+    return with_carried(pl.DataFrame(columns), batch._replace(columns=batch.columns.drop(RATING)), mentions["doc"])
 
 
 def mention_batches(

@@ -7,37 +7,40 @@ import polars as pl
 from seedlex.errors import InputError
 from seedlex.lexicon.poles import named_sign
 from seedlex.reports.inputs import group_names
+from seedlex.tables.cells import answers, trimmed
 from seedlex.tables.groups import GroupSpellings
-from seedlex.tables.labels import label_lists, ratings
+from seedlex.tables.labels import label_lists
+from seedlex.tables.ratings import RatingScale
 from seedlex.text.batches import Batch
 
+RATING = "#rating"  # the column that `with_ratings` adds
 MONTH = r"^\d{4}-\d{2}$"
 _DAY = r"^(\d{4}-\d{2})-\d{2}(?:[ T].*)?$"
-_WITH_UNIT = r"^(-?\d+(?:[.,]\d+)?)\s*(?:stars?|★|/\s*\d+|out of \d+(?: stars)?)$"
 
 
-def _rating_of(name: str) -> float | None:
-    if (number := ratings(pl.Series([name]).str.replace(f"(?i){_WITH_UNIT}", "$1"))) is not None:
-        return float(number.item())
-    return 0 if name.lower() == "mixed" else named_sign(name)
+def with_ratings(batches: Iterator[Batch], column: str | None) -> Iterator[Batch]:
+    """Each text's rating as a number, or null. The scale is settled before the batches go to their threads."""
+    scale = RatingScale()
+    for batch in batches:
+        if column is None:
+            values = pl.repeat(None, len(batch.texts), dtype=pl.Float64, eager=True)
+        else:
+            values = _ratings(batch.columns[column], scale, batch.first)
+        yield batch._replace(columns=pl.DataFrame([*batch.columns, values.alias(RATING)]))
 
 
-def rating_values(batch: Batch, column: str | None) -> pl.Series:
-    """Each text's rating as a number, or null. Positive, neutral and negative are 1, 0 and -1."""
-    if column is None:
-        return pl.repeat(None, len(batch.texts), dtype=pl.Float64, eager=True)
-    cells = batch.columns[column]
-    if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
-        numbers = cells.cast(pl.Float64)
-        return numbers.set(~numbers.is_finite().fill_null(True), None)
-    if (parsed := ratings(cells)) is not None:
-        return parsed
-    names = label_lists(cells).list.join("; ").replace("", None)
-    values = {name: _rating_of(name) for name in names.drop_nulls().unique()}
-    found = names.replace_strict(values, default=None, return_dtype=pl.Float64)
+def _ratings(cells: pl.Series, scale: RatingScale, first: int) -> pl.Series:
+    """Positive, neutral and negative are 1, 0 and -1, and yes and no are 1 and 0."""
+    if cells.dtype.is_numeric():
+        return scale.values(cells)
+    names = trimmed(label_lists(cells).list.join("; "))
+    found = scale.values(names).fill_null(answers(names).cast(pl.Float64))
+    words = names.filter(found.is_null()).drop_nulls().unique()
+    signs = {word: 0 if word.lower() == "mixed" else named_sign(word) for word in words}
+    found = found.fill_null(names.replace_strict(signs, default=None, return_dtype=pl.Float64))
     if len(bad := (found.is_null() & names.is_not_null()).arg_true()):
         raise InputError(
-            f"The rating of text {batch.first + bad[0]} is {names[bad[0]]!r:.40}, and must be a number, "
+            f"The rating of text {first + bad[0]} is {names[bad[0]]!r:.40}, and must be a number, "
             "a word such as positive or negative, or empty."
         )
     return found

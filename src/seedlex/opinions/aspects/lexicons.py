@@ -11,7 +11,7 @@ from seedlex.errors import InputError, argument
 from seedlex.language import Cues, language_code
 from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.lexicon.proposals import as_proposed
-from seedlex.opinions.aspects.columns import rating_values
+from seedlex.opinions.aspects.columns import RATING, with_ratings
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.reader import AspectReader
 from seedlex.opinions.aspects.spotting import check_per
@@ -88,9 +88,7 @@ def _learn(
     seeds = opinion_seeds(grammar) if opinions is None else None
     wanted = [name for name, given in {"aspects": aspects, "opinion words": opinions}.items() if given is None]
     log.info(f"Learning {' and '.join(wanted)} from the corpus.")
-    table = pl.concat(
-        pl.DataFrame({"text": batch.texts, "rating": rating_values(batch, options.rating)}) for batch in sample
-    )
+    table = pl.concat(pl.DataFrame({"text": batch.texts, "rating": batch.columns[RATING]}) for batch in sample)
     is_guided = opinions is None and table["rating"].drop_nulls().n_unique() > 1
     learner = Learner(
         table, labels="rating" if is_guided else None, language=grammar.language, progress=options.progress
@@ -100,7 +98,7 @@ def _learn(
         themes = find_themes(learner, general, sample, grammar, options.dimension)
         aspects = _as_learned(themes, grammar.language)
     if opinions is None:
-        pairs = learn_pairs(AspectReader(aspects, general, grammar, per=options.per), sample, options.rating)
+        pairs = learn_pairs(AspectReader(aspects, general, grammar, per=options.per), sample)
         both = Lexicon(pl.concat([general.table, pairs], how="diagonal_relaxed"), run=general.run or {})
         opinions = _as_learned(both, grammar.language)
     return AspectLexicons(aspects, opinions)
@@ -109,6 +107,7 @@ def _learn(
 def prepare(options: AspectOptions, batches: Iterator[Batch]) -> tuple[AspectLexicons, AspectReader, Iterator[Batch]]:
     """The lexicons, a reader with them, and all the batches again."""
     check_per(options.per)
+    batches = with_ratings(batches, options.rating)
     aspects, opinions = (None if each is None else as_lexicon(each) for each in (options.lexicon, options.opinions))
     sample = [next(batches)] if aspects is not None and opinions is not None else _sample(batches)
     codes = [options.language, *(each.language for each in (opinions, aspects) if each is not None)]

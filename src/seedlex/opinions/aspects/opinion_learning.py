@@ -20,7 +20,7 @@ from seedlex.learning.seeds import PRESETS, Seeds
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.poles import SENTIMENT
 from seedlex.opinions.aspects.clustering import fault_groups
-from seedlex.opinions.aspects.columns import rating_values
+from seedlex.opinions.aspects.columns import RATING
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.reader import AspectReader, AttributedBatch
 from seedlex.opinions.aspects.words import ASPECT, EXCESS, GRADED, GROUP, HINT, PLAIN
@@ -187,11 +187,9 @@ def _tone_odds(uses: pl.DataFrame) -> pl.Expr:
     return odds
 
 
-def learn_pairs(reader: AspectReader, sample: Sequence[Batch], rating: str | None) -> pl.DataFrame:
+def learn_pairs(reader: AspectReader, sample: Sequence[Batch]) -> pl.DataFrame:
     """Lexicon rows such as "high price", for the graded words that describe an aspect often enough."""
-    uses = pl.concat(
-        _with_context(_uses(reader, reader.read(each.texts)), rating_values(each, rating)) for each in sample
-    )
+    uses = pl.concat(_with_context(_uses(reader, reader.read(each.texts)), each.columns[RATING]) for each in sample)
     stars = (pl.col("rating") - pl.col("rating").mean()) / pl.col("rating").std()
     uses = uses.with_columns(tone=_tone + stars.fill_nan(None).fill_null(0) / 2)
     words, weights = reader.words, reader.words.weights

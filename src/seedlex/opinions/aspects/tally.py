@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from seedlex.opinions.aspects import quotes
-from seedlex.opinions.aspects.columns import group_values, rating_values
+from seedlex.opinions.aspects.columns import RATING, group_values
 from seedlex.opinions.aspects.quotes import KEYS, PRAISE, choose
 from seedlex.opinions.aspects.reader import MIXED, NEGATIVE, NEUTRAL, POSITIVE, AspectReader, remarks
 from seedlex.opinions.aspects.spotting import SUBJECT
@@ -42,10 +42,10 @@ def _counted(table: pl.DataFrame) -> pl.LazyFrame:
     return table.lazy().group_by(pl.all()).agg(count=pl.len().cast(pl.Int64))
 
 
-def count_batch(reader: AspectReader, rating: str | None, by: str | None, batch: Batch) -> Tally:
+def count_batch(reader: AspectReader, by: str | None, batch: Batch) -> Tally:
     attributed = reader.read(batch.texts)
     said, (spots, _, found), size = remarks(reader, attributed), attributed, len(reader.names) + 1
-    texts = pl.DataFrame({"group": group_values(batch, by), "rating": rating_values(batch, rating)})
+    texts = pl.DataFrame({"group": group_values(batch, by), "rating": batch.columns[RATING]})
 
     def of_texts(docs: Integers, **columns: Integers) -> pl.DataFrame:
         return texts[docs].with_columns(**columns)

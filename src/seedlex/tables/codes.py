@@ -1,0 +1,194 @@
+"""The one reader of a column of codes. It settles their kind, and says what each text was coded as."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+import polars as pl
+
+from seedlex.errors import InputError, LimitError, argument, counted, first_few
+from seedlex.tables.cells import answers, name_key, name_keys, trimmed
+from seedlex.tables.labels import comma_lists, label_lists, parted
+from seedlex.tables.ratings import RatingScale, are_ratings
+
+MOST_CATEGORIES = 500  # more names are no codes, but free text or ids
+_NONE = ("none", "-")
+_UNDECIDED = r"^(\?+|\.)$"  # a coder's shrug, and the empty cell of SPSS and Stata
+_SHORTEST_TYPO = 5  # letters; shorter names, such as "tax" and "taxi", differ by one on purpose
+
+
+class CodeKind(Enum):
+    CATEGORIES = "categories"
+    YES_OR_NO = "yes or no"
+    RATINGS = "ratings"
+
+
+@dataclass(frozen=True)
+class Codes:
+    column: str
+    kind: CodeKind
+    is_coded: pl.Series
+    members: pl.DataFrame
+    """A column for each category that the codes speak of: whether the text is in it, or null if nobody coded it."""
+    ratings: pl.Series | None = None
+    """Also for yes and no, as 1 and 0."""
+    other_names: list[str] = field(default_factory=list)
+    """Those in the cells that are no category, commonest first."""
+
+    def members_of(self, categories: Sequence[str]) -> pl.DataFrame:
+        """As `members`, with an empty column for a category that the codes do not speak of."""
+        unknown = pl.repeat(None, len(self.is_coded), dtype=pl.Boolean, eager=True)
+        return pl.DataFrame({name: self.members.get_column(name, default=unknown) for name in categories})
+
+    def summary(self) -> str:
+        if self.ratings is not None and self.kind is CodeKind.RATINGS:
+            counts = [f"{self.ratings.count():,} from {self.ratings.min():g} to {self.ratings.max():g}"]  # type: ignore[str-bytes-safe]
+        elif self.ratings is not None:
+            counts = [f"yes {(self.ratings == 1).sum():,}", f"no {(self.ratings == 0).sum():,}"]
+        else:
+            in_none = self.is_coded & ~self.members.select(pl.any_horizontal(False, pl.all())).to_series()
+            others = f" ({', '.join(first_few(self.other_names))})" if self.other_names else ""
+            counts = [f"{each.name} {each.sum():,}" for each in self.members] + [f"none {in_none.sum():,}{others}"]
+        return f"Read {self.column!r} as {self.kind.value}: {', '.join(counts)}, uncoded {(~self.is_coded).sum():,}."
+
+    def has_contrast(self) -> bool:
+        """Whether the coded texts differ. Otherwise they can neither teach nor test anything."""
+        columns = self.members.get_columns() if self.ratings is None else [self.ratings]
+        return any(column.drop_nulls().n_unique() > 1 for column in columns)
+
+    def check_contrast(self) -> None:
+        if not self.is_coded.any():
+            raise InputError(f"The column {self.column!r} holds no codes: every cell is blank.")
+        if not self.has_contrast():
+            raise InputError(
+                f"{self.summary()} So all coded texts are alike. A blank cell is a text that nobody coded: "
+                "write none in the cell of each text that was read and is in no category."
+            )
+
+
+def read_codes(cells: pl.Series, categories: Sequence[str] = ()) -> Codes:
+    """What a column says about these categories or, without any, about those that it names itself.
+
+    A category's own name always means that category, even if it is `1`, `NA` or `none`.
+    """
+    known = {name_key(name): name for name in categories}
+    lists = label_lists(cells)
+    first = lists.list.first()
+    keys = name_keys(first)
+    is_alone = (lists.list.len() == 1) & ~keys.is_in(list(known))
+    is_missing = is_alone & (trimmed(first).is_null() | first.str.contains(_UNDECIDED))
+    lists = pl.select(pl.when(~is_missing.fill_null(False)).then(lists)).to_series().alias(cells.name)
+    is_coded = lists.is_not_null()
+
+    text = lists.list.join(";")
+    is_none = is_coded & (name_keys(text).is_in(_NONE) | (text == "")).fill_null(True)
+    said = answers(text).zip_with(~is_none, pl.Series([False]))
+    is_number = are_ratings(text)
+    names_categories = (keys.is_in(list(known)) & (said.is_not_null() | is_number)).any()
+    if cells.dtype.is_nested() or (lists.list.len() > 1).any() or names_categories or is_none.sum() == is_coded.sum():
+        return _as_categories(lists, known)
+    if said.count() == is_coded.sum():
+        return _as_answers(said, known)
+    if is_number.sum() == is_coded.sum():
+        return Codes(cells.name, CodeKind.RATINGS, is_coded, pl.DataFrame(), RatingScale().values(text))
+    _refuse_mixture(text, said, is_number, is_none)
+    return _as_categories(lists, known)
+
+
+def _as_answers(said: pl.Series, known: dict[str, str]) -> Codes:
+    """Yes and no speak of the only category, or else of the one that the column is named after."""
+    category = next(iter(known.values())) if len(known) == 1 else known.get(name_key(said.name), said.name)
+    return Codes(said.name, CodeKind.YES_OR_NO, said.is_not_null(), said.to_frame(category), said.cast(pl.Float64))
+
+
+def _refuse_mixture(text: pl.Series, said: pl.Series, is_number: pl.Series, is_none: pl.Series) -> None:
+    """A few words among ratings or answers are no categories. A no among names only means none of them."""
+    is_yes, is_no = said.eq_missing(True), said.eq_missing(False)
+    has_both_answers = is_yes.any() and (is_no & ~is_none).any()
+    if not has_both_answers and 2 * ((is_number | is_yes) & ~is_no).sum() <= (text.is_not_null() & ~is_no).sum():
+        return
+    fits, kind = (is_number, "ratings") if is_number.sum() > said.count() else (said.is_not_null(), "yes or no")
+    odd = text.filter(~fits).drop_nulls().alias("cell").value_counts().sort("count", "cell", descending=[True, False])
+    listed = [f"{cell or '[]'!r:.40} in {counted(count, 'text')}" for cell, count in odd.iter_rows()]
+    raise InputError(
+        f"The column {text.name!r} holds {kind}, but also {', '.join(first_few(listed))}. Mend those cells, or empty "
+        f"them to leave their texts uncoded. If the codes are categories, name those with {argument('seeds')}."
+    )
+
+
+def _as_categories(lists: pl.Series, known: dict[str, str]) -> Codes:
+    lists = parted(lists, comma_lists(_names(lists), list(known.values())))
+    uses = lists.to_frame("name").with_row_index("row").explode("name").drop_nulls()
+    uses = uses.with_columns(key=name_keys(uses["name"]))
+    spellings = _names(lists)
+    used = dict(reversed(list(zip(name_keys(spellings), spellings, strict=True))))  # the commonest spelling stands
+    others = {key: used[key] for key in name_keys(spellings) if key not in known and key not in _NONE}
+    if not known and len(others) > MOST_CATEGORIES:
+        raise LimitError(
+            f"The column {lists.name!r} holds {len(others):,} names, and the limit is {MOST_CATEGORIES}. "
+            f"Name the categories that you want with {argument('seeds')}."
+        )
+    categories = known or _without_noes(others)
+    _refuse_lookalikes(lists.name, others, categories, used)
+    is_coded, rows = lists.is_not_null(), dict(uses.group_by("key").agg("row").iter_rows())
+    nobody = is_coded.set(~is_coded, None).not_()
+    members = {
+        name: nobody.clone().scatter(rows[key], True) if key in rows else nobody for key, name in categories.items()
+    }
+    other_names = [name for key, name in others.items() if key not in categories]
+    return Codes(lists.name, CodeKind.CATEGORIES, is_coded, pl.DataFrame(members), other_names=other_names)
+
+
+def _names(lists: pl.Series) -> pl.Series:
+    """The distinct spellings, commonest first."""
+    counts = lists.alias("name").explode().drop_nulls().value_counts()
+    return counts.sort("count", "name", descending=[True, False])["name"]
+
+
+def _without_noes(names: dict[str, str]) -> dict[str, str]:
+    """A `no` or `0` among words means none of them. Among numbers, or beside a `yes`, it is a name like those."""
+    keys = pl.Series(list(names), dtype=pl.String)
+    is_no = answers(keys).eq_missing(False)
+    if ((answers(keys).is_not_null() | are_ratings(keys)) & ~is_no).any():
+        return names
+    return {key: names[key] for key in keys.filter(~is_no)}
+
+
+def _refuse_lookalikes(column: str, names: dict[str, str], categories: dict[str, str], used: Collection[str]) -> None:
+    """A name counts as none of the categories only if it is plainly none. All three are by key."""
+    bare = {key: _letters(key) for key in (*names, *categories)}
+    for key, name in reversed(names.items()):
+        for other, category in categories.items():
+            is_abridged = other not in used and (bare[other].startswith(bare[key]) or bare[key].startswith(bare[other]))
+            is_part = other in (part.strip() for part in key.split(","))
+            if (
+                key != other
+                and bare[key]
+                and bare[other]
+                and (is_abridged or is_part or _are_alike(bare[key], bare[other]))
+            ):
+                raise InputError(
+                    f"The column {column!r} holds {name!r}, which is much like the category {category!r}. If it means "
+                    "that, spell the two alike, with ; between a cell's names. If not, give it a name that is plainly "
+                    "another."
+                )
+
+
+def _letters(key: str) -> str:
+    """Without accents, spaces and marks between words. A sign at the end, as in `tax+`, stays."""
+    return re.sub(r"[\u0300-\u036f]|(?<=\w)[ .-]+(?=[^\W\d])|\.$", "", unicodedata.normalize("NFD", key))
+
+
+def _are_alike(first: str, second: str) -> bool:
+    """The same but for a plural ending, one letter more, or two letters that changed places."""
+    short, long = sorted((first, second), key=len)
+    if long in (short, f"{short}s", f"{short}es", f"{short.removesuffix('y')}ies"):
+        return True
+    if len(long) < _SHORTEST_TYPO or len(long) > len(short) + 1 or long[0] != short[0]:
+        return False
+    places = [at for at in range(1, len(long)) if long[at].isalpha()]
+    shorter = (long[:at] + long[at + 1 :] for at in places)
+    swapped = (long[: at - 1] + long[at] + long[at - 1] + long[at + 1 :] for at in places)
+    return short in shorter or short in swapped
