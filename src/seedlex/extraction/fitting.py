@@ -10,6 +10,7 @@ from seedlex.errors import InputError
 from seedlex.extraction.marked import MarkedCorpus, MarkedSource, read_marked
 from seedlex.language import language_code
 from seedlex.lexicon import Lexicon
+from seedlex.lexicon.regrowing import as_proposed
 from seedlex.matcher import Matcher
 from seedlex.matching.searcher import check_threshold
 from seedlex.runtime.progress import log
@@ -108,7 +109,8 @@ def fit(
             )
         )
     status = pl.when(pl.col("confidence") >= (threshold or 0)).then(pl.lit("seed")).otherwise(pl.lit("pruned"))
-    return Lexicon(table.with_columns(status=status), run=run | {"threshold": threshold}).with_language(language)
+    fitted = Lexicon(table.with_columns(status=status), run=run | {"threshold": threshold})
+    return as_proposed(fitted.with_language(language))
 
 
 def read_dev(dev: MarkedSource, train: MarkedCorpus, *, encoding: str | None = None) -> MarkedCorpus:

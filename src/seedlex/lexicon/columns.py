@@ -7,6 +7,7 @@ import polars as pl
 
 from seedlex.errors import MOST_NAMED, InputError, first_few
 from seedlex.tables import LINE
+from seedlex.tables.cells import is_marker
 from seedlex.tables.headers import find_column
 from seedlex.text.terms import term_keys
 
@@ -22,17 +23,18 @@ COLUMNS: dict[str, type[pl.DataType]] = {
 }
 LOG_ODDS = "log_odds"  # optional: what a term adds in `classify`
 LANGUAGE = "language"  # optional: the ISO 639-1 code of the texts that the lexicon was learned from
-PROPOSED_AS = "proposed_as"  # optional: the row as a learner wrote it
+PROPOSED_AS = "proposed_as"  # version 0.2 had it; see `proposals.migrated`
 VERDICT_FROM = "verdict_from"  # optional: where on the review page a verdict was given
 STATUSES = ("seed", "learned", "accepted", "rejected", "dropped", "pruned", "suggested", "excluded", "hint", "base")
 BASE_TERM = "(any text)"  # the term of a row with the status `base`
 DEFAULT_CATEGORY = "terms"
 MAX_TERM_CHARACTERS = 1_000
+_ROW_NUMBERS = ("column 1", "Unnamed: 0")  # a first column without a name, as we and pandas read it
 
 
 def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
     """The standard columns, typed and checked, then the others as strings. Errors cite the LINE column, if any."""
-    rows = rows.rename({found: name for name in COLUMNS if (found := find_column(rows.columns, name))})
+    rows = _with_standard_names(rows)
     rows = rows.with_columns(column.fill_nan(None) for column in rows if column.dtype.is_float())
     if nested := [name for name, dtype in rows.schema.items() if dtype.is_nested()]:
         raise InputError(f"The column {nested[0]!r} holds lists. A lexicon has one value in each cell.")
@@ -40,6 +42,7 @@ def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
         others = ", ".join(repr(name) for name in rows.columns if name != LINE) or "none"
         raise InputError(f"{path or 'A lexicon'} needs a column 'term'. Its columns are {others}.")
     rows = rows.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in COLUMNS.items() if name not in rows)
+    rows = _without_markers(rows)
     own = [name for name in rows.columns if name not in COLUMNS and name != LINE]
     table = rows.select(
         *(_words(name) for name in ("term", "category", "dimension")),
@@ -66,14 +69,46 @@ def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
     ]
     if LOG_ODDS in own:
         is_text = unread(LOG_ODDS, numbers(rows[LOG_ODDS]))
-        if PROPOSED_AS in own or table["status"].is_in(["hint", "base"]).any() or rows[LOG_ODDS].dtype.is_numeric():
+        if table["status"].is_in(["hint", "base"]).any() or rows[LOG_ODDS].dtype.is_numeric():
             checks.append((LOG_ODDS, is_text, "is not a number"))
         table = table if is_text.any() else _with_log_odds(table, rows[LOG_ODDS])
     _refuse(rows, checks, path)
+    _check_statuses(table, path)
     # Version 0.1 had no status `dropped`, and wrote `pruned` with a confidence of 0 for it.
     was_dropped = (pl.col("status") == "pruned") & (pl.col("confidence") == 0)
     status = pl.when(was_dropped).then(pl.lit("dropped")).otherwise("status").alias("status")
     return table.with_columns(status, count.cast(pl.Int64), *([rows[LINE]] if LINE in rows else []))
+
+
+def _with_standard_names(rows: pl.DataFrame) -> pl.DataFrame:
+    """Whatever their case. The row numbers that pandas and R add go."""
+    names = [*COLUMNS, PROPOSED_AS, VERDICT_FROM]
+    if (log_odds := find_column(rows.columns, LOG_ODDS)) and numbers(rows[log_odds]).count():
+        names += [LOG_ODDS, LANGUAGE]  # otherwise columns that are named like these are a user's
+    rows = rows.rename({found: name for name in names if (found := find_column(rows.columns, name))})
+    first = next((name for name in rows.columns if name != LINE), "")
+    is_index = first in _ROW_NUMBERS and rows[first].cast(pl.String).str.contains(r"^\d+$").all()
+    return rows.drop(first) if is_index else rows
+
+
+def _without_markers(rows: pl.DataFrame) -> pl.DataFrame:
+    """A marker such as R's NA where a number or a status belongs shows that the file writes all its blanks so."""
+    texts = [column for column in rows if column.dtype == pl.String and column.name != "term"]
+    typed = [column for column in texts if column.name in ("weight", "confidence", "status", "count", LOG_ODDS)]
+    markers = {cell for column in typed for cell in column.filter(is_marker(column)).unique()}
+    return rows.with_columns(column.replace(list(markers), None) for column in texts) if markers else rows
+
+
+def _check_statuses(table: pl.DataFrame, path: Path | None) -> None:
+    """Only the status tells a learned lexicon's hints from its terms."""
+    has_hints = (
+        is_number_column(table, LOG_ODDS) and (table[LOG_ODDS].filter(table["evidence"].is_not_null()) < 0).any()
+    )
+    if table["status"].count() == 0 and (has_hints or BASE_TERM in table["term"]):
+        raise InputError(
+            f"{path or 'The lexicon'} was learned and has lost its column 'status', so its hints and rejected terms "
+            "would match. Put the column back, or keep only the rows whose status was seed, learned or accepted."
+        )
 
 
 def _with_log_odds(table: pl.DataFrame, cells: pl.Series) -> pl.DataFrame:

@@ -14,20 +14,19 @@ from seedlex.errors import InputError, first_few
 from seedlex.lexicon import verdicts
 from seedlex.lexicon.columns import (
     LOG_ODDS,
-    PROPOSED_AS,
     entry_keys,
     is_number_column,
     language_of,
     standardise,
     with_language,
 )
-from seedlex.lexicon.edits import LexiconData
 from seedlex.lexicon.formats import read_lexicon
 from seedlex.lexicon.formats.source import ReadOptions, as_columns
 from seedlex.lexicon.poles import pole_signs, resolve
+from seedlex.lexicon.proposals import LexiconData
 from seedlex.lexicon.python_objects import as_frame, term_rows
 from seedlex.lexicon.run_record import read_run
-from seedlex.lexicon.saving import FileVersion, note_seen, save
+from seedlex.lexicon.saving import FileVersion, note_seen, save, settled
 from seedlex.runtime.threads import check_not_forked
 from seedlex.text.terms import HAS_WILDCARD, term_keys
 
@@ -57,8 +56,7 @@ class Lexicon:
         self, rows: pl.DataFrame | Iterable[Mapping[str, object]], *, run: dict[str, Any] | None = None
     ) -> None:
         check_not_forked()
-        self.table = standardise(as_frame(rows))
-        self.run = run
+        self.table, self.run = settled(standardise(as_frame(rows)), run)
 
     @classmethod
     def from_terms(cls, terms: Iterable[str | tuple[str, float | str]] | Mapping[str, Any]) -> Lexicon:
@@ -117,13 +115,24 @@ class Lexicon:
     def resolved(self) -> pl.DataFrame:
         """`table` with blank categories, dimensions, weights, confidences and statuses filled in.
 
-        A rejected row without a category stays so, and holds for all categories.
+        A rejected row without a category stays so, and holds for all categories. A learner's row is `dropped` where a
+        person typed or accepted the same term in its category or dimension.
         """
         return self._resolved
 
     @cached_property
     def _resolved(self) -> pl.DataFrame:
-        return resolve(self.table)
+        rows = resolve(self.table)
+        is_chosen, is_proposal = (
+            rows.select(kind).to_series() for kind in (verdicts.is_chosen(), verdicts.is_proposal())
+        )
+        if not (is_chosen.any() and is_proposal.any()):
+            return rows
+        # The poles of a dimension are one scale, on which a term has one place.
+        scale = pl.when(pl.col("dimension").is_null()).then("category")
+        is_overruled = verdicts.is_proposal() & verdicts.is_chosen().any().over("#key", "dimension", scale)
+        status = pl.when(is_overruled).then(pl.lit("dropped")).otherwise("status")
+        return rows.with_columns(self.keys.alias("#key")).with_columns(status=status).drop("#key")
 
     def matching(self, threshold: float | None = None) -> pl.Series:
         """For each row of `table`, whether it matches at this threshold.
@@ -211,9 +220,7 @@ class Lexicon:
         category = pl.lit(self._resolved["category"])
         is_top = pl.int_range(pl.len()).over(category) < _SHOWN_ROWS // max(len(names), 1)
         rows = self.table if len(self) <= _SHOWN_ROWS else self.table.filter(is_top & category.is_in(names))
-        columns = [
-            column for column in rows if column.name == "term" or (column.count() and column.name != PROPOSED_AS)
-        ]
+        columns = [column for column in rows if column.name == "term" or column.count()]
         head = "".join(_html_cell("th", column.name, column) for column in columns)
         body = "".join(
             f"<tr>{''.join(_html_cell('td', column[row], column) for column in columns)}</tr>"

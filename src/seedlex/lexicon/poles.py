@@ -4,7 +4,8 @@ import re
 
 import polars as pl
 
-from seedlex.lexicon.columns import DEFAULT_CATEGORY, numbers
+from seedlex.lexicon.columns import numbers
+from seedlex.lexicon.verdicts import stated_category
 
 SENTIMENT = "sentiment"
 _SIGNS = {
@@ -76,7 +77,7 @@ def resolve(table: pl.DataFrame) -> pl.DataFrame:
     status, dimension, weight = pl.col("status").fill_null(unstated), pl.col("dimension"), pl.col("weight")
     table = table.with_columns(
         status,
-        pl.col("category").fill_null(pl.when(status != "rejected").then(pl.lit(DEFAULT_CATEGORY))),
+        stated_category(),
         pl.col("confidence").fill_null(1.0),
     )
     if table["dimension"].count() == 0:

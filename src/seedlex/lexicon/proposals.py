@@ -1,97 +1,93 @@
-"""The column `proposed_as` repeats what a learner wrote in each row, so that a later change by hand shows.
-
-A cell reads `status|weight|confidence|log odds|category|term`. It stays with its row through a spreadsheet, a copy
-or a new file name, as a record beside the file would not. What a learner wrote in further columns follows the status,
-as in `learned;group=leaks|…`.
-"""
+"""The run record's copy of what a learner wrote, from which `changes` tells what a person did afterwards."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from seedlex.lexicon.columns import LOG_ODDS, PROPOSED_AS, is_number_column
-from seedlex.lexicon.verdicts import proposed_status
 
+PROPOSED = "proposed"  # in a run record: the lines of a CSV table
+BEFORE_VERDICTS = "before_verdicts"  # in a run record: by `verdict_keys`, the status that a verdict replaced
 NUMBERS = ("weight", "confidence", LOG_ODDS)
-BY_HAND = "own"  # stands for a value that a person gave
+_SCHEMA = dict.fromkeys(("term", "category", "status"), pl.String) | dict.fromkeys(NUMBERS, pl.Float64)
+_PACKED = (
+    r"(?s)^(?<status>[a-z]*)(?<further>;[^|]*)?"
+    r"(?:\|(?<weight>[^|]*)\|(?<confidence>[^|]*)\|(?<log_odds>[^|]*)\|(?:(?<category>[^|]*)\|(?<term>.*)|own))?$"
+)
 
-_FIELDS = (*NUMBERS, "entry")
-_PATTERN = r"(?s)^[^|]*\|([^|]*)\|([^|]*)\|([^|]*)\|(.*)$"
-_DECIMALS = 6
-_TOLERANCE = 1e-5  # spreadsheets shorten long fractions when they save
+
+class LexiconData(NamedTuple):
+    """What a `Lexicon` holds and its files store: a standard table, and a run record."""
+
+    table: pl.DataFrame
+    run: dict[str, Any] | None
 
 
 def number(table: pl.DataFrame, name: str) -> pl.Expr:
     """One of NUMBERS. It is null if the table lacks the column, or has a user's column of that name."""
-    return pl.col(name) if is_number_column(table, name) else pl.lit(None, pl.Float64)
+    return pl.col(name) if is_number_column(table, name) else pl.lit(None, pl.Float64).alias(name)
 
 
-def _recorded(table: pl.DataFrame, status: pl.Expr, edited: dict[str, pl.Expr]) -> pl.Expr:
-    values = {name: number(table, name).round(_DECIMALS).cast(pl.String) for name in NUMBERS} | {"entry": _entry()}
-    for name, is_edited in edited.items():
-        values[name] = pl.when(is_edited).then(pl.lit(BY_HAND)).otherwise(values[name])
-    fields = [field.fill_null("") for field in (status, *values.values())]
-    return pl.concat_str(fields, separator="|").alias(PROPOSED_AS)
-
-
-def as_proposed(table: pl.DataFrame, further: Sequence[str] = ()) -> pl.DataFrame:
+def as_proposed(lexicon: LexiconData, further: Sequence[str] = ()) -> LexiconData:
     """Record a table as a learner's own work. `further` names the columns of its own that it filled."""
-    cells = [f";{name}=" + _without_separators(table[name]) for name in further if name in table.columns]
-    return table.with_columns(_recorded(table, pl.concat_str("status", *cells, ignore_nulls=True), {}))
+    table = lexicon.table
+    filled = [name for name in further if name in table.columns]
+    rows = table.select("term", "category", "status", *(number(table, name) for name in NUMBERS), *filled)
+    return LexiconData(table, with_proposed(lexicon.run, rows))
 
 
-def recorded_again(table: pl.DataFrame, status: pl.Expr, edited: dict[str, pl.Expr]) -> pl.Expr:
-    """The cells that record each row as it is, proposed with `status`, but for the `edited` fields."""
-    further = pl.col(PROPOSED_AS).str.extract(r"^[a-z]*(;[^|]*)")
-    return _recorded(table, pl.concat_str(status, further, ignore_nulls=True), edited)
+def with_proposed(run: dict[str, Any] | None, rows: pl.DataFrame) -> dict[str, Any]:
+    return {**(run or {}), PROPOSED: rows.write_csv().removesuffix("\n").split("\n")}
 
 
-def is_note(table: pl.DataFrame, name: str) -> pl.Series:
-    """In a column that is no standard one: the cells that a person filled, changed or cleared."""
+def proposed(run: dict[str, Any] | None) -> pl.DataFrame:
+    """`term, category, status`, NUMBERS and any further columns. A missing or damaged record has no rows."""
+    try:
+        text = "\n".join((run or {})[PROPOSED])
+        rows = pl.read_csv(text.encode(), infer_schema=False)
+        return rows.cast(pl.Schema(_SCHEMA)).drop_nulls("term")
+    except (KeyError, TypeError, ValueError, pl.exceptions.PolarsError):
+        return pl.DataFrame(schema=_SCHEMA)
+
+
+def verdict_keys(table: pl.DataFrame) -> pl.Series:
+    return (table["category"].fill_null("") + ": " + table["term"]).alias("key")
+
+
+def statuses_before(lexicon: LexiconData) -> pl.Series:
+    """The status that each row had before any verdict, where the run record knows it."""
+    rows, noted = proposed(lexicon.run), (lexicon.run or {}).get(BEFORE_VERDICTS)
+    known = dict(zip(verdict_keys(rows), rows["status"], strict=True)) | (noted if isinstance(noted, dict) else {})
+    return verdict_keys(lexicon.table).replace_strict(known, default=None, return_dtype=pl.String)
+
+
+def with_statuses_before(run: dict[str, Any] | None, rows: pl.DataFrame) -> dict[str, Any] | None:
+    """Note the statuses of rows that are about to get a verdict."""
+    noted = dict(zip(verdict_keys(rows), rows["status"], strict=True))
+    return {**(run or {}), BEFORE_VERDICTS: {**(run or {}).get(BEFORE_VERDICTS, {}), **noted}} if noted else run
+
+
+def migrated(lexicon: LexiconData) -> LexiconData:
+    """Move the column `proposed_as` of version 0.2 into the run record.
+
+    A cell reads `status|weight|confidence|log odds|category|term`, or is only a status. Further cells follow the status,
+    as in `learned;group=leaks|…`, and `own` stands for what a person gave.
+    """
+    table, run = lexicon
     if PROPOSED_AS not in table.columns:
-        return table[name].alias("cell").is_not_null()
-    proposed = table[PROPOSED_AS].str.extract(f"^[^|]*;{pl.escape_regex(name)}=([^;|]*)")
-    return _without_separators(table[name]).ne_missing(proposed)
-
-
-def _without_separators(cells: pl.Series) -> pl.Series:
-    return cells.alias("cell").cast(pl.String).str.replace_all("[;|]", " ")
-
-
-def is_recorded(table: pl.DataFrame) -> pl.Expr:
-    return _field(table, "entry").is_not_null()
-
-
-def proposed_categories(table: pl.DataFrame) -> pl.Series:
-    """Each row's category as a learner wrote it, or null."""
-    return table.select(_field(table, "entry").str.extract(r"^([^|]*)\|")).to_series()
-
-
-def edited(table: pl.DataFrame) -> dict[str, pl.Expr]:
-    """For the status, the entry (term and category) and each of NUMBERS: the rows that differ from their record."""
-    differs = {"status": pl.col("status").ne_missing(proposed_status(table)), "entry": _moved(table)}
-    for name in NUMBERS:
-        now, field = number(table, name), _field(table, name)
-        was = field.cast(pl.Float64, strict=False)
-        is_same = ((now - was).abs() < _TOLERANCE).fill_null(now.is_null() & was.is_null())
-        differs[name] = ~is_same | (field == BY_HAND)
-    if not is_number_column(table, LOG_ODDS):  # Deleting the column says nothing about any one term.
-        differs[LOG_ODDS] = pl.lit(False)
-    return {name: is_recorded(table) & change for name, change in differs.items()}
-
-
-def _entry() -> pl.Expr:
-    return pl.concat_str(pl.col("category").fill_null(""), "term", separator="|")
-
-
-def _field(table: pl.DataFrame, name: str) -> pl.Expr:
-    if PROPOSED_AS not in table.columns:
-        return pl.lit(None, pl.String)
-    return pl.col(PROPOSED_AS).str.extract(_PATTERN, _FIELDS.index(name) + 1)
-
-
-def _moved(table: pl.DataFrame) -> pl.Expr:
-    """Another term or category than was recorded. Renaming a whole category moves nothing."""
-    was, ending = _field(table, "entry"), "|" + pl.col("term")
-    still_exists = was.str.strip_suffix(ending).is_in(table["category"].drop_nulls().unique().to_list())
-    return (was != _entry()) & (still_exists | ~was.str.ends_with(ending))
+        return lexicon
+    cells = table[PROPOSED_AS].str.extract_groups(_PACKED).struct.unnest().select(pl.all().replace("", None))
+    if cells.select(pl.coalesce("status", "term")).to_series().count() < table[PROPOSED_AS].count():
+        return lexicon  # a user's column of that name
+    further = cells["further"].str.extract_all("[^;=]+=").explode().drop_nulls().unique(maintain_order=True)
+    rows = cells.drop_nulls("term").select(
+        "term",
+        "category",
+        "status",
+        *(pl.col(name).replace("own", "inf").cast(pl.Float64, strict=False) for name in NUMBERS),
+        *(pl.col("further").str.extract(f";{pl.escape_regex(name)}([^;]*)").alias(name[:-1]) for name in further),
+    )
+    only_status = table.with_columns(cells["status"]).filter(cells["term"].is_null() & cells["status"].is_not_null())
+    run = with_statuses_before(run, only_status)
+    return LexiconData(table.drop(PROPOSED_AS), with_proposed(run, rows) if rows.height else run)

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import polars as pl
 
 from seedlex.lexicon import proposals, verdicts
+from seedlex.lexicon.changes import Changes
 from seedlex.lexicon.columns import COLUMNS, by_category
-from seedlex.lexicon.edits import LexiconData, keep_edits
+from seedlex.lexicon.edits import keep_edits
 from seedlex.lexicon.lexicon import Lexicon
+from seedlex.lexicon.proposals import LexiconData
+from seedlex.runtime.progress import log
 
 _SUGGESTS = "suggests"  # in a run record: the run only made suggestions for a finished dictionary
 _status = pl.col("status")
@@ -23,9 +26,17 @@ def with_edits(
     return Lexicon(table, run=run)
 
 
+def as_proposed(lexicon: Lexicon, further: Sequence[str] = ()) -> Lexicon:
+    """As `proposals.as_proposed`."""
+    table, run = proposals.as_proposed(LexiconData(lexicon.table, lexicon.run), further)
+    return Lexicon(table, run=run)
+
+
 def finish_learning(new: Lexicon, source: Lexicon) -> Lexicon:
     """A learner's last step: record `new` as its own work, and keep what a person did to the seeds' `source`."""
-    return with_edits(Lexicon(proposals.as_proposed(new.table), run=new.run), source, seeds_were_given=True)
+    if doubt := Changes(LexiconData(source.table, source.run)).doubt():
+        log.info(f"{doubt} in the seeds. Their verdicts, notes and typed rows are kept.")
+    return with_edits(as_proposed(new), source, seeds_were_given=True)
 
 
 def is_finished(lexicon: Lexicon) -> bool:
@@ -33,7 +44,8 @@ def is_finished(lexicon: Lexicon) -> bool:
     run, table = lexicon.run or {}, lexicon.table
     if "seeds" in run:
         return bool(run.get(_SUGGESTS))
-    return not table.select((pl.coalesce(verdicts.proposed_status(table), _status) == "learned").any()).item()
+    before = proposals.statuses_before(LexiconData(table, lexicon.run))
+    return "learned" not in before.fill_null(table["status"])
 
 
 def regrown(lexicon: Lexicon, grown: Lexicon, categories: Sequence[str]) -> Lexicon:
@@ -47,8 +59,8 @@ def regrown(lexicon: Lexicon, grown: Lexicon, categories: Sequence[str]) -> Lexi
     if is_finished(lexicon):
         replaced = table.select(is_chosen & _status.eq_missing("suggested")).to_series()
         fresh = _without(grown, is_chosen & (_status == "learned"), lexicon, ~replaced).select(*COLUMNS)
-        fresh = proposals.as_proposed(fresh.with_columns(status=pl.lit("suggested")))
-        run = {**(grown.run or {}), _SUGGESTS: True}
+        suggested = LexiconData(fresh.with_columns(status=pl.lit("suggested")), {**(grown.run or {}), _SUGGESTS: True})
+        fresh, run = proposals.as_proposed(suggested)
     else:
         replaced = table.select(is_chosen).to_series()
         is_unjudged = ~table["status"].is_in(verdicts.VERDICTS).fill_null(True)

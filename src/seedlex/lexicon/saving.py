@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from seedlex.errors import InputError, OutputError, first_few, worded
+from seedlex.errors import InputError, OutputError, counted, first_few, warn, worded
+from seedlex.lexicon.changes import Changes, with_signs_of_poles
 from seedlex.lexicon.columns import LOG_ODDS, VERDICT_FROM, entry_keys
-from seedlex.lexicon.edits import LexiconData, keep_edits, own_columns, persons_work
+from seedlex.lexicon.edits import keep_edits, own_columns, persons_work
 from seedlex.lexicon.formats import form_of_output, read_lexicon, write_lexicon
+from seedlex.lexicon.proposals import BEFORE_VERDICTS, PROPOSED, LexiconData, migrated
 from seedlex.lexicon.run_record import read_run, write_run
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.runtime.progress import log
-from seedlex.tables import read_table
+from seedlex.tables import atomic_write, read_table
 from seedlex.tables.output import refuse_work, write_lock
 
 _NAMED_TERMS = 5  # enough to recognise the file by
@@ -50,6 +53,12 @@ def was_seen(version: FileVersion, run: object) -> bool:
     return seen == version and (run is None or run is seen_run)
 
 
+def settled(table: pl.DataFrame, run: dict[str, Any] | None) -> LexiconData:
+    """A standard table, in today's format and with its edits meaning what they say."""
+    lexicon = migrated(LexiconData(table, run))
+    return lexicon._replace(table=with_signs_of_poles(lexicon))
+
+
 def existing(path: str | Path) -> LexiconData | None:
     """The lexicon that stands at an output path, if any. Call it before long work, so that a problem shows at once."""
     path = Path(path)
@@ -59,7 +68,7 @@ def existing(path: str | Path) -> LexiconData | None:
     try:
         names = read_table(path, expect=["term", "status"]).columns if form == "table" else []
         if {"term", "status"} & set(names) and names[0] != "doc":  # Matches have a column `term` too.
-            return LexiconData(read_lexicon(path, None), read_run(path))
+            return settled(read_lexicon(path, None), read_run(path))
     except InputError as error:
         raise InputError(
             f"{path} exists and may hold verdicts, so mend it (as UTF-8) or give the output another name. {error}"
@@ -80,7 +89,7 @@ def save(
             if form == "table" and (old := existing(path)) is not None:
                 saved = _keeping_work(lexicon, old, path, loaded_from)
         write(saved, path, form)
-        if saved is lexicon:
+        if saved.table is lexicon.table:
             note_seen(FileVersion.of(path), lexicon.run)
     return saved
 
@@ -92,13 +101,21 @@ def write(lexicon: LexiconData, path: Path, form: str = "table") -> None:
 
 
 def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: FileVersion | None) -> LexiconData:
-    if _is_edit_of(new, old, path, loaded_from):
+    is_edit = _is_edit_of(new, old, path, loaded_from)
+    was_just_learned = loaded_from is None and bool((new.run or {}).keys() - {PROPOSED, BEFORE_VERDICTS})
+    if new.run is None and Changes(new._replace(run=old.run)).has_record:  # A table that was edited in Python.
+        new = settled(new.table, old.run)
+    if is_edit:
         return new
-    work = persons_work(old)
-    was_just_learned = new.run is not None and loaded_from is None
+    changes = Changes(old)
+    work = persons_work(old, changes)
     if was_just_learned:
         if work.height:
-            log.info(f"Kept your verdicts, edits and notes on {work.height:,} rows of {path}.")
+            log.info(f"Kept your verdicts, edits and notes on {counted(work.height, 'row')} of {path}.")
+        if changes.deleted.height:
+            log.info(f"Left out the {counted(changes.deleted.height, 'row')} that you deleted or moved.")
+        if doubt := changes.doubt():
+            keep_copy(path, doubt)
         return keep_edits(new, old)
     if lost := _lost_terms(new, old, work):
         remedy = worded(command="delete it first", python="save with overwrite=True")
@@ -107,6 +124,15 @@ def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: F
             f"{', '.join(first_few(lost, limit=_NAMED_TERMS))}. Give the output another name, or {remedy}."
         )
     return new
+
+
+def keep_copy(path: Path, reason: str) -> None:
+    """Before learning over a file whose edits cannot all be told."""
+    names = (path.with_name(f"{path.stem}.old-{number}{path.suffix}") for number in count(1))
+    copy = next(name for name in names if not name.exists())
+    with atomic_write(copy) as temporary:
+        temporary.write_bytes(path.read_bytes())
+    warn(f"{reason}. They were learned again, and {path} as it was is kept as {copy}.")
 
 
 def _is_edit_of(new: LexiconData, old: LexiconData, path: Path, loaded_from: FileVersion | None) -> bool:

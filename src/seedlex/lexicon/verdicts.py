@@ -4,7 +4,7 @@ from typing import Literal
 
 import polars as pl
 
-from seedlex.lexicon.columns import LOG_ODDS, PROPOSED_AS, VERDICT_FROM, is_number_column
+from seedlex.lexicon.columns import DEFAULT_CATEGORY, LOG_ODDS, VERDICT_FROM, is_number_column
 
 Verdict = Literal["accepted", "rejected", "dropped"]
 
@@ -36,11 +36,20 @@ def is_term() -> pl.Expr:
     return _status.ne_missing("base")
 
 
-def proposed_status(table: pl.DataFrame) -> pl.Expr:
-    """The status that a row had before any verdict, where the table records it."""
-    if PROPOSED_AS not in table.columns:
-        return pl.lit(None, pl.String)
-    return pl.col(PROPOSED_AS).str.extract(r"^(seed|learned|pruned|suggested|excluded|hint|base)(?:[|;]|$)")
+def is_proposal() -> pl.Expr:
+    """The rows that a learner put forward and that nobody has judged."""
+    return _status.is_in(["learned", "pruned", "suggested", "excluded", "hint"]).fill_null(False)
+
+
+def is_chosen() -> pl.Expr:
+    """The terms that a person typed or accepted. A learner counts the uses of the seeds that it was given."""
+    is_typed_seed = (_status == "seed") & pl.col("count").is_null() & pl.col("evidence").is_null()
+    return ((_status == "accepted") | is_typed_seed).fill_null(True)
+
+
+def stated_category() -> pl.Expr:
+    """A blank category is the default one, but a rejected row without one holds for all."""
+    return pl.col("category").fill_null(pl.when(_status.ne_missing("rejected")).then(pl.lit(DEFAULT_CATEGORY)))
 
 
 def is_fitted(table: pl.DataFrame) -> pl.Expr:
@@ -51,24 +60,15 @@ def is_fitted(table: pl.DataFrame) -> pl.Expr:
     was_counted = pl.col("count").is_not_null() & pl.col("evidence").is_not_null()
     if is_number_column(table, LOG_ODDS):
         was_counted &= pl.col(LOG_ODDS).is_null()
-    return _status.eq_missing("seed") & was_counted & (proposed_status(table).fill_null("seed") == "seed")
+    return _status.eq_missing("seed") & was_counted
 
 
-def judge(table: pl.DataFrame, chosen: pl.Expr, verdict: Verdict | None) -> pl.DataFrame:
-    """Give the chosen rows a verdict, or take theirs back. Of a row's standard cells, only the status changes."""
-    has_verdict = _status.is_in(VERDICTS).fill_null(False)
-    if verdict is None:
-        unjudged = pl.coalesce(proposed_status(table), _likely_status(table))
-        return table.with_columns(status=pl.when(chosen & has_verdict).then(unjudged).otherwise(_status))
-    # Note the present status where it could not be told afterwards.
-    is_lost = proposed_status(table).is_null() & _status.ne_missing(_likely_status(table))
-    before = pl.when(chosen & ~has_verdict & is_lost).then(_status)
-    if table.select(before.is_not_null().any()).item():
-        table = table.with_columns(pl.coalesce(before, *{PROPOSED_AS} & set(table.columns)).alias(PROPOSED_AS))
-    return table.with_columns(status=pl.when(chosen).then(pl.lit(verdict)).otherwise(_status))
+def cleared(table: pl.DataFrame, chosen: pl.Series, before: pl.Series) -> pl.DataFrame:
+    """Take back the verdicts of the chosen rows. `before` holds the statuses that they had, where those are known."""
+    return table.with_columns(status=pl.when(chosen).then(pl.coalesce(before, likely_status(table))).otherwise(_status))
 
 
-def _likely_status(table: pl.DataFrame) -> pl.Expr:
+def likely_status(table: pl.DataFrame) -> pl.Expr:
     """A row with evidence was learned, unless a person put it there."""
     was_learned = pl.col("evidence").is_not_null()
     if VERDICT_FROM in table.columns:

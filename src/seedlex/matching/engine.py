@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -84,6 +85,8 @@ class Engine:
             work = self._idle.pop()
         except IndexError:
             work = new_workspace(self._automaton, max(longest, _USUAL_TEXT), _USUAL_ROOM)
+        if work.automaton is not self._automaton:  # it has learned more forms
+            work = replace(work, automaton=self._automaton)
         if work.scanner.longest_text < longest:
             work = new_workspace(self._automaton, max(longest, 2 * work.scanner.longest_text), len(work.hits))
         while (count := search(work, data, offsets, tallies, clauses, factors)) == NO_ROOM:

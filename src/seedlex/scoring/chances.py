@@ -45,13 +45,19 @@ def _bases(lexicon: Lexicon) -> Doubles:
 
 def _counting_rows(lexicon: Lexicon, threshold: float | None, bases: Doubles) -> pl.DataFrame:
     """The rows that count or shield, with `row`, `key`, `category_id` and their log odds filled in."""
-    table = lexicon.resolved().select("term", "category", "weight", "confidence", "status", key=lexicon.keys)
+    table = lexicon.resolved().select(
+        "term", "category", "weight", "confidence", "status", "evidence", key=lexicon.keys
+    )
     table = table.with_row_index("row").with_columns(
         lexicon.log_odds.alias(LOG_ODDS),
         category_id=pl.col("category").cast(pl.Enum(lexicon.categories)).to_physical().cast(pl.Int32).fill_null(-1),
     )
     matches = verdicts.matches(threshold)
     table = table.filter(matches | verdicts.shields() | ((_status == "hint") & pl.col(LOG_ODDS).is_not_null()))
+    # Only a hint speaks against its category. Once a person makes it a term, it counts like one that was typed in.
+    table = table.with_columns(
+        pl.when(~matches | (pl.col(LOG_ODDS) >= 0) | pl.col("evidence").is_null()).then(LOG_ODDS)
+    )
     # A term that somebody typed in counts at least as much as its category's usual seed.
     enough = DEFAULT_LEAD - pl.lit(np.append(bases, DEFAULT_BASE)[table["category_id"].to_numpy()]).clip(upper_bound=0)
     usual = pl.max_horizontal(enough, pl.col(LOG_ODDS).filter(_status == "seed").median().over("category"))

@@ -14,10 +14,14 @@ def stripped(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String).str.strip_chars().replace("", None)
 
 
+def is_marker(cells: pl.Series) -> pl.Series:
+    """Whether a cell is a marker of a missing value, such as R's NA."""
+    return stripped(cells).str.to_lowercase().is_in(_MISSING).fill_null(False)
+
+
 def trimmed(cells: pl.Series) -> pl.Series:
-    """As `stripped`, and null for a marker such as R's NA too. Not for terms or groups, where NA may be a name."""
-    text = stripped(cells)
-    return text.set(text.str.to_lowercase().is_in(_MISSING).fill_null(False), None)
+    """As `stripped`, and null for a marker too. Not for terms or groups, where NA may be a name."""
+    return stripped(cells).set(is_marker(cells), None)
 
 
 def name_keys(names: pl.Series) -> pl.Series:

@@ -177,7 +177,7 @@ def _gap_groups(column: pl.Series, wanted: Sequence[object] | None) -> tuple[Gro
 
 def _cautions(name: str, lexicon: Lexicon, codes: GoldCodes, found: CodeEvaluation) -> list[str]:
     cautions = []
-    if lexicon.run is None and "learned" in lexicon.table["status"]:
+    if "method" not in (lexicon.run or {}) and "learned" in lexicon.table["status"]:
         cautions.append(
             f"The lexicon {name} has no run record (.run.json) beside it. If it was learned from these codes, the "
             "figures flatter it."

@@ -11,10 +11,12 @@ import polars as pl
 
 from seedlex.errors import InputError, OutputError, SeedlexError, first_few
 from seedlex.lexicon import Lexicon
+from seedlex.lexicon.changes import Changes
 from seedlex.lexicon.columns import VERDICT_FROM, by_category
-from seedlex.lexicon.edits import LexiconData
 from seedlex.lexicon.formats import is_native
-from seedlex.lexicon.saving import write
+from seedlex.lexicon.proposals import PROPOSED, LexiconData
+from seedlex.lexicon.regrowing import is_finished
+from seedlex.lexicon.saving import keep_copy, write
 from seedlex.runtime.progress import log
 from seedlex.tables import protect_inputs
 from seedlex.tables.output import write_lock
@@ -256,6 +258,10 @@ class LexiconDocument(Document):
         super().__init__(path, Journal(key=["term", "category"], marks=["status", VERDICT_FROM]))
 
     def change_lexicon(self, lexicon: Lexicon) -> None:
+        before = LexiconData(self.lexicon.table, self.lexicon.run)
+        has_grown = (lexicon.run or {}).get(PROPOSED) != (before.run or {}).get(PROPOSED)
+        if has_grown and self.path.exists() and not is_finished(self.lexicon) and (doubt := Changes(before).doubt()):
+            keep_copy(self.path, doubt)
         self.lexicon = lexicon
         self.change(lexicon.table)
 

@@ -8,6 +8,7 @@ import polars as pl
 from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon, verdicts
 from seedlex.lexicon.columns import VERDICT_FROM, by_category
+from seedlex.lexicon.proposals import LexiconData, statuses_before, with_statuses_before
 from seedlex.lexicon.regrowing import regrown
 from seedlex.lexicon.verdicts import Verdict
 from seedlex.workbench.index import TermIndex
@@ -34,14 +35,18 @@ def proposed(table: pl.DataFrame) -> pl.Expr:
     return ~is_aside & verdicts.earlier_list().is_null() & pl.col("category").is_not_null()
 
 
-def judge(table: pl.DataFrame, chosen: pl.Series, verdict: Verdict | None, *, sampled: bool = False) -> pl.DataFrame:
-    """Give or clear a verdict, and note its origin: `list`, `sample`, or `own` for a term outside the list."""
-    if verdict is None:
-        changing = chosen & table["status"].is_in(verdicts.VERDICTS).fill_null(False)
-        is_typed = _origin.eq_missing("own") & _status.is_null()
-        cleared = verdicts.judge(table, pl.lit(changing), None)
-        return cleared.with_columns(pl.when(~pl.lit(changing) | is_typed).then(_origin).alias(VERDICT_FROM))
-    is_settled = _status.eq_missing(verdict)
+def cleared(lexicon: Lexicon, chosen: pl.Series) -> pl.DataFrame:
+    """Take verdicts back, and the note of their origin."""
+    table = lexicon.table
+    changing = chosen & table["status"].is_in(verdicts.VERDICTS).fill_null(False)
+    is_typed = _origin.eq_missing("own") & _status.is_null()
+    table = verdicts.cleared(table, changing, statuses_before(LexiconData(table, lexicon.run)))
+    return table.with_columns(pl.when(~pl.lit(changing) | is_typed).then(_origin).alias(VERDICT_FROM))
+
+
+def judge(lexicon: Lexicon, chosen: pl.Series, verdict: Verdict, *, sampled: bool = False) -> Lexicon:
+    """Give a verdict, and note its origin: `list`, `sample`, or `own` for a term outside the list."""
+    table, is_settled = lexicon.table, _status.eq_missing(verdict)
     if verdict == "accepted":
         is_settled |= states(table) == "seed"
     changing = chosen & ~table.select(is_settled).to_series()
@@ -52,8 +57,9 @@ def judge(table: pl.DataFrame, chosen: pl.Series, verdict: Verdict | None, *, sa
         .then(pl.lit("own"))
         .otherwise(pl.lit("sample" if sampled else "list"))
     )
-    origins = table.select(origin.alias(VERDICT_FROM))
-    return verdicts.judge(table, pl.lit(changing), verdict).with_columns(origins)
+    status = pl.when(changing).then(pl.lit(verdict)).otherwise(_status)
+    run = with_statuses_before(lexicon.run, table.filter(changing, ~_status.is_in(verdicts.VERDICTS)))
+    return Lexicon(table.with_columns(origin.alias(VERDICT_FROM), status=status), run=run)
 
 
 def append(table: pl.DataFrame, terms: pl.DataFrame, category: str, verdict: Verdict) -> pl.DataFrame:
@@ -81,23 +87,25 @@ class Editor:
         self._index = index
 
     def judge(self, draft: Draft, ids: Sequence[str], verdict: Verdict | None, *, sampled: bool) -> Draft:
-        table, chosen = self._chosen(draft, ids)
-        if verdict != "rejected" and table["category"].filter(chosen).has_nulls():
+        lexicon, chosen = self._chosen(draft, ids)
+        if verdict != "rejected" and lexicon.table["category"].filter(chosen).has_nulls():
             raise InputError("A term that is rejected for every category needs one first. Use Move.")
-        return _with_table(draft, judge(table, chosen, verdict, sampled=sampled))
+        if verdict is None:
+            return draft._replace(lexicon=Lexicon(cleared(lexicon, chosen), run=lexicon.run))
+        return draft._replace(lexicon=judge(lexicon, chosen, verdict, sampled=sampled))
 
     def move(self, draft: Draft, ids: Sequence[str], category: str, *, sampled: bool) -> Draft:
         """Reject the terms where they are, which tells Grow as much, and accept them in `category`."""
-        table, chosen = self._chosen(draft, ids)
-        terms = table.filter(chosen).select("term", evidence="moved from " + pl.col("category"))
-        table = judge(table, chosen, "rejected", sampled=sampled)
+        lexicon, chosen = self._chosen(draft, ids)
+        terms = lexicon.table.filter(chosen).select("term", evidence="moved from " + pl.col("category"))
+        lexicon = judge(lexicon, chosen, "rejected", sampled=sampled)
         # A rejection that holds for every category would hold for the new one too.
-        table = table.filter(~(chosen & table["category"].is_null()))
-        return _with_table(draft, self._place(table, terms, category, "accepted"))
+        lexicon = Lexicon(lexicon.table.filter(~(chosen & lexicon.table["category"].is_null())), run=lexicon.run)
+        return draft._replace(lexicon=self._place(lexicon, terms, category, "accepted"))
 
     def add(self, draft: Draft, term: str, category: str, verdict: Verdict) -> Draft:
         terms = Lexicon([{"term": term, "evidence": "typed in review"}]).table.select("term", "evidence")
-        return _with_table(draft, self._place(draft.lexicon.table, terms, category, verdict))
+        return draft._replace(lexicon=self._place(draft.lexicon, terms, category, verdict))
 
     def merge(self, draft: Draft, grown: Lexicon, categories: Sequence[str]) -> Draft:
         """Swap the unjudged proposals of these categories for those of `grown`, and note which came and went."""
@@ -106,18 +114,18 @@ class Editor:
         old, new = self._index.ids(before), self._index.ids(_awaiting(lexicon))
         return Draft(lexicon, frozenset(new) - set(old), before.filter(~old.is_in(new.implode())))
 
-    def _chosen(self, draft: Draft, ids: Sequence[str]) -> tuple[pl.DataFrame, pl.Series]:
-        """The table, and which of its rows are meant. A withdrawn term comes back to get its verdict."""
-        table = draft.lexicon.table
+    def _chosen(self, draft: Draft, ids: Sequence[str]) -> tuple[Lexicon, pl.Series]:
+        """The lexicon, and which of its rows are meant. A withdrawn term comes back to get its verdict."""
+        lexicon, table = draft.lexicon, draft.lexicon.table
         if draft.withdrawn is not None:
             gone = self._index.ids(draft.withdrawn)
             back = draft.withdrawn.filter(gone.is_in(ids) & ~gone.is_in(self._index.ids(table).implode()))
             if back.height:
                 back = back.with_columns(pl.lit("own").alias(VERDICT_FROM))  # It is not of the present list.
-                table = by_category(pl.concat([table, back], how="diagonal_relaxed"))
-        return table, self._index.ids(table).is_in(ids)
+                lexicon = Lexicon(by_category(pl.concat([table, back], how="diagonal_relaxed")), run=lexicon.run)
+        return lexicon, self._index.ids(lexicon.table).is_in(ids)
 
-    def _place(self, table: pl.DataFrame, terms: pl.DataFrame, category: str, verdict: Verdict) -> pl.DataFrame:
+    def _place(self, lexicon: Lexicon, terms: pl.DataFrame, category: str, verdict: Verdict) -> Lexicon:
         """Give `terms` (term, evidence) a verdict in a category, whether or not they are in it already."""
         category = category.strip()
         if not category:
@@ -125,14 +133,11 @@ class Editor:
         facts = self._index.facts(terms.with_columns(category=pl.lit(category)))
         if (facts["key"] == "").any():
             raise InputError("A term needs at least one word or mark.")
-        ids = self._index.ids(table)
+        ids = self._index.ids(lexicon.table)
         new = facts["id"].is_first_distinct() & ~facts["id"].is_in(ids.implode())
-        table = judge(table, ids.is_in(facts["id"].implode()), verdict)
-        return append(table, terms.with_columns(facts["count"]).filter(new), category, verdict)
-
-
-def _with_table(draft: Draft, table: pl.DataFrame) -> Draft:
-    return draft._replace(lexicon=Lexicon(table, run=draft.lexicon.run))
+        lexicon = judge(lexicon, ids.is_in(facts["id"].implode()), verdict)
+        table = append(lexicon.table, terms.with_columns(facts["count"]).filter(new), category, verdict)
+        return Lexicon(table, run=lexicon.run)
 
 
 def _awaiting(lexicon: Lexicon) -> pl.DataFrame:

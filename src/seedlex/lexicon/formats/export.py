@@ -8,7 +8,7 @@ import polars as pl
 
 from seedlex.errors import first_few, warn
 from seedlex.lexicon import verdicts
-from seedlex.lexicon.columns import COLUMNS, PROPOSED_AS, standardise
+from seedlex.lexicon.columns import COLUMNS, standardise
 from seedlex.lexicon.formats import liwc, quanteda, spacy_patterns
 from seedlex.lexicon.poles import resolve, with_sentiment
 from seedlex.tables.writing import write_bytes
@@ -70,7 +70,7 @@ _KEY = "#key"
 
 def export(table: pl.DataFrame, path: Path | None, form: str) -> None:
     target = _FORMATS[form]
-    rows = resolve(table).filter(verdicts.is_term()).drop(PROPOSED_AS, strict=False)
+    rows = resolve(table).filter(verdicts.is_term())
     rows = rows.with_columns(
         pl.col("term").str.replace_all(r"\s+", " "), pl.Series(_KEY, term_keys(rows["term"]), pl.String)
     )

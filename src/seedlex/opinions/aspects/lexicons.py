@@ -10,7 +10,7 @@ import polars as pl
 from seedlex.errors import InputError, argument
 from seedlex.language import Cues, language_code
 from seedlex.lexicon import Lexicon, as_lexicon
-from seedlex.lexicon.proposals import as_proposed
+from seedlex.lexicon.regrowing import as_proposed
 from seedlex.opinions.aspects.columns import RATING, with_ratings
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.reader import AspectReader
@@ -71,7 +71,7 @@ def _sample(batches: Iterator[Batch]) -> list[Batch]:
 
 
 def _as_learned(lexicon: Lexicon, language: str) -> Lexicon:
-    return Lexicon(as_proposed(lexicon.with_language(language).table, [ASPECT, GROUP]), run=lexicon.run)
+    return as_proposed(lexicon.with_language(language), [ASPECT, GROUP])
 
 
 def _learn(

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon, verdicts
-from seedlex.lexicon.columns import DEFAULT_CATEGORY, PROPOSED_AS
-from seedlex.lexicon.proposals import proposed_categories
+from seedlex.lexicon.columns import DEFAULT_CATEGORY
+from seedlex.lexicon.proposals import proposed
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.runtime.arrays import Flags, Int64s, Records
 from seedlex.runtime.kernels import kernel
@@ -36,10 +36,9 @@ def _catch_alls(lexicon: Lexicon) -> list[str]:
     if len(lexicon.categories) == 1 and not (lexicon.run or {}).get("themes"):
         return lexicon.categories
     names = [name for name in lexicon.categories if name.lower() in _CATCH_ALLS]
-    if PROPOSED_AS in lexicon.table.columns and not (lexicon.run or {}).get("themes"):
-        proposed = proposed_categories(lexicon.table).drop_nulls().unique()
-        if len(proposed) == 1:
-            names.append(proposed.item())
+    first_names = proposed(lexicon.run)["category"].drop_nulls().unique()
+    if len(first_names) == 1 and not (lexicon.run or {}).get("themes"):
+        names.append(first_names.item())
     return names
 
 

@@ -1,0 +1,126 @@
+"""What a person changed in a lexicon: a comparison with the rows that its learner proposed."""
+
+from functools import cached_property
+
+import polars as pl
+
+from seedlex.errors import InputError, first_few
+from seedlex.lexicon import verdicts
+from seedlex.lexicon.columns import entry_keys, is_number_column, language_of
+from seedlex.lexicon.poles import pole_signs, resolve
+from seedlex.lexicon.proposals import NUMBERS, LexiconData, proposed
+
+ENTRY = ["#key", "#category"]
+_TOLERANCE = 0.00501  # what rounding to two decimals can move a number
+_MOST_BY_HAND = 100  # changes in one column; more than this, in most rows of a category, are a program's
+
+
+def keyed(table: pl.DataFrame) -> pl.DataFrame:
+    rows = resolve(table)
+    keys = [entry_keys(table).alias("#key"), rows["category"].alias("#category"), rows["dimension"].alias("#dimension")]
+    return table.with_columns(keys).with_row_index("#row")
+
+
+def keyed_proposals(lexicon: LexiconData) -> pl.DataFrame:
+    rows = proposed(lexicon.run)
+    category = verdicts.stated_category()
+    return rows.with_columns(entry_keys(rows).alias("#key"), category.alias("#category"))
+
+
+class Changes:
+    def __init__(self, lexicon: LexiconData) -> None:
+        self._table = lexicon.table
+        self.rows = keyed(lexicon.table)
+        self.record = _renamed(keyed_proposals(lexicon), self.rows).unique(ENTRY, keep="first", maintain_order=True)
+        self.was = self.rows[ENTRY].join(self.record, on=ENTRY, how="left", nulls_equal=True, maintain_order="left")
+        """Each row as it was proposed, or nulls."""
+        self.is_recorded = self.was["term"].is_not_null()
+        self.has_known_term = self.rows["#key"].is_in(self.record["#key"].implode())
+
+    @cached_property
+    def is_unaccounted(self) -> pl.Series:
+        """The rows of categories that a learner filled, and whose record is lost or is that of another run."""
+        is_learners = verdicts.is_proposal() | verdicts.is_fitted(self._table)
+        known_share = pl.col("#known").filter(is_learners).mean().over("#category")
+        rows = self.rows.with_columns(self.has_known_term.alias("#known"))
+        return rows.select((known_share < 0.5).fill_null(False)).to_series()
+
+    @property
+    def has_record(self) -> bool:
+        return bool((self.is_recorded & ~self.is_unaccounted).any())
+
+    @cached_property
+    def deleted(self) -> pl.DataFrame:
+        """The proposals that are gone from a category which is still there."""
+        categories = self.rows["#category"].filter(~self.is_unaccounted)
+        rows = self.record.filter(pl.col("#category").is_in(categories.implode()), verdicts.is_term())
+        return rows.join(self.rows, on=ENTRY, how="anti", nulls_equal=True, maintain_order="left")
+
+    def _differs(self, name: str) -> pl.Series:
+        if not is_number_column(self._table, name):  # Deleting a column says nothing about any one term.
+            return self.is_recorded & False
+        now, was = self._table[name], self.was[name]
+        is_same = ((now - was).abs() < _TOLERANCE).fill_null(now.is_null() & was.is_null())
+        return self.is_recorded & ~self.is_unaccounted & ~is_same & (now.count() > 0)
+
+    def _is_rewritten(self, name: str) -> pl.Series:
+        rows = pl.DataFrame({"differs": self._differs(name), "category": self.rows["#category"]})
+        differs = pl.col("differs")
+        return rows.select((differs.sum() > _MOST_BY_HAND) & (differs.mean().over("category") > 0.5)).to_series()
+
+    def is_edited(self, name: str) -> pl.Series:
+        """For the status or one of NUMBERS."""
+        if name == "status":
+            return self.is_recorded & ~self.is_unaccounted & self._table[name].ne_missing(self.was[name])
+        return self._differs(name) & ~self._is_rewritten(name)
+
+    def is_note(self, name: str) -> pl.Series:
+        """In a column that is no standard one: the cells that a person filled, changed or cleared."""
+        cells = self._table[name].alias("cell")
+        return cells.ne_missing(self.was[name].alias("was")) if name in self.was.columns else cells.is_not_null()
+
+    def doubt(self) -> str:
+        """Why some edits cannot be told from the learner's own work, if that is so."""
+        if self.is_unaccounted.any():
+            return (
+                "No run record (.run.json) says what was proposed, so changed numbers and deleted rows cannot be told"
+            )
+        if names := [name for name in NUMBERS if self._is_rewritten(name).any()]:
+            return f"Most cells of {' and '.join(names)} were changed, so those changed by hand cannot be told"
+        return ""
+
+
+def _renamed(record: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """A category that is gone has been renamed if most of its remaining terms stand in one new category."""
+    gone, new = (
+        first.filter(~pl.col("#category").is_in(second["#category"].implode()))[ENTRY]
+        for first, second in ((record, rows), (rows, record))
+    )
+    pairs = gone.join(new, on="#key").group_by("#category", "#category_right").len()
+    names = dict(pairs.filter(2 * pl.col("len") > pl.sum("len").over("#category")).drop("len").iter_rows())
+    return record.with_columns(pl.col("category", "#category").replace(names))
+
+
+def with_signs_of_poles(lexicon: LexiconData) -> pl.DataFrame:
+    """The table, where a learned term that was moved to the other pole has that pole's sign."""
+    table = lexicon.table
+    if table["dimension"].count() == 0 or not (table["evidence"].count() or lexicon.run):
+        return table
+    rows = resolve(table)
+    signs = {category: sign for (_, category), sign in pole_signs(rows).items()}
+    sign = rows["category"].replace_strict(signs, default=0, return_dtype=pl.Float64)
+    counts = rows.select(verdicts.matches(0) | verdicts.weighs_without_matching()).to_series()
+    is_opposed = (rows["weight"] * sign < 0) & rows["dimension"].is_not_null() & counts
+    if not is_opposed.any():
+        return table
+    changes = Changes(lexicon)
+    # Lexicons of version 0.1 name no language, and in them the weight has always counted.
+    is_unclear = is_opposed & changes.is_unaccounted & ~changes.has_known_term & table["evidence"].is_not_null()
+    if language_of(table) and is_unclear.any():
+        raise InputError(
+            f"These learned terms stand in one pole with the sign of the other: "
+            f"{', '.join(first_few(table['term'].filter(is_unclear).to_list()))}. No run record (.run.json) beside the "
+            "lexicon tells which of the two you changed. Give each the category and the sign of one pole."
+        )
+    was_moved = is_opposed & changes.has_known_term & ~changes.is_recorded
+    return table.with_columns((-table["weight"]).zip_with(was_moved, table["weight"]))
