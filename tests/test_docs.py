@@ -48,6 +48,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+@pytest.mark.extras("pyspark", "sklearn", "spacy")
 def test_the_reference_is_current():
     for page, build in runpy.run_path(str(ROOT / "scripts/build_reference.py"))["PAGES"].items():
         assert (ROOT / "docs" / page).read_text("utf-8") == build(), "run: python scripts/build_reference.py"

@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.errors import InputError, needs_extra
-from seedlex.language import Cues, identify_texts, language_code
+from seedlex.language import Cues, identify_language, language_code
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Method
 from seedlex.learning.learner import learn as learn_locally
 from seedlex.learning.seeds import Seeds, SeedSource
@@ -186,8 +186,8 @@ class _ClusterCorpus(Corpus):
     def __init__(self, frame: DataFrame, text_column: str | None, keep: Sequence[str], language: str | None) -> None:
         texts = _texts(frame, text_column).alias(TEXT)
         carried = [_column(frame, name).alias(name) for name in keep]
-        first = to_arrow([text for (text,) in frame.select(texts).head(_TEXTS_IDENTIFIED)])
-        code = language_code(language) if language else identify_texts(first)
+        first = pl.Series([text for (text,) in frame.select(texts).head(_TEXTS_IDENTIFIED)], dtype=pl.String)
+        code = language_code(language) if language else identify_language(first)
         counted = _vocabulary(frame.select(texts), code)
         vocabulary = frame.sparkSession.sparkContext.broadcast(counted)
 

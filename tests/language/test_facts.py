@@ -5,11 +5,8 @@ import pytest
 from seedlex.language import (
     UNDETERMINED,
     Language,
-    guess_language,
     identification,
-    identify_text,
-    identify_texts,
-    identify_words,
+    identify_language,
 )
 from seedlex.language.cues import DATA
 from seedlex.language.facts import languages_with_cues
@@ -39,7 +36,7 @@ def test_a_language_file_is_complete_and_says_who_wrote_it(code):
     assert language.has_cues
     assert all(language.cue_words(key) for key in ("intensifiers", "contrasts", "idioms", "wishes"))
     assert len(language.words("function")) > 30
-    assert identify_text(SENTENCES[code]) == code
+    assert identify_language([SENTENCES[code]]) == code
 
 
 def test_no_marker_word_of_english_is_at_home_elsewhere_nor_the_other_way_round():
@@ -53,12 +50,12 @@ def test_no_marker_word_of_english_is_at_home_elsewhere_nor_the_other_way_round(
 
 @pytest.mark.parametrize("text", ["", "12 345", ":) 👍", "xoxo zzz", "\x00\ud83d\uffff", "@und https://der.die/das"])
 def test_some_texts_are_in_no_language(text):
-    assert identify_text(text) in (UNDETERMINED, "en")
+    assert identify_language([text]) in (UNDETERMINED, "en")
 
 
 def test_bare_words():
-    assert identify_words(["pizza", "salsa", "taco", "burrito"]) == "en"
-    assert identify_words(["hervorragend", "schrecklich", "freundlich"]) == "de"
+    assert identify_language(["pizza", "salsa", "taco", "burrito"]) == "en"
+    assert identify_language(["hervorragend", "schrecklich", "freundlich"]) == "de"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +69,7 @@ def test_bare_words():
     ],
 )
 def test_the_classifier_tells_what_common_words_cannot(code, text):
-    assert identify_text(text) == code
+    assert identify_language([text]) == code
 
 
 def test_every_language_that_the_classifier_tells_has_a_name():
@@ -81,8 +78,8 @@ def test_every_language_that_the_classifier_tells_has_a_name():
 
 def test_english_does_not_wait_for_the_classifier(monkeypatch):
     monkeypatch.setattr(identification, "_classifier", lambda: pytest.fail("The classifier was loaded."))
-    assert identify_texts(["The room was not clean.", "Rude staff"]) == "en"
-    assert identify_texts(["Mozzarella sticks!"]) == UNDETERMINED
-    assert guess_language(["friendly", "clean", "rude"]) == UNDETERMINED
+    assert identify_language(["The room was not clean.", "Rude staff"]) == "en"
+    assert identify_language(["Mozzarella sticks!"]) == UNDETERMINED
+    assert identify_language(["friendly", "clean", "rude"], "en") == UNDETERMINED
     for text in "Beyoncé is a queen", "No fun in Las Vegas", "dat burger tho 😂", "non stop flight":
-        assert identify_text(text, "en") in (UNDETERMINED, "en")
+        assert identify_language([text], "en") in (UNDETERMINED, "en")

@@ -132,5 +132,5 @@ def test_chinese_and_japanese_are_told_apart_in_one_corpus():
 @pytest.mark.parametrize("opening", ["", "“", "【"])
 def test_a_chinese_text_is_not_doubted_for_its_opening_mark(opening, monkeypatch):
     matcher = Searcher(Lexicon.from_terms(["干净"])).for_corpus(text_batches(["我们的房间很干净。"]))[0]
-    monkeypatch.setattr(languages, "identify_text", lambda *_: pytest.fail("The text was identified on its own."))
+    monkeypatch.setattr(languages, "identify_language", lambda *_: pytest.fail("The text was identified on its own."))
     assert matcher.match([f"{opening}房间干净"])["text"].to_list() == ["干净"]

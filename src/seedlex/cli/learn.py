@@ -14,6 +14,7 @@ from seedlex.cli.options import add_seeds, add_vectors, names, positive, seeds_a
 from seedlex.errors import InputError, counted
 
 if TYPE_CHECKING:
+    from seedlex.learning.seeds import Seeds
     from seedlex.lexicon import Lexicon
 
 _COUNT: dict[str, Any] = {"type": positive, "metavar": "N"}
@@ -108,6 +109,18 @@ def summary(lexicon: Lexicon, shown: int) -> str:
     return "\n".join(paragraphs)
 
 
+def _check_codes_at_hand(seeds: Seeds, options: Namespace) -> None:
+    from seedlex.learning.rerun import recorded_codes, recorded_labels
+
+    record = recorded_codes(seeds.source.run)
+    if record and (options.method != "fusion" or recorded_labels(seeds, shared.corpus(options)) is None):
+        place = record.get("file") or record.get("column")
+        raise InputError(
+            f"{seeds.path} was learned from the codes in {place!r}, and would lose what they taught. "
+            "Give them with --labels and the default method, or give the output another name."
+        )
+
+
 def run(options: Namespace) -> None:
     from seedlex.learning.learner import learn
     from seedlex.lexicon.saving import existing
@@ -123,6 +136,8 @@ def run(options: Namespace) -> None:
     # A reviewed lexicon may be grown in place: its verdicts are kept.
     if seeds.path and seeds.path.suffix.lower() != ".toml" and seeds.source.table["status"].is_not_null().any():
         inputs.remove(seeds.path)
+        if labels is None and output and output.exists() and output.samefile(seeds.path):
+            _check_codes_at_hand(seeds, options)
     protect_inputs(output, *inputs)
     if output:
         existing(output)

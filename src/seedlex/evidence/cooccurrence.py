@@ -10,12 +10,13 @@ from scipy.sparse import csr_array
 
 from seedlex.errors import InputError, warn
 from seedlex.evidence.phrases import IdRuns, join_phrases, number_terms, spaced_out
-from seedlex.language import is_content, language_code
+from seedlex.language import identify_language, is_content, language_code
 from seedlex.runtime.arrays import Doubles, Int32s, Int64s
 from seedlex.runtime.kernels import kernel
 from seedlex.runtime.progress import Progress, silent
 from seedlex.text.batches import Texts, as_list
 from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
+from seedlex.text.sample import TEXT
 from seedlex.text.words import term_keys
 
 COMMONEST = 1000  # content words that are counted where no terms are given
@@ -139,7 +140,7 @@ def cooccurrence(
     offsets = window_offsets(window)
     language = None if language is None else language_code(language)
     corpus = Corpus.from_texts(texts, language=language, progress=progress)
-    content = np.flatnonzero(is_content(corpus.vocabulary, language))
+    content = np.flatnonzero(is_content(corpus.vocabulary, language or identify_language(corpus.sample[TEXT])))
     commonest = [corpus.vocabulary.tokens[n] for n in content[:COMMONEST]]
     sides = [commonest if side is None else term_keys(as_list(side), language=language) for side in (terms, contexts)]
     asked = list(dict.fromkeys(sides[0] + sides[1]))

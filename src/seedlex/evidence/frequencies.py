@@ -8,7 +8,7 @@ import polars as pl
 
 from seedlex.errors import InputError, argument, counted, first_few
 from seedlex.evidence.phrases import spaced_out
-from seedlex.language import identify_texts, is_content, language_code
+from seedlex.language import identify_language, is_content, language_code
 from seedlex.runtime.arrays import Flags
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.scoring.groups import natural_order
@@ -17,6 +17,7 @@ from seedlex.tables.headers import free_name
 from seedlex.tables.labels import comma_lists, label_lists, parted
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import UNKNOWN, Corpus, Shard, Tokens
+from seedlex.text.sample import TEXT
 from seedlex.text.terms import UNSPACED_SCRIPT
 
 LONGEST_PHRASE = 8  # words
@@ -192,14 +193,16 @@ def frequencies(
             f"such as {argument('min_words', 2)} and {argument('max_words', 3)}."
         )
     language = None if language is None else language_code(language)
-    corpus = Corpus.from_texts(texts, keep=[by] if by else [], language=language or identify_texts, progress=progress)
+    corpus = Corpus.from_texts(
+        texts, keep=[by] if by else [], language=language or identify_language, progress=progress
+    )
     vocabulary = corpus.vocabulary
     levels = [
         *phrase_counts(corpus, max_words=1, min_count=min_count),
         *phrase_counts(corpus, max_words=max_words, min_count=max(min_count, 2), progress=progress)[1:],
     ]
     if content_only or by:
-        may_end = pl.lit(pl.Series(is_content(vocabulary, language)))
+        may_end = pl.lit(pl.Series(is_content(vocabulary, language or identify_language(corpus.sample[TEXT]))))
         for last, level in enumerate(levels):
             if content_only or last > 0:
                 levels[last] = level.filter(may_end.gather("w0"), may_end.gather(f"w{last}"))

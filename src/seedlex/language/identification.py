@@ -7,14 +7,14 @@ import re
 import threading
 import tomllib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING
 
-import numpy as np
-import pyarrow as pa
+import polars as pl
 
 from seedlex.errors import argument
 from seedlex.language.cues import shipped_cues
@@ -25,23 +25,18 @@ from seedlex.runtime.progress import log
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-    from seedlex.text.corpus import Vocabulary
-
-TEXTS_SAMPLED = 100
-_TEXTS_GLANCED_AT = 12  # enough to confirm English, which is the default anyway
-_TEXTS_SEARCHED = 10_000  # for those that are not blank
-_BYTES_SAMPLED = 160  # of each text, so that one long text cannot outvote the others
-_CHARACTERS_READ = TEXTS_SAMPLED * _BYTES_SAMPLED  # of a single text
-WORDS_SAMPLED = 200
+_TEXTS_SAMPLED = 100
+_CHARACTERS_READ = 16_000  # of all those texts together
 
 _SHARE_IF_PRESUMED = 1 / 5  # of a text's words, that are common words of English or of the expected language
 _SHARE_OTHERWISE = 1 / 3  # a close relative, as Catalan is of Spanish, reaches a quarter
 _FEW_FOREIGN_WORDS = 2  # so few may be a name or slang, as in "y u mad", so the classifier must agree
 _SHORT_TEXT = 40  # characters; on fewer, the classifier takes "Mozzarella sticks" for Italian
+_TERM_WORDS = 3  # at most
 _PRIOR_ODDS = 3  # of a presumed language against any other
 _SURE = 0.6  # the probability that the classifier's guess needs on its own
 _PLAUSIBLE = 0.1  # and if a marker word or an expectation confirms it
-_SHARE_OF_FOREIGN_TERMS = 1 / 20  # an English lexicon has fewer, such as "naïve"
+_FEW_FOREIGN_TEXTS = 1 / 20  # an English lexicon has fewer foreign terms, such as "naïve"
 
 _IN_NO_LANGUAGE = re.compile(r"(?:https?://|www\.|@)\S+|&#?\w+;|<[^<>]*>")  # addresses, mentions and markup
 _WORD = re.compile(r"\w+(?:'\w+)?")
@@ -119,61 +114,88 @@ def _classifier() -> "LanguageIdentifier":
     return classifier
 
 
-def _classify(text: str, presumed: str | None = None) -> tuple[str, float]:
-    """The likeliest language of a text, or the `presumed` one if that comes close, and its probability."""
-    if not any(map(str.isalpha, text)):
-        return UNDETERMINED, 0.0
+def _probabilities(text: str) -> dict[str, float]:
+    """By language, the likeliest first."""
     with _LOADING:
         classifier = _classifier()
-    ranking: list[tuple[str, float]] = classifier.rank(text.lower())
-    best, highest = ranking[0]
-    if presumed and (probability := dict(ranking).get(presumed, 0.0)) * _PRIOR_ODDS >= highest:
-        return presumed, probability
-    return best, highest
+    return dict(classifier.rank(text.lower()))
 
 
-def _is_foreign_term(term: str) -> bool:
-    words = _words(term)
-    return not "".join(words).isascii() or any(code != ENGLISH for code in _marked_languages(words))
+def _classify(text: str, presumed: str | None) -> tuple[str, float]:
+    """The likeliest language of a text, or the `presumed` one if that comes close, and its probability."""
+    probabilities = _probabilities(text)
+    best = next(iter(probabilities))
+    if presumed and probabilities.get(presumed, 0.0) * _PRIOR_ODDS >= probabilities[best]:
+        return presumed, probabilities[presumed]
+    return best, probabilities[best]
 
 
-def guess_language(terms: Sequence[str]) -> str:
-    """A quick guess at the language of a lexicon's terms, if they do not look English. It may well be wrong."""
-    if sum(map(_is_foreign_term, terms)) < _SHARE_OF_FOREIGN_TERMS * len(terms):
-        return UNDETERMINED
-    return _classify(_plain(" ".join(terms)))[0]
+def _sample(texts: Sequence[str] | pl.Series) -> list[str]:
+    """The beginnings of some texts, drawn from all over."""
+    if isinstance(texts, pl.Series):
+        filled = texts.cast(pl.Binary).filter(texts.str.len_bytes() > 0)  # as bytes, which may be broken UTF-8
+        drawn = [text[:_CHARACTERS_READ].decode(errors="ignore") for text in filled.gather(_places(len(filled)))]
+    else:
+        drawn = [texts[place] for place in _places(len(texts))]
+    beginnings = (_plain(text[: _CHARACTERS_READ // len(drawn)]) for text in drawn)
+    return [text for text in beginnings if any(map(str.isalpha, text))]
 
 
-def identify_text(text: str, expected: str | None = None, *, likely: str | None = None) -> str:
-    """The code of a text's language, or `UNDETERMINED`.
+def _places(count: int) -> list[int]:
+    return list(range(count)) if count <= _TEXTS_SAMPLED else Random(0).sample(range(count), _TEXTS_SAMPLED)
+
+
+def _by_common_words(text: str, expected: str | None, likely: str | None) -> str:
+    words = _words(text)
+    leader = _leading_language(words, expected)
+    return leader if _is_plainly_in(words, leader, presumed=leader in (ENGLISH, expected, likely)) else UNDETERMINED
+
+
+def _looks_foreign(text: str, expected: str | None) -> bool:
+    words = _words(text)
+    if not "".join(words).isascii():
+        return True
+    return _count_foreign_words(words, _leading_language(words, expected)) >= min(_FEW_FOREIGN_WORDS, len(words))
+
+
+def _pooled_votes(texts: list[str], expected: str | None, likely: str | None) -> list[str]:
+    """The votes of texts that say too little one by one."""
+    pooled = " ".join(dict.fromkeys(texts))
+    if (code := _by_common_words(pooled, expected, likely)) != UNDETERMINED:
+        return [code] * len(texts)
+    # Among English texts, one without foreign letters or words is nearly always slang or a list of names.
+    looks_foreign = sum(_looks_foreign(text, expected) for text in texts) >= _FEW_FOREIGN_TEXTS * len(texts)
+    if not (looks_foreign or likely) and (expected == ENGLISH or len(pooled) < _SHORT_TEXT):
+        return []
+    # The classifier knows running text, and is unsure of a list of terms. There, the English dictionary decides first.
+    words = _words(pooled)
+    is_list = len(texts) > 1 and all(text.count(" ") < _TERM_WORDS for text in texts)
+    if is_list and 2 * sum(is_known(word, ENGLISH) for word in words) > len(words):
+        return [ENGLISH] * len(texts)
+    code, probability = _classify(pooled, expected or likely)
+    is_confirmed = is_list or code in (expected, likely) or code in _marked_languages(words)
+    if probability < (_PLAUSIBLE if is_confirmed else _SURE):
+        return []
+    if code == ENGLISH or len(texts) == 1:
+        return [code] * len(texts)
+    # A few foreign texts can carry the pool, so each text chooses between its language and English.
+    return [code if own[code] > own[ENGLISH] else ENGLISH for own in map(_probabilities, texts)]
+
+
+def identify_language(
+    texts: Sequence[str] | pl.Series, expected: str | None = None, *, likely: str | None = None
+) -> str:
+    """The code of the language that most of some texts or terms are in, or `UNDETERMINED`. Each has one vote.
 
     Among close relatives, the `expected` one is preferred. A guess needs no marker word if it is `likely` anyway.
     """
-    text = _plain(text[:_CHARACTERS_READ])
-    words = _words(text)
-    leader = _leading_language(words, expected)
-    if _is_plainly_in(words, leader, presumed=leader in (ENGLISH, expected, likely)):
-        return leader
-    # Among English texts, one without foreign letters or words is nearly always slang or a list of names.
-    looks_foreign = not "".join(words).isascii() or _count_foreign_words(words, leader) >= _FEW_FOREIGN_WORDS
-    if not (looks_foreign or likely) and (expected == ENGLISH or len(text) < _SHORT_TEXT):
-        return UNDETERMINED
-    code, probability = _classify(text, expected or likely)
-    is_confirmed = code in (expected, likely) or code in _marked_languages(words)
-    return code if probability >= (_PLAUSIBLE if is_confirmed else _SURE) else UNDETERMINED
-
-
-def identify_texts(texts: "Iterable[str | None] | pa.LargeStringArray", *, likely: str | None = None) -> str:
-    """The code of the language that most of the first texts are in, or `UNDETERMINED`."""
-    if isinstance(texts, pa.Array):  # as bytes, since a batch may hold broken UTF-8
-        first = texts[:_TEXTS_SEARCHED].view(pa.large_binary())
-        texts = (text.as_py()[:_BYTES_SAMPLED].decode(errors="ignore") for text in first if text.is_valid)
-    beginnings = (text[:_BYTES_SAMPLED] for text in texts if text)
-    sample = list(islice(beginnings, _TEXTS_GLANCED_AT))
-    code = identify_text("\n".join(dict.fromkeys(sample)), likely=likely)
-    if code != ENGLISH and (more := list(islice(beginnings, TEXTS_SAMPLED - len(sample)))):
-        return identify_text("\n".join(dict.fromkeys(sample + more)), likely=likely)
-    return code
+    sample = _sample(texts)
+    codes = [_by_common_words(text, expected, likely) for text in sample]
+    votes = Counter(code for code in codes if code != UNDETERMINED)
+    unclear = [text for text, code in zip(sample, codes, strict=True) if code == UNDETERMINED]
+    if unclear and 2 * max(votes.values(), default=0) <= len(sample):
+        votes.update(_pooled_votes(unclear, expected, likely))
+    return max(votes, key=lambda code: (votes[code], code == ENGLISH), default=UNDETERMINED)
 
 
 def state_language(code: str) -> None:
@@ -184,26 +206,3 @@ def state_language(code: str) -> None:
         )
     else:
         log.info(f"The texts are in {Language(code).name}.")
-
-
-def identify_words(terms: Sequence[str]) -> str:
-    """The language of bare terms, such as seeds or tags: English if its dictionary has half of their words."""
-    words = [word for term in terms[:WORDS_SAMPLED] for word in term.split()]
-    leader = _leading_language(words, None)
-    if _is_plainly_in(words, leader, presumed=leader == ENGLISH):
-        return leader
-    look_english = 2 * sum(is_known(word, ENGLISH) for word in words) >= len(words)
-    if look_english and leader in (ENGLISH, UNDETERMINED):
-        return ENGLISH
-    code, _ = _classify(_plain(" ".join(words)))
-    if code in _marked_languages(words):
-        return code
-    if look_english:
-        return ENGLISH
-    return UNDETERMINED if code == ENGLISH else code
-
-
-def identify_vocabulary(vocabulary: "Vocabulary") -> str:
-    """The language of a tokenised corpus, told from its commonest words."""
-    commonest = np.flatnonzero(vocabulary.is_word)[:WORDS_SAMPLED]
-    return identify_words([vocabulary.tokens[number] for number in commonest])

@@ -11,18 +11,19 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from seedlex import __version__
-from seedlex.errors import InputError, argument
+from seedlex.errors import InputError, argument, warn
 from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.vectors import Vectors
-from seedlex.language import UNDETERMINED, identify_texts, language_code, state_language
+from seedlex.language import UNDETERMINED, identify_language, language_code, state_language
 from seedlex.learning.codes import TrainingCodes, beside_texts, coded_table, training_codes
-from seedlex.learning.method import Growth, Materials
+from seedlex.learning.method import METHODS, Growth, Materials
+from seedlex.learning.rerun import recorded_codes, recorded_labels
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import LOG_ODDS
 from seedlex.lexicon.regrowing import finish_learning
-from seedlex.runtime.progress import Progress, silent
+from seedlex.runtime.progress import Progress, log, silent
 from seedlex.runtime.threads import one_blas_thread
 from seedlex.tables.request import corpus_setting
 from seedlex.text.batches import Texts
@@ -37,8 +38,6 @@ _status = pl.col("status")
 Method = Callable[..., Growth]
 Labels: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | Iterable[object]"
 
-METHODS = {"fusion": "grounding", "polar": "polar", "wmeb": "wmeb", "pmi": "pmi"}
-"""Each is the function `grow` of that module in `seedlex.learning`."""
 DEFAULT_MAX_WORDS = 3
 LONGEST_PHRASE = 5  # words
 
@@ -109,6 +108,10 @@ def assemble(
     return finish_learning(Lexicon(table.sort(*order, maintain_order=True), run=run), seeds.source)
 
 
+def _takes_codes(grow: Method) -> bool:
+    return "codes" in inspect.signature(grow).parameters
+
+
 def _method(
     method: str | Method, size: int | None, max_words: int, has_codes: bool, settings: dict[str, Any]
 ) -> Method:
@@ -120,11 +123,10 @@ def _method(
     if not callable(method) and method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
     grow: Method = method if callable(method) else import_module(f"seedlex.learning.{METHODS[method]}").grow
-    signature = inspect.signature(grow)
-    if has_codes and "codes" not in signature.parameters:
+    if has_codes and not _takes_codes(grow):
         raise InputError(f"The method {method!r} cannot learn from codes. Leave out {argument('method')}.")
     try:
-        signature.bind(None, None, size=size, max_words=max_words, **settings)
+        inspect.signature(grow).bind(None, None, size=size, max_words=max_words, **settings)
     except TypeError as error:
         raise InputError(
             f"The method {method!r} {error}. That may be a setting of another {argument('method')}."
@@ -151,7 +153,7 @@ class Learner:
         progress: Progress = silent,
     ) -> None:
         code = None if language is None else language_code(language)
-        self.corpus = Corpus.from_texts(texts, keep=labels or (), language=code or identify_texts, progress=progress)
+        self.corpus = Corpus.from_texts(texts, keep=labels or (), language=code or identify_language, progress=progress)
         if not self.corpus.vocabulary.is_word.any():
             raise InputError(
                 "The corpus is empty: it has no words. "
@@ -191,8 +193,10 @@ class Learner:
         has_codes = labels is not None or self.labels is not None
         grow, given = _method(method, size, max_words, has_codes, settings), _seeds(seeds, has_codes)
         codes, categories = self._codes(labels, given)
+        if not categories:
+            raise InputError(f"The lexicon has no seeds, since it was learned from codes. Give {argument('labels')}.")
         language = self.materials.language.code
-        run = {
+        run: dict[str, Any] = {
             "seedlex": __version__,
             "method": getattr(method, "__name__", method),
             "size": size,
@@ -208,6 +212,8 @@ class Learner:
         if codes:
             hashes = sorted(set(short_hashes(codes.texts)))
             run["labels"] = {"column": codes.column, "texts": len(codes.texts), "hashes": hashes}
+            if isinstance(labels, os.PathLike):
+                run["labels"]["file"] = str(Path(labels).absolute())
             settings["codes"] = codes
         with one_blas_thread:
             growth = grow(self.materials, categories, size=size, max_words=max_words, **settings)
@@ -232,6 +238,7 @@ def learn(
 
     Args:
         seeds: see `Seeds.load`. Given a reviewed lexicon, the result keeps its verdicts and the user's columns.
+            If it was learned from codes, they are used again.
         labels: the name of the corpus's column of codes or ratings, a code for each text, or a table or `Path` of
             coded texts with the columns `text` and `labels`.
         size: the number of new matching terms in each category. Without it, those that make it measure better.
@@ -240,8 +247,14 @@ def learn(
         language: the texts' ISO 639-1 code. Without it, their language is identified.
         settings: further options of `method`.
     """
-    _method(method, size, max_words, labels is not None, settings)
+    grow = _method(method, size, max_words, labels is not None, settings)
     given = _seeds(seeds, labels is not None)
+    if labels is None and recorded_codes(given.source.run):
+        labels = recorded_labels(given, texts) if _takes_codes(grow) else None
+        if labels is None:
+            warn(f"The seeds were learned from codes, whose teaching is lost. Give them with {argument('labels')}.")
+        else:
+            log.info(f"The seeds were learned from the codes in {str(labels)!r}, so those are used again.")
     table: Any
     if labels is None or isinstance(labels, str):
         column, table = labels, None

@@ -19,14 +19,17 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from seedlex.evidence.vectors import Vectors, load_vectors
-from seedlex.language import ENGLISH, Language, identify_vocabulary, is_content
+from seedlex.language import ENGLISH, Language, identify_language, is_content
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Flags
 from seedlex.runtime.progress import Progress, silent
 from seedlex.text.corpus import Corpus
+from seedlex.text.sample import TEXT
 
 Kept = TypeVar("Kept")
 
+METHODS = {"fusion": "grounding", "polar": "polar", "wmeb": "wmeb", "pmi": "pmi"}
+"""Each is the function `grow` of that module in `seedlex.learning`."""
 MOST_WORDS = 30_000  # a method chooses among so many of the commonest content words
 
 
@@ -41,7 +44,7 @@ class Materials:
         language: str | None = None,
         progress: Progress = silent,
     ) -> None:
-        self.language = Language(language or identify_vocabulary(corpus.vocabulary))
+        self.language = Language(language or identify_language(corpus.sample[TEXT]))
         self.corpus, self.progress = corpus, progress
         self._vector_source = vectors
         self._kept: dict[tuple[Hashable, ...], object] = {}

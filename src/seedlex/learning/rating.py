@@ -9,7 +9,7 @@ import polars as pl
 from seedlex.errors import InputError, first_few, warn
 from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.evidence.wordnet import common_words
-from seedlex.language import ENGLISH, identify_words, language_code
+from seedlex.language import ENGLISH, UNDETERMINED, identify_language, language_code
 from seedlex.learning.fusion import Ranking, rank_terms
 from seedlex.learning.fusion.space import TermSpace, corpus_space, word_relations
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
@@ -41,8 +41,8 @@ def _are_pairs(terms: object) -> bool:
 
 
 def _likely_language(terms: pl.Series, seeds: Seeds) -> str:
-    found = identify_words(seeds.lexicon.keys.to_list()), identify_words(term_keys(terms))
-    return seeds.source.language or (ENGLISH if ENGLISH in found else found[0])
+    code = seeds.source.language or identify_language([*seeds.lexicon.keys, *term_keys(terms)])
+    return ENGLISH if code == UNDETERMINED else code
 
 
 def _general_space(

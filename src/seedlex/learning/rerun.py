@@ -1,9 +1,16 @@
 """What a run record says about learning the same way again."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from seedlex.errors import InputError, argument
+from seedlex.learning.method import METHODS
+from seedlex.learning.seeds import Seeds
+from seedlex.runtime.progress import without_notes
+from seedlex.tables.code_table import TRAIN, codes_path
+from seedlex.text.batches import TextFile, Texts, text_batches
+from seedlex.text.corpus import Corpus
 
 
 def recorded_vectors(run: dict[str, Any], folder: Path) -> str | None:
@@ -27,9 +34,40 @@ def recorded_codes(run: dict[str, Any] | None) -> dict[str, Any]:
 
 def recorded_options(run: dict[str, Any]) -> dict[str, Any]:
     """For `Learner.learn`. Empty if the lexicon was made in another way."""
-    from seedlex.learning.learner import METHODS
-
     if run.get("method") not in METHODS:
         return {}
     options = {name: run[name] for name in ("method", "size", "max_words") if name in run}
     return {**options, **run.get("settings", {})}
+
+
+def recorded_labels(seeds: Seeds, texts: Texts | Corpus) -> str | Path | None:
+    """The codes that a lexicon of seeds was learned from, if they are at hand: a file, or a column of `texts`."""
+    record = recorded_codes(seeds.source.run)
+    if not record:
+        return None
+    column, file = str(record.get("column")), record.get("file")
+    files = [Path(file)] if isinstance(file, str) else []
+    if seeds.path:
+        files = (
+            [seeds.path.parent / each for each in files] + files + ([codes_path(seeds.path)] if column == TRAIN else [])
+        )
+    if found := next((each for each in files if each.is_file()), None):
+        return found
+    return column if not file and has_column(texts, column) else None
+
+
+def has_column(texts: Texts | Corpus, column: str) -> bool:
+    """False too for texts that can be read only once."""
+    if isinstance(texts, Corpus):
+        return column in texts.sample.columns
+    source = texts.path if isinstance(texts, TextFile) else texts
+    if isinstance(source, Iterator) or (
+        isinstance(source, str | Path) and not (Path(source).is_file() or Path(source).is_dir())
+    ):
+        return False
+    try:
+        with without_notes():
+            next(text_batches(texts, keep=[column]))
+    except InputError:
+        return False
+    return True

@@ -64,7 +64,7 @@ class Seeds:
         rows = source.resolved().with_columns(source.table["status"].fill_null("seed"))
         self.lexicon = Lexicon(rows.filter(pl.col("status").is_in([*verdicts.PULLING, "rejected"])))
         self.categories = list(_categories(self.lexicon, pole_signs(rows)))
-        if not self.categories and not may_be_empty:
+        if not self.categories and not (may_be_empty or "labels" in (source.run or {})):
             raise InputError(
                 f"{path or 'The input'} holds no seeds. In a lexicon, they are the rows whose status is seed, "
                 "accepted or blank."

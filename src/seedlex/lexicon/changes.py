@@ -1,6 +1,7 @@
 """What a person changed in a lexicon: a comparison with the rows that its learner proposed."""
 
 from functools import cached_property
+from pathlib import Path
 
 import polars as pl
 
@@ -101,26 +102,37 @@ def _renamed(record: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     return record.with_columns(pl.col("category", "#category").replace(names))
 
 
+def _is_opposed(table: pl.DataFrame) -> pl.Series:
+    """The rows that count, and whose weight has the sign of the other pole."""
+    if table["dimension"].count() == 0 or table["evidence"].count() == 0:
+        return pl.repeat(False, table.height, eager=True)
+    rows = resolve(table)
+    signs = {category: sign for (_, category), sign in pole_signs(rows).items()}
+    sign = pl.col("category").replace_strict(signs, default=0, return_dtype=pl.Float64)
+    counts = verdicts.matches(0) | verdicts.weighs_without_matching()
+    return rows.select((pl.col("weight") * sign < 0) & pl.col("dimension").is_not_null() & counts).to_series()
+
+
 def with_signs_of_poles(lexicon: LexiconData) -> pl.DataFrame:
     """The table, where a learned term that was moved to the other pole has that pole's sign."""
     table = lexicon.table
-    if table["dimension"].count() == 0 or not (table["evidence"].count() or lexicon.run):
-        return table
-    rows = resolve(table)
-    signs = {category: sign for (_, category), sign in pole_signs(rows).items()}
-    sign = rows["category"].replace_strict(signs, default=0, return_dtype=pl.Float64)
-    counts = rows.select(verdicts.matches(0) | verdicts.weighs_without_matching()).to_series()
-    is_opposed = (rows["weight"] * sign < 0) & rows["dimension"].is_not_null() & counts
-    if not is_opposed.any():
+    if lexicon.run is None or not (is_opposed := _is_opposed(table)).any():
         return table
     changes = Changes(lexicon)
-    # Lexicons of version 0.1 name no language, and in them the weight has always counted.
-    is_unclear = is_opposed & changes.is_unaccounted & ~changes.has_known_term & table["evidence"].is_not_null()
-    if language_of(table) and is_unclear.any():
-        raise InputError(
-            f"These learned terms stand in one pole with the sign of the other: "
-            f"{', '.join(first_few(table['term'].filter(is_unclear).to_list()))}. No run record (.run.json) beside the "
-            "lexicon tells which of the two you changed. Give each the category and the sign of one pole."
-        )
     was_moved = is_opposed & changes.has_known_term & ~changes.is_recorded
     return table.with_columns((-table["weight"]).zip_with(was_moved, table["weight"]))
+
+
+def check_signs(lexicon: LexiconData, path: Path) -> None:
+    """Without its record, a row that was moved looks just like one whose weight was turned round."""
+    table = lexicon.table
+    # Lexicons of version 0.1 name no language, and in them the weight has always counted.
+    if not language_of(table) or not (is_opposed := _is_opposed(table)).any():
+        return
+    is_unclear = is_opposed & Changes(lexicon).is_unaccounted & table["evidence"].is_not_null()
+    if terms := table["term"].filter(is_unclear).to_list():
+        raise InputError(
+            f"In {path}, these terms stand in one pole with the sign of the other: {', '.join(first_few(terms))}. "
+            "No run record (.run.json) tells which of the two you changed. "
+            "Give each the category and the sign of one pole."
+        )

@@ -12,6 +12,7 @@ import polars as pl
 
 from seedlex.errors import InputError, first_few
 from seedlex.lexicon import verdicts
+from seedlex.lexicon.changes import check_signs
 from seedlex.lexicon.columns import (
     LOG_ODDS,
     entry_keys,
@@ -95,6 +96,7 @@ class Lexicon:
         options = ReadOptions(form, term_column, as_columns(category_column), as_columns(weight_column), midpoint)
         version = FileVersion.of(Path(path))
         lexicon = cls(read_lexicon(Path(path), encoding, options), run=read_run(Path(path)))
+        check_signs(LexiconData(lexicon.table, lexicon.run), Path(path))
         lexicon._version = version
         note_seen(version, lexicon.run)
         return lexicon

@@ -71,8 +71,8 @@ def with_statuses_before(run: dict[str, Any] | None, rows: pl.DataFrame) -> dict
 def migrated(lexicon: LexiconData) -> LexiconData:
     """Move the column `proposed_as` of version 0.2 into the run record.
 
-    A cell reads `status|weight|confidence|log odds|category|term`, or is only a status. Further cells follow the status,
-    as in `learned;group=leaks|…`, and `own` stands for what a person gave.
+    A cell reads `status|weight|confidence|log odds|category|term`, or is only a status. Further cells follow the
+    status, as in `learned;group=leaks|…`, and `own` stands for what a person gave.
     """
     table, run = lexicon
     if PROPOSED_AS not in table.columns:

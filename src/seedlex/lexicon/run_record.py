@@ -50,6 +50,8 @@ def write_run(run: dict[str, Any] | None, lexicon_path: Path) -> None:
         run_path(lexicon_path).unlink(missing_ok=True)
         return
     models = {name: _portable(run[name], lexicon_path.parent) for name in _MODELS if isinstance(run.get(name), str)}
+    if isinstance(labels := run.get("labels"), dict) and isinstance(labels.get("file"), str):
+        run = {**run, "labels": {**labels, "file": _portable(labels["file"], lexicon_path.parent)}}
     text = json.dumps({"record_format": RECORD_FORMAT, **run, **models}, indent=2, ensure_ascii=False, default=str)
     with atomic_write(run_path(lexicon_path)) as temporary:
         temporary.write_bytes(f"{text}\n".encode(errors="replace"))

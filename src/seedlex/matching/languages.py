@@ -1,6 +1,6 @@
 """Search each text with the cues of its own language.
 
-Texts are searched in the language that is expected. The kernel flags those that have matches and lack its marker word
+Texts are searched in the language that is expected. The kernel flags those that have matches and lack its marker
 words. Only these are identified, and searched again if they are in another language.
 """
 
@@ -12,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.errors import SeedlexError, argument, warn
-from seedlex.language import UNDETERMINED, Cues, Language, has_lemmas, identify_text
+from seedlex.language import UNDETERMINED, Cues, Language, has_lemmas, identify_language
 from seedlex.matching.automaton import compile_automaton
 from seedlex.matching.engine import Engine, Found
 from seedlex.matching.workspace import HIT
@@ -106,7 +106,7 @@ class LanguageEngines:
 
     def search_in_own_language(self, text: str, expected: str, hits: list[Found]) -> list[Found]:
         """The hits of a text in its own language, given those in the expected one."""
-        language = identify_text(text, expected)
+        language = identify_language([text], expected)
         if language in (expected, UNDETERMINED):
             return hits
         try:
@@ -148,7 +148,7 @@ def _foreign_texts(texts: pa.LargeStringArray, hits: Records, expected: str) -> 
     """By language, the places of the flagged texts that are not in the expected one."""
     foreign, as_bytes = defaultdict(list), texts.view(pa.large_binary())
     for doc in np.unique(hits["doc"][hits["maybe_foreign"]]).tolist():
-        language = identify_text(as_bytes[doc].as_py().decode(errors="replace"), expected)
+        language = identify_language([as_bytes[doc].as_py().decode(errors="replace")], expected)
         if language not in (expected, UNDETERMINED):
             foreign[language].append(doc)
     return foreign

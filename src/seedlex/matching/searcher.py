@@ -3,7 +3,6 @@
 import copy
 import os
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,9 +16,7 @@ from seedlex.language import (
     UNDETERMINED,
     Cues,
     Language,
-    guess_language,
-    identify_text,
-    identify_texts,
+    identify_language,
     language_code,
     state_language,
 )
@@ -30,13 +27,13 @@ from seedlex.runtime.arrays import Int64s, Integers, Records
 from seedlex.runtime.progress import Progress, silent
 from seedlex.runtime.threads import check_not_forked, ordered_map
 from seedlex.tables.headers import free_name
-from seedlex.text.batches import Batch, Texts, as_list, text_batches
+from seedlex.text.arrow import to_polars
+from seedlex.text.batches import Batch, Texts, as_list, opening_texts, text_batches
 from seedlex.text.excerpts import surroundings
 
 ENTRY_COLUMNS = ("term", "category", "weight", "confidence")
 DETAILS = ("row", "value", "factor", "token", "clause", "sentence", "wished", "unreal")
 _FROM_FACTORS = frozenset({"value", "factor", "wished", "unreal"})
-_TERMS_SAMPLED = 100
 _MAYBE_FOREIGN = -1  # in a `Found`
 _new_tuple = tuple.__new__  # twice as quick as calling a named tuple
 
@@ -135,8 +132,8 @@ class Searcher:
     def _language_of_terms(self) -> str | None:
         """The language other than English that the polar terms seem to be in. Names and jargon would mislead."""
         polar = self._rows.filter(pl.col("sign") != 0)["term"]
-        code = guess_language(polar.gather_every(len(polar) // _TERMS_SAMPLED + 1).to_list())
-        return code if code != ENGLISH and Language(code).has_cues else None
+        code = identify_language(polar, ENGLISH)
+        return code if code not in (ENGLISH, UNDETERMINED) and Language(code).has_cues else None
 
     @property
     def expected_language(self) -> str:
@@ -152,18 +149,18 @@ class Searcher:
         """This searcher, expecting the language of a corpus if it has none yet, and the corpus's batches again."""
         if self._expected:
             return self, batches
-        first = next(batches)
-        settled, identified = copy.copy(self), identify_texts(first.texts, likely=self._likely)
+        opening, batches = opening_texts(batches)
+        settled, identified = copy.copy(self), identify_language(opening, likely=self._likely)
         settled._expected = ENGLISH if identified == UNDETERMINED else identified
         if self.given_cues is None or self.lemmas:
             state_language(identified)
         self._engines.warn_of_gaps(settled._expected)
         self._engines.engine(settled._expected)  # once, and not on each thread
-        return settled, chain([first], batches)
+        return settled, batches
 
     def _language_of_text(self, text: str) -> str:
         """For a text on its own, where English is a poor default: the terms are foreign, or lemmas depend on it."""
-        code = identify_text(text, likely=self._likely)
+        code = identify_language([text], likely=self._likely)
         if code == UNDETERMINED or not (self.lemmas or code == self._likely):
             return ENGLISH
         self._engines.warn_of_gaps(code)
@@ -201,7 +198,7 @@ class Searcher:
 
         Every result about a batch comes from here, so a subclass that picks other spans overrides this.
         """
-        language = self._expected or identify_texts(texts, likely=self._likely)
+        language = self._expected or identify_language(to_polars(texts), likely=self._likely)
         return self._engines.search_batch(
             texts, ENGLISH if language == UNDETERMINED else language, clauses=clauses, factors=factors
         )

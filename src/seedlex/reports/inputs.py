@@ -9,8 +9,7 @@ from typing import NamedTuple, TypeAlias
 import polars as pl
 
 from seedlex.errors import InputError, SeedlexWarning, argument, counted, first_few
-from seedlex.language import ENGLISH, UNDETERMINED, identify_texts, state_language
-from seedlex.language.identification import TEXTS_SAMPLED
+from seedlex.language import ENGLISH, UNDETERMINED, identify_language, state_language
 from seedlex.lexicon import Lexicon
 from seedlex.runtime.progress import Progress, without_notes
 from seedlex.scoring.groups import natural_order
@@ -47,7 +46,7 @@ def named(lexicons: Lexicons, *, encoding: str | None = None) -> dict[str, Lexic
 
 def corpus_language(texts: pl.Series) -> str:
     """Identify and state the language of some texts. Where it cannot be told, it is English."""
-    identified = identify_texts(texts.drop_nulls().head(TEXTS_SAMPLED).to_list())
+    identified = identify_language(texts)
     state_language(identified)
     return ENGLISH if identified == UNDETERMINED else identified
 

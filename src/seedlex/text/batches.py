@@ -18,11 +18,12 @@ from seedlex.tables.corpus import read_corpus
 from seedlex.tables.kept import with_one_schema
 from seedlex.tables.objects import column_of, is_column, records_table, table_of
 from seedlex.tables.request import ReadMode, Request, Table, as_texts
-from seedlex.text.arrow import to_arrow
+from seedlex.text.arrow import to_arrow, to_polars
 from seedlex.text.sentences import paragraphs_of
 
 _BATCH_BYTES = 1_500_000  # what a thread takes at a time
 _MOST_TEXTS = 50_000  # in a batch of very short ones
+_OPENING_BYTES = 8_000_000  # of a stream, held back to settle its language
 _FIRST_TEXTS = 256  # in the first batch of a list, whose texts are of unknown size
 _FASTEST_GROWTH = 16  # times, from one batch of a list to the next
 
@@ -133,6 +134,15 @@ def text_batches(texts: Texts, *, keep: Sequence[str] = (), progress: Progress =
         first += len(batch)
     if batch is None:
         yield Batch(0, to_arrow([]), pl.DataFrame(schema=dict.fromkeys(keep, pl.String)))
+
+
+def opening_texts(batches: Iterator[Batch]) -> tuple[pl.Series, Iterator[Batch]]:
+    """The texts of the first megabytes, and all the batches again."""
+    held, size = [], 0
+    while size < _OPENING_BYTES and (batch := next(batches, None)):
+        held.append(batch)
+        size += batch.texts.nbytes
+    return pl.concat(to_polars(batch.texts) for batch in held), chain(held, batches)
 
 
 def text_series(texts: Texts, *, progress: Progress = silent) -> pl.Series:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -16,7 +16,7 @@ from seedlex.runtime.bits import multiplicative_hash
 from seedlex.runtime.kernels import int64, kernel
 from seedlex.runtime.progress import Progress, silent
 from seedlex.runtime.threads import cores, ordered_map
-from seedlex.text.batches import Batch, Texts, as_list, text_batches
+from seedlex.text.batches import Batch, Texts, as_list, opening_texts, text_batches
 from seedlex.text.encoding import encode, written_forms
 from seedlex.text.sample import SAMPLE_BYTES, batch_sample, merge_samples
 from seedlex.text.terms import term_tokens
@@ -178,7 +178,7 @@ class Corpus:
         texts: "Texts | Corpus",
         *,
         keep: str | Sequence[str] = (),
-        language: str | Callable[[pa.LargeStringArray], str] | None = None,
+        language: str | Callable[[pl.Series], str] | None = None,
         progress: Progress = silent,
     ) -> "Corpus":
         """`keep` names the columns to carry. `language` is a code, or finds one from the first texts."""
@@ -187,8 +187,8 @@ class Corpus:
         names = list(dict.fromkeys(as_list(keep)))
 
         batches = text_batches(texts, keep=names, progress=progress)
-        first = next(batches)
-        code = language(first.texts) if callable(language) else language
+        opening, batches = opening_texts(batches)
+        code = language(opening) if callable(language) else language
 
         def read(batch: Batch) -> tuple[Tokens, pl.DataFrame, pl.DataFrame, pl.DataFrame]:
             carried = batch.columns.select(pl.selectors.by_name(names))
@@ -197,7 +197,7 @@ class Corpus:
         parts: list[tuple[Tokens, pl.DataFrame]] = []
         columns: list[pl.DataFrame] = []
         samples: list[pl.DataFrame] = []
-        for tokens, words, carried, sample in ordered_map(read, chain([first], batches)):
+        for tokens, words, carried, sample in ordered_map(read, batches):
             parts.append((tokens, words))
             columns.append(carried)
             samples.append(sample)

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, argument, first_few, warn, worded
-from seedlex.language import identify_words, lemmas
+from seedlex.language import ENGLISH, UNDETERMINED, identify_language, lemmas
 from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.lexicon.columns import DEFAULT_CATEGORY
 from seedlex.reports.charts import Chart, check_chart
@@ -92,7 +92,8 @@ def _confirmed(terms: pl.DataFrame, gold_terms: pl.Series, inflected: bool) -> p
     index, keys = EntryIndex(gold_terms), terms["key"].to_list()
     right.scatter(index.fitting(terms["term"])["text"], True)
     if inflected:
-        right.scatter(index.fitting(lemmas(keys, identify_words(keys)))["text"], True)
+        language = identify_language(keys)
+        right.scatter(index.fitting(lemmas(keys, ENGLISH if language == UNDETERMINED else language))["text"], True)
     return right
 
 

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import threading
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
-from seedlex.errors import InputError, SeedlexError
-from seedlex.learning.rerun import recorded_codes, recorded_options, recorded_vectors
+from seedlex.errors import SeedlexError
+from seedlex.learning.rerun import has_column, recorded_codes, recorded_options, recorded_vectors
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import is_finished
 from seedlex.runtime.progress import without_notes
 from seedlex.tables.code_table import TRAIN, label_cell
 from seedlex.tables.codes import CodeKind, Codes, read_codes
-from seedlex.text.batches import TextFile, Texts, text_batches
+from seedlex.text.batches import Texts, text_batches
 from seedlex.workbench.coding import Coding
 from seedlex.workbench.session import Answer, Session
 
@@ -35,13 +34,9 @@ class TrainingLabels(NamedTuple):
 def corpus_codes(texts: Texts, run: dict[str, Any] | None, count: int) -> pl.Series | None:
     """The column that the lexicon was learned from, if the corpus has it and can be read a second time."""
     column = recorded_codes(run).get("column")
-    source = texts.path if isinstance(texts, TextFile) else texts
-    if not column or (isinstance(source, str | Path) and str(source) == "-"):
+    if not column or not has_column(texts, column):
         return None
-    try:
-        cells = pl.concat((batch.columns for batch in text_batches(texts, keep=[column])), how="vertical_relaxed")
-    except InputError:
-        return None
+    cells = pl.concat((batch.columns for batch in text_batches(texts, keep=[column])), how="vertical_relaxed")
     return cells[column] if cells.height == count else None
 
 

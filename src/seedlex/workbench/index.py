@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from seedlex.language import identify_texts, lemmas
+from seedlex.language import identify_language, lemmas
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
 from seedlex.reports.concordance import EXAMPLES, sentences
@@ -60,7 +60,7 @@ class TermIndex:
         self.texts = texts
         self.lemmas = lemmas
         self.given_language = language
-        self.language = language or lexicon.language or identify_texts(texts)
+        self.language = language or lexicon.language or identify_language(texts)
         self.known = occurrences(texts.clear(), self._matcher([]))
         self._searched: set[str] = set()
         self._build(lexicon.table.select(_ENTRY), progress)

@@ -19,12 +19,11 @@ from seedlex.extraction.context.network import Inputs, Trainer, Weights
 from seedlex.extraction.context.windows import TokenTable, Windows
 from seedlex.extraction.fitting import marked_terms, occurrences, read_dev
 from seedlex.extraction.marked import MarkedCorpus, MarkedSource, read_marked
-from seedlex.language import ENGLISH, identify_vocabulary, language_code
+from seedlex.language import ENGLISH, identify_language, language_code
 from seedlex.runtime.arrays import Flags, Floats, Int64s
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.runtime.threads import ordered_map
 from seedlex.text.arrow import to_arrow
-from seedlex.text.corpus import Corpus
 
 MOST_TOKENS = 2_000_000  # their vectors take 3 GB with the English encoder
 MOST_CATEGORIES = 50  # the CRF's work grows with their square
@@ -93,7 +92,7 @@ def _check_limits(tokens: int, categories: int) -> None:
 def _encoder_name(encoder: str | Path | None, marked: MarkedCorpus, language: str | None) -> str:
     if encoder is not None:
         return str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
-    code = language_code(language) if language else identify_vocabulary(Corpus.from_texts(marked.texts).vocabulary)
+    code = language_code(language) if language else identify_language(marked.texts)
     if code == ENGLISH:
         return ENGLISH_ENCODER
     log.info(f"The texts are not in English, so the encoder is {MULTILINGUAL_MODEL}.")

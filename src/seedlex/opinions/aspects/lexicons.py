@@ -18,7 +18,7 @@ from seedlex.opinions.aspects.spotting import check_per
 from seedlex.opinions.aspects.words import ASPECT, GROUP
 from seedlex.reports.inputs import LexiconSource, corpus_language
 from seedlex.runtime.progress import Progress, log
-from seedlex.text.batches import Batch, Texts
+from seedlex.text.batches import Batch, Texts, opening_texts
 
 SAMPLE_BYTES = 20_000_000
 """Lexicons are learned from this much of the corpus's beginning, so that a larger one still streams."""
@@ -109,10 +109,11 @@ def prepare(options: AspectOptions, batches: Iterator[Batch]) -> tuple[AspectLex
     check_per(options.per)
     batches = with_ratings(batches, options.rating)
     aspects, opinions = (None if each is None else as_lexicon(each) for each in (options.lexicon, options.opinions))
-    sample = [next(batches)] if aspects is not None and opinions is not None else _sample(batches)
+    opening, batches = opening_texts(batches)
+    sample = [] if aspects is not None and opinions is not None else _sample(batches)
     codes = [options.language, *(each.language for each in (opinions, aspects) if each is not None)]
     known = next(filter(None, codes), None)
-    language = language_code(known) if known else corpus_language(pl.Series(sample[0].texts))
+    language = language_code(known) if known else corpus_language(opening)
     grammar = AspectGrammar.load(language, options.cues, lemmas=options.lemmas)
     if aspects is not None and opinions is not None:
         lexicons = AspectLexicons(aspects, opinions)
