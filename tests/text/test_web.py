@@ -28,6 +28,8 @@ def found(terms, text, **options):
         ("<p class='é>'>a<br />b</P><img src=x.png alt=\"c d\">e", "a b e"),
         ("a&lt;br /&gt;b", "a b"),
         ("<!DOCTYPE html><style>p {}</style>a<!-- b > c -->d<script>e<f</script>g", "a d g"),
+        ("a<!-- b -->c <!-- d <b>e</b>", "a c < ! - - d e"),
+        ("<p>a</p><script>b <style>c</style>d <style>e", "a b d e"),
         ("<review>a</review>", "a"),
         ("<3 a<b and c>d <sigh> <<b>> 1<2>0", "< 3 a < b and c > d < sigh > < < b > > 1 < 2 > 0"),
         (

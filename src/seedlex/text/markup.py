@@ -39,6 +39,11 @@ _BLOCK_TAGS = words("""
 _INLINE_TAGS = words("a abbr b big cite code del em font i img ins mark q s small span strike strong sub sup tt u wbr")
 _DOCTYPE = key_of("doctype")
 _CODE_TAGS = words("script style")  # what they hold is no text either
+_SCRIPT_KEY = key_of("script")
+# Flags for what may be left open
+_COMMENT = 1
+_SCRIPT = 2
+_STYLE = 4
 
 
 @helper
@@ -134,7 +139,7 @@ def _tag_end(text: Bytes, at: int) -> tuple[int, bool]:
 
 @helper
 def _closing(text: Bytes, at: int, size: int, key: int) -> int:
-    """The end of the next closing tag with this name, or of the next comment for the key 0. Without one, `size`."""
+    """The end of the next closing tag with this name, or of the next comment for the key 0. Without one, 0."""
     while at < size:
         point, after = decode(text, at)
         if key == 0:
@@ -145,7 +150,7 @@ def _closing(text: Bytes, at: int, size: int, key: int) -> int:
             if word_key(text, after + 1, name_end) == key:
                 return max(_tag_end(text, name_end)[0], name_end)
         at = after
-    return size
+    return 0
 
 
 @helper
@@ -157,12 +162,18 @@ def _has_closing_tags(text: Bytes, size: int) -> bool:
 
 
 @helper
-def _read_tag(text: Bytes, at: int, size: int, is_xml: bool) -> None:
-    """Blank the tag that begins here, if one does. A tag that ends a line or a block leaves that break behind."""
+def _read_tag(text: Bytes, at: int, size: int, is_xml: bool, unclosed: int) -> int:
+    """Blank the tag that begins here, if one does. A tag that ends a line or a block leaves that break behind.
+
+    `unclosed` flags the kinds that close nowhere further on, so that each is sought only once. Returns it, updated.
+    """
     start = decode(text, at)[1]
     if text[start] == chars.EXCLAMATION_MARK and text[start + 1] == chars.HYPHEN and text[start + 2] == chars.HYPHEN:
-        _blank(text, at, _closing(text, start, size, 0))
-        return
+        end = 0 if unclosed & _COMMENT else _closing(text, start, size, 0)
+        if not end:
+            return unclosed | _COMMENT
+        _blank(text, at, end)
+        return unclosed
     is_closing = text[start] == chars.SLASH
     is_declaration = text[start] == chars.EXCLAMATION_MARK and _is_letter(text[start + 1])
     name_start = start + 1 if is_closing or is_declaration else start
@@ -174,12 +185,17 @@ def _read_tag(text: Bytes, at: int, size: int, is_xml: bool) -> None:
     else:
         end, is_evident = _tag_end(text, name_end)
     if name_end == name_start or not end:
-        return
+        return unclosed
     is_line, is_block = among(key, _LINE_TAGS), among(key, _BLOCK_TAGS)
     if among(key, _CODE_TAGS) and is_xml and not is_closing:
-        end = _closing(text, end, size, key)
+        flag = _SCRIPT if key == _SCRIPT_KEY else _STYLE
+        closing = 0 if unclosed & flag else _closing(text, end, size, key)
+        if closing:
+            end = closing
+        else:
+            unclosed |= flag
     elif not (is_evident or is_closing or is_xml or is_line or is_block or among(key, _INLINE_TAGS)):
-        return  # <sigh>
+        return unclosed  # <sigh>
     _blank(text, at, end)
     if is_block:
         text[at] = text[start] = chars.LINE_FEED
@@ -190,6 +206,7 @@ def _read_tag(text: Bytes, at: int, size: int, is_xml: bool) -> None:
         ):  # <br> often stands beside the line end that it shows
             text[end] = chars.BLANK
             end += 1
+    return unclosed
 
 
 @helper
@@ -210,6 +227,7 @@ def read_markup(text: Bytes, size: int) -> None:
             if text[at] == chars.AMPERSAND:
                 _read_entity(text, at)
     is_xml = _has_closing_tags(text, size)
+    unclosed = int64(0)
     for block in range(0, size, 64):
         pending = equal_to(text, block, chars.LESS_THAN) | equal_to(text, block, u.ENTITY_LEAD)
         while pending:
@@ -217,4 +235,4 @@ def read_markup(text: Bytes, size: int) -> None:
             pending = without_lowest_bit(pending)
             is_doubled = at > 0 and text[at - 1] == chars.LESS_THAN  # <<so>> is a quotation
             if decode(text, at)[0] == chars.LESS_THAN and not is_doubled:
-                _read_tag(text, at, size, is_xml)
+                unclosed = _read_tag(text, at, size, is_xml, unclosed)
