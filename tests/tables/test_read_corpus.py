@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedlex.errors import InputError, LimitError
-from seedlex.tables import read_corpus, read_records, streams, write_table
+from seedlex.tables import read_corpus, read_records, read_table, streams, write_table
 from seedlex.text.sentences import paragraphs_of
 
 CLEAN = [("Café was fine, really", "007"), ('Rude.\n"Never" again', "008"), (None, "009"), ("null", "010")]
@@ -47,7 +47,8 @@ def test_every_format_gives_the_same_rows(tmp_path, suffix):
         CSV.replace("009,", "\n,\n   \n009,") + "\n\n",
         CSV.rstrip(),
         CSV.replace("null", "null,,"),
-        CSV.replace('007,"', '007, "'),
+        CSV.replace("id,", "id, ").replace(',"', ', "'),
+        CSV.replace("text\n", "text\r\r\n").replace("009,\n", "009,\r\r\n"),
         'sep=;\nid;text\n007;Café was fine, really\n008;"Rude.\n""Never"" again"\n009;\n010;null\n',
         'id;text\r007;Café was fine, really\r008;"Rude.\n""Never"" again"\r009;\r010;null\r',
     ],
@@ -87,12 +88,20 @@ def test_a_wrong_encoding_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("3,one,two", "3 cells"), ("3", "1 cell,"), ('3,"never closed', "quotation"), ('3,"Hi" she said', "quotation")],
+    [
+        ("3,one,two", "3 cells"),
+        ('3, "one,two"', "3 cells"),
+        ("3", "1 cell,"),
+        ('3,"never closed', "quotation"),
+        ('3,"never closed\n4,"fine"', "quotation"),
+        ('3,"Hi" she said', "quotation"),
+    ],
 )
 def test_a_broken_row_is_named_with_its_line(tmp_path, small_blocks, row, cause):
     content = "Title\nid,text\n" + '1,"two\nlines"\n' * 20 + row + "\n4,fine\n"
-    with pytest.raises(InputError, match=f"line 43: .*{cause}"):
+    with pytest.raises(InputError, match=f"line 43: .*{cause}") as error:
         rows(tmp_path / "a.csv", content)
+    assert "unquoted" not in str(error.value)
 
 
 @given(st.lists(st.text(st.sampled_from("ab ,;\t\"\n\r'é😡"), max_size=30), max_size=12), st.sampled_from(",;"))
@@ -105,10 +114,26 @@ def test_csv_agrees_with_the_standard_writer_at_any_block_size(tmp_path_factory,
     assert found == [(text or None, str(number)) for number, text in enumerate(texts)]
 
 
-def test_tsv_without_quoting_keeps_its_quotation_marks(tmp_path):
-    texts = ['"Great" she said', '"never closed', "plain", 'a screen of 5"']
-    content = "id\ttext\n" + "".join(f"{number}\t{text}\n" for number, text in enumerate(texts))
-    assert [text for text, _ in rows(tmp_path / "a.tsv", content)] == texts
+@pytest.mark.parametrize("texts", [['"Great" she said'], ['"never closed'], ['"Never again', "loud", 'a screen of 5"']])
+def test_tsv_without_quoting_keeps_its_quotation_marks(tmp_path, texts):
+    path, expected = tmp_path / "a.tsv", [(text,) for text in texts]
+    lines = "".join(f"ham\t{text}\n" for text in texts)
+    for content in "kind\ttext\n" + lines, "\n".join(["text", *texts]):
+        with pytest.raises(InputError, match=r"line 2: .*unquoted"):
+            rows(path, content)
+        assert rows(path, read_as="unquoted") == expected
+    path.write_text("kind\ttext\n" + lines)
+    assert read_table(path)["text"].to_list() == texts
+    assert rows(path, "ham\tfine\n" + lines, read_as="headless", text_column="column 2") == [("fine",), *expected]
+
+
+def test_tsv_with_quoting_may_have_texts_of_several_lines(tmp_path, small_blocks):
+    assert rows(tmp_path / "a.tsv", "id\ttext\n" + '1\t"two\nlines"\n' * 40) == [("two\nlines", "1")] * 40
+    assert rows(tmp_path / "a.tsv", 'text\n"two\nlines"\n', read_as="table") == [("two\nlines",)]
+
+
+def test_a_lone_carriage_return_ends_no_row(tmp_path):
+    assert rows(tmp_path / "a.csv", "text\nfine\rreally\nbad\n") == [("fine\rreally",), ("bad",)]
 
 
 def test_one_column_keeps_commas_and_empty_rows(tmp_path):
@@ -150,25 +175,6 @@ def test_figures_and_labels_are_not_taken_for_texts(tmp_path, suffix, column):
 
 def test_a_column_of_numbers_does_not_rival_the_texts(tmp_path):
     assert rows(tmp_path / "a.csv", "document,sentence\n1,Hard bed\n") == [("Hard bed",)]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "ids"),
-    [
-        ("a.tsv", 'text\n"Never again\nloud\na screen of 5"\n', [(), (), ()]),
-        ("a.csv", 'id,text\n7,"Never again\n8,loud\n9,a screen of 5"\n', [("7",), ("8",), ("9",)]),
-    ],
-)
-def test_stray_quotation_marks_merge_no_rows(tmp_path, name, content, ids):
-    with pytest.raises(InputError, match="may be several rows"):
-        rows(tmp_path / name, content)
-    texts = ['"Never again', "loud", 'a screen of 5"']
-    assert rows(tmp_path / name, read_as="unquoted") == [(text, *id) for text, id in zip(texts, ids, strict=True)]
-    assert len(rows(tmp_path / name, read_as="table")) == 1
-
-
-def test_a_doubled_quotation_mark_shows_that_a_tsv_is_quoted(tmp_path):
-    assert rows(tmp_path / "a.tsv", 'text\n"two\nlines"\n"a ""spa"""\n') == [("two\nlines",), ('a "spa"',)]
 
 
 def test_a_very_long_cell(tmp_path):

@@ -11,7 +11,7 @@ import polars as pl
 from seedlex.errors import InputError, warn
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import parquet, streams
-from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, check_merged_rows, find_layout, read_rows, with_quoting
+from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, find_layout, read_rows
 from seedlex.tables.documents import PLAIN_TEXTS, document_kind, document_text, is_wrapped, plain_texts
 from seedlex.tables.formula_escaping import unguard
 from seedlex.tables.headers import find_column, is_name
@@ -63,7 +63,7 @@ def open_corpus_file(path: File, request: Request, progress: Progress = silent) 
         )
     layout = _layout(head, path, request)
     if kind(path) in DELIMITED or request.read_as in TABLE_MODES or _is_table(head, layout, path, request):
-        return _delimited_table(blocks, path, request, with_quoting(layout, head, path, request.read_as))
+        return _delimited_table(blocks, path, request, layout)
     return _plain_table(blocks, path, request, "whole" if is_wrapped(head.decode(errors="ignore")) else "lines")
 
 
@@ -150,9 +150,7 @@ def _delimited_table(blocks: Iterable[bytes], path: File, request: Request, layo
         return [row[position] for row in layout.rows if position < len(row)]
 
     def read(sources: dict[str, str]) -> Iterator[pl.DataFrame]:
-        for rows in read_rows(line_blocks(blocks, path), path, layout):
-            if request.read_as is None:
-                check_merged_rows(rows, sources["text"], layout, path)
+        for rows in read_rows(line_blocks(blocks, path), path, layout, request.read_as):
             rows = _without_empty_rows(rows)
             # Only our own outputs have guarded cells. In other files the apostrophe belongs to the text.
             yield rows.select(unguard(pl.all())) if layout.names[0] == "doc" else rows

@@ -1,7 +1,7 @@
 """CSV and TSV, a block at a time.
 
-A regular expression finds how far a block is well formed, which gives both a safe place to cut and the line of a broken
-row. Arrow parses what it passed. Only the odd rows in between are handled one by one.
+Arrow is fast, but passes over broken quoting in silence. So it gets only the regular rows at the start of a block, and
+the strict csv module gets the rest.
 """
 
 import csv
@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Literal
 
 import polars as pl
 
-from seedlex.errors import InputError, LimitError
+from seedlex.errors import InputError, LimitError, counted
+from seedlex.runtime.progress import log
 from seedlex.tables.formula_escaping import unguard_name
 from seedlex.tables.headers import HEADER_ROWS, column_names, filled, first_full_row, named_header
 from seedlex.tables.request import ReadMode, corpus_setting
@@ -23,13 +23,14 @@ from seedlex.tables.streams import File, check_record, kind, label
 LINE = "#line"
 """The column that holds each row's line in its file."""
 MAX_COLUMNS = 16_384  # as in a spreadsheet
-_QUOTED = rb'"(?:[^"]*+"")*+[^"]*+"'
 MAX_CELLS = 50_000_000
 """The most cells in a table that is read whole, or in one block of a corpus."""
 _NO_DELIMITER = "\x1f"
 SAMPLE_BYTES = 100_000  # Under the csv module's limit for a cell.
-
-_QUOTED_LINES = re.compile(rb'^"((?:[^"]++|"")*+)"\r?$', re.MULTILINE)
+_LONE_RETURN = re.compile(r"\r(?!\r*\n)")
+_RETURN_MASK = "\ud800"  # no UTF-8 text holds it
+# A quotation mark that opens a cell of a TSV and does not close it. At the end of a block, that is not yet known.
+_STRAY_QUOTE = re.compile(rb'"(?<![^\t\n]")(?:[^"\t\n]++|"")*+(?:"[^\t\r\n]|\t|\n(?!\Z))')
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ class Layout:
     """The share of the first rows that are as wide as the header."""
     rows: list[list[str]]
     """The first rows below the header."""
-    quoting: Literal["usual", "none", "doubtful"] = "usual"
-    """Whether quotation marks enclose cells. A doubtful file is read as if they did, and its caller checks the rows."""
+    is_spaced: bool = False
+    """Whether a blank follows each delimiter, as in a file that was typed by hand."""
 
 
 def find_layout(block: bytes, path: File, expect: Sequence[str], *, headed: bool = True) -> Layout:
@@ -76,7 +77,8 @@ def _layout(
     skip, below = ends[min(start, len(rows))], [row for row in rows[start:] if filled(row)]
     is_wide = len(header) > 1
     if is_wide:
-        layout = Layout(delimiter, names, skip, evenness, below)
+        is_spaced = all(cell.startswith(" ") for cell in header[1:])
+        layout = Layout(delimiter, names, skip, evenness, below, is_spaced)
     else:  # In a single column, a comma is text: spreadsheets that part cells with semicolons do not quote it.
         layout = Layout(_NO_DELIMITER, names[:1], skip, evenness, [[delimiter.join(row)] for row in below])
     return layout, (named is not None, is_wide and evenness > 0.5, is_wide, evenness)
@@ -95,10 +97,14 @@ def _sample_rows(sample: str, delimiter: str) -> tuple[list[list[str]], list[int
 
 
 def read_rows(
-    blocks: Iterable[tuple[int, bytes]], path: File, layout: Layout, *, ragged: bool = False
+    blocks: Iterable[tuple[int, bytes]], path: File, layout: Layout, read_as: ReadMode | None, *, ragged: bool = False
 ) -> Iterator[pl.DataFrame]:
     """The rows as strings, null where empty. `ragged` lets a row stop short, and adds the LINE column."""
-    grammar = _Grammar(path, layout, ragged)
+    quoted = read_as != "unquoted"
+    can_ask = read_as is None and not ragged  # the others have no setting left with which to answer
+    may_be_unquoted = (layout.delimiter == "\t" and read_as != "table") or (
+        can_ask and layout.delimiter == _NO_DELIMITER and kind(path) in (".tsv", ".tab")
+    )
     rest, line = b"", layout.skip + 1
     for first, block in chain(blocks, [(0, b"")]):
         last = not block
@@ -107,11 +113,21 @@ def read_rows(
         data = rest + block
         held = line if ragged else 0  # lines; such a table is read whole
         check_cells(len(layout.names) * (held + data.count(b"\n")), path)
-        sound, used = grammar.mend(data, line, last)
-        if sound:
-            frame = _parse(sound, layout)
-            yield _numbered(frame, line) if ragged else frame
-        rest, line = data[used:], line + data.count(b"\n", 0, used)
+        if quoted and may_be_unquoted and (stray := _stray_quote(data + b"\n" if last else data, line, layout)):
+            cause = f"{label(path)}, line {stray}: a quotation mark opens a cell and does not close at its end."
+            if can_ask:
+                raise InputError(
+                    f"{cause} If each line is a row and the marks are text, use {corpus_setting('read_as', 'unquoted')}"
+                    f". If they enclose texts of several lines, use {corpus_setting('read_as', 'table')}."
+                )
+            log.info(f"{cause} Each line is a whole row, so quotation marks are read as text.")
+            quoted = False
+        end = _regular_end(data, layout, quoted)
+        frames = [_parse_regular(data[:end], layout, quoted)] if end else []
+        rows, rest = _parse_strictly(data[end:], line + data.count(b"\n", 0, end), path, layout, quoted, ragged, last)
+        frame = pl.concat([*frames, rows])
+        yield _numbered(frame, line) if ragged else frame
+        line += data.count(b"\n") - rest.count(b"\n")
         check_record(len(rest), path, line)
 
 
@@ -120,92 +136,39 @@ def check_cells(count: int, path: File) -> None:
         raise LimitError(f"{label(path)} spans over {MAX_CELLS:,} cells, which is the limit. Remove unused columns.")
 
 
-class _Grammar:
-    def __init__(self, path: File, layout: Layout, ragged: bool) -> None:
-        self.path, self.width, self.ragged = path, len(layout.names), ragged
-        self.delimiter = layout.delimiter.encode()
-        self.tabbed = layout.delimiter == "\t" or kind(path) == ".tsv"
-        self.unquoted = layout.quoting == "none"
-        gap = re.escape(self.delimiter)
-        # Many TSV files use no quoting, so a quoted stretch that holds tabs needs a closer look.
-        quoted = _QUOTED.replace(b'[^"]', b'[^"\t]') if self.tabbed else _QUOTED
-        if self.unquoted:
-            quoted = b"(?!)"  # matches nothing, so a cell that begins with a quotation mark is odd
-        pad = b" *+" if self.width > 1 and not self.tabbed else b""  # As in: 1, "typed by hand"
-        cell = rb'(?:%s|(?!%s")[^%s\r\n]*+)' % (quoted, pad, gap)
-        self.rows = re.compile(rb"(?:%s(?:%s%s){%d}\r?\n|\r?\n)*+" % (cell, gap, cell, self.width - 1))
-        self.cell = re.compile(rb'(?:%s(%s)%s|(?!")([^%s\n]*+))(%s|\r*\n)' % (pad, _QUOTED, pad, gap, gap))
-
-    def mend(self, data: bytes, line: int, last: bool) -> tuple[bytes, int]:
-        """The whole rows at the start of `data` as strict CSV, and how many bytes they took."""
-        parts, at = [], 0
-        while at < len(data):
-            regular = self.rows.match(data, at)
-            assert regular
-            parts.append(regular[0])
-            at = regular.end()
-            if at == len(data):
-                break
-            try:
-                row = self._odd_row(data, at, last)
-            except ValueError as problem:
-                number = line + data.count(b"\n", 0, at)
-                raise InputError(f"{label(self.path)}, line {number}: {problem}") from None
-            if row is None:
-                break
-            cells, at = row
-            parts.append(self.delimiter.join(b'"%s"' % cell.replace(b'"', b'""') for cell in cells) + b"\n")
-        return b"".join(parts), at
-
-    def _odd_row(self, data: bytes, start: int, last: bool) -> tuple[list[bytes], int] | None:
-        """The cells and the end of one row, or None if it goes on in the next block."""
-        line_end = data.index(b"\n", start) + 1
-        as_written = data[start:line_end].rstrip(b"\r\n").split(self.delimiter)
-        if self.unquoted:
-            return self._fitted(as_written), line_end
-        cells, at, ended = [], start, False
-        while not ended and (cell := self.cell.match(data, at)):
-            cells.append(cell[1][1:-1].replace(b'""', b'"') if cell[1] else cell[2].rstrip(b"\r"))
-            at, ended = cell.end(), cell[3] != self.delimiter
-            if len(cells) > 2 * MAX_COLUMNS:
-                raise ValueError(f"this row has over {MAX_COLUMNS:,} cells, which is the limit.")
-        if not ended and not last and not re.compile(_QUOTED).match(data, at):
-            return None
-        if self.tabbed and (not ended or (at > line_end and self._are_rows(data[start:at]))):
-            cells, at = as_written, line_end
-        elif not ended:
-            raise ValueError(
-                "a cell opens with a quotation mark that does not close at the cell's end. "
-                'Put the whole cell in quotation marks and double those inside it ("").'
-            )
-        return self._fitted(cells), at
-
-    def _fitted(self, cells: list[bytes]) -> list[bytes]:
-        """A row's cells, as many as the table has columns."""
-        while len(cells) > self.width and not cells[-1].strip():
-            cells.pop()
-        blank = not any(cell.strip() for cell in cells)
-        if len(cells) > self.width or (len(cells) < self.width and not (self.ragged or blank)):
-            found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
-            raise ValueError(
-                f"this row has {found}, but the table has {self.width} columns. "
-                f"A cell that holds {self.delimiter.decode()!r} or a line break needs quotation marks around it."
-            )
-        cells = [] if blank else cells
-        return cells + [b""] * (self.width - len(cells))
-
-    def _are_rows(self, stretch: bytes) -> bool:
-        return self.width > 1 and all(line.count(b"\t") == self.width - 1 for line in stretch.splitlines())
+def _stray_quote(data: bytes, line: int, layout: Layout) -> int | None:
+    """The line that shows a TSV to be written without quoting: it has a stray mark, and each line is a whole row."""
+    stray = _STRAY_QUOTE.search(data)
+    if stray and all(row.count(b"\t") == len(layout.names) - 1 for row in io.BytesIO(data) if row.strip()):
+        return line + data.count(b"\n", 0, stray.start())
+    return None
 
 
-def _parse(data: bytes, layout: Layout) -> pl.DataFrame:
+def _regular_end(data: bytes, layout: Layout, quoted: bool) -> int:
+    """The end of the leading rows that follow RFC 4180 and have the table's width."""
+    if layout.is_spaced:
+        return 0
+    gap = re.escape(layout.delimiter.encode())
+    cell = rb"[^%s\r\n]*+" % gap
+    if quoted:
+        cell = rb'(?:"(?:[^"]*+"")*+[^"]*+"|(?!")%s)' % cell
+    rows = re.match(rb"(?:%s(?:%s%s){%d}\r?\n|\r?\n)*+" % (cell, gap, cell, len(layout.names) - 1), data)
+    return rows.end() if rows else 0
+
+
+def _parse_regular(data: bytes, layout: Layout, quoted: bool) -> pl.DataFrame:
     import pyarrow as pa
     from pyarrow import csv as arrow_csv
 
     table = arrow_csv.read_csv(
         pa.BufferReader(data),
         arrow_csv.ReadOptions(column_names=layout.names, block_size=len(data) + 1, use_threads=False),
-        arrow_csv.ParseOptions(delimiter=layout.delimiter, newlines_in_values=True, ignore_empty_lines=False),
+        arrow_csv.ParseOptions(
+            delimiter=layout.delimiter,
+            quote_char='"' if quoted else False,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+        ),
         arrow_csv.ConvertOptions(
             column_types=dict.fromkeys(layout.names, pa.large_string()),
             null_values=[""],
@@ -216,34 +179,38 @@ def _parse(data: bytes, layout: Layout) -> pl.DataFrame:
     return pl.DataFrame(table)
 
 
+def _parse_strictly(
+    data: bytes, line: int, path: File, layout: Layout, quoted: bool, ragged: bool, last: bool
+) -> tuple[pl.DataFrame, bytes]:
+    """The whole rows in `data`, which begins at `line`, and the start of a row that goes on in the next block."""
+    csv.field_size_limit(max(csv.field_size_limit(), len(data)))
+    lines = list(io.StringIO(_LONE_RETURN.sub(_RETURN_MASK, data.decode())))  # csv would end a row there
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        lines, delimiter=layout.delimiter, quoting=quoting, skipinitialspace=layout.is_spaced, strict=True
+    )
+    rows, done, width = [], 0, len(layout.names)
+    try:
+        for row in reader:
+            cells = [cell.replace(_RETURN_MASK, "\r") or None for cell in row[:width]] if filled(row) else []
+            if filled(row[width:]) or (0 < len(cells) < width and not ragged):
+                raise InputError(
+                    f"{label(path)}, line {line + done}: this row has {counted(len(row), 'cell')}, but the table has "
+                    f"{width} columns. A cell that holds {layout.delimiter!r} or a line break needs quotation marks "
+                    "around it, with no blank before them."
+                )
+            rows.append(cells + [None] * (width - len(cells)))
+            done = reader.line_num
+    except csv.Error:
+        if last or reader.line_num < len(lines):
+            raise InputError(
+                f"{label(path)}, line {line + done}: a cell opens with a quotation mark that does not close at the "
+                'cell\'s end. Put the whole cell in quotation marks and double those inside it ("").'
+            ) from None
+    rest = "".join(lines[done:]).replace(_RETURN_MASK, "\r").encode()
+    return pl.DataFrame(rows, dict.fromkeys(layout.names, pl.String), orient="row"), rest
+
+
 def _numbered(frame: pl.DataFrame, line: int) -> pl.DataFrame:
     height = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
     return frame.with_columns((line + height.cum_sum() - height).alias(LINE))
-
-
-def with_quoting(layout: Layout, head: bytes, path: File, read_as: ReadMode | None) -> Layout:
-    """TSV is written with and without quoting. With several columns each row shows which; with one, the file must."""
-    if read_as == "unquoted":
-        return replace(layout, quoting="none")
-    if read_as == "table" or len(layout.names) > 1 or kind(path) not in (".tsv", ".tab"):
-        return layout
-    if any(b'""' in cell or b"\t" in cell for cell in _QUOTED_LINES.findall(head)):
-        return layout
-    return replace(layout, quoting="doubtful")
-
-
-def check_merged_rows(rows: pl.DataFrame, text: str, layout: Layout, path: File) -> None:
-    """Refuse a text that holds further rows: in a file that may have no quoting, or under the next row's number."""
-    broken = rows.filter(rows[text].str.contains("\n", literal=True))
-    if layout.quoting != "doubtful":
-        if text == layout.names[0] or broken.is_empty():
-            return
-        next_number = pl.first().cast(pl.Int64, strict=False) + 1
-        next_row = pl.concat_str(pl.lit("\n"), next_number, pl.lit(layout.delimiter))
-        broken = broken.filter(pl.selectors.by_name(text).as_expr().str.contains(next_row, literal=True))
-    if broken.height:
-        raise InputError(
-            f"{label(path)}: the text that begins {broken[text][0].splitlines()[0][:60]!r} opens with a quotation mark "
-            f"that closes lines later, so it may be several rows. If quotation marks are part of the texts, use "
-            f"{corpus_setting('read_as', 'unquoted')}. If they enclose texts, use {corpus_setting('read_as', 'table')}."
-        )

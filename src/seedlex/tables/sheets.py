@@ -78,7 +78,7 @@ def _read_lines(content: bytes, path: Path, expect: Sequence[str], headed: bool)
     layout = find_layout(first[1], path, expect, headed=headed)
     _check_width(len(layout.names), path)
     empty = pl.DataFrame(schema={**dict.fromkeys(layout.names, pl.String), LINE: pl.Int64})
-    table = pl.concat([empty, *read_rows(chain([first], blocks), path, layout, ragged=True)])
+    table = pl.concat([empty, *read_rows(chain([first], blocks), path, layout, None, ragged=True)])
     return table.with_columns(unguard(pl.exclude(LINE)))
 
 
