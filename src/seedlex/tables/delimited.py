@@ -27,7 +27,7 @@ MAX_CELLS = 50_000_000
 """The most cells in a table that is read whole, or in one block of a corpus."""
 _NO_DELIMITER = "\x1f"
 SAMPLE_BYTES = 100_000  # Under the csv module's limit for a cell.
-_LONE_RETURN = re.compile(r"\r(?!\r*\n)")
+_LONE_RETURN = re.compile(r"\r(?!\r?\n)")
 _RETURN_MASK = "\ud800"  # no UTF-8 text holds it
 # A quotation mark that opens a cell of a TSV and does not close it. At the end of a block, that is not yet known.
 _STRAY_QUOTE = re.compile(rb'"(?<![^\t\n]")(?:[^"\t\n]++|"")*+(?:"[^\t\r\n]|\t|\n(?!\Z))')
@@ -65,7 +65,7 @@ def _layout(
     rows, ends = _sample_rows(sample, delimiter)
     named = named_header(rows, expect)
     top = first_full_row(rows) if named is None else named
-    header = rows[top] if rows else [""]
+    header = rows[top] if rows and rows[top] else [""]
     body = [row for row in rows[top:] if filled(row)]
     evenness = sum(len(row) == len(header) for row in body) / max(len(body), 1)
     if headed or named is not None:
@@ -126,7 +126,8 @@ def read_rows(
         frames = [_parse_regular(data[:end], layout, quoted)] if end else []
         rows, rest = _parse_strictly(data[end:], line + data.count(b"\n", 0, end), path, layout, quoted, ragged, last)
         frame = pl.concat([*frames, rows])
-        yield _numbered(frame, line) if ragged else frame
+        if frame.height:
+            yield _numbered(frame, line) if ragged else frame
         line += data.count(b"\n") - rest.count(b"\n")
         check_record(len(rest), path, line)
 
@@ -185,9 +186,9 @@ def _parse_strictly(
     """The whole rows in `data`, which begins at `line`, and the start of a row that goes on in the next block."""
     csv.field_size_limit(max(csv.field_size_limit(), len(data)))
     lines = list(io.StringIO(_LONE_RETURN.sub(_RETURN_MASK, data.decode())))  # csv would end a row there
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    mark = '"' if quoted else None
     reader = csv.reader(
-        lines, delimiter=layout.delimiter, quoting=quoting, skipinitialspace=layout.is_spaced, strict=True
+        lines, delimiter=layout.delimiter, quotechar=mark, skipinitialspace=layout.is_spaced, strict=True
     )
     rows, done, width = [], 0, len(layout.names)
     try:
