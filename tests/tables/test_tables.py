@@ -18,6 +18,12 @@ def test_rows_know_their_lines(tmp_path):
     assert table.to_dict(as_series=False) == {"term": ["a", "b"], "Note": ["two\nlines", None], LINE: [4, 7]}
 
 
+@pytest.mark.parametrize("content", ["", "\n\n", "\n \n"])
+def test_an_empty_table(tmp_path, content):
+    (tmp_path / "a.csv").write_text(content)
+    assert read_table(tmp_path / "a.csv").is_empty()
+
+
 def test_formulas_are_guarded_and_words_and_numbers_are_not(tmp_path):
     terms = ["=)", "+1", "-_-", "@ann", "'=x", "'tis", "front desk", "-1.5"]
     write_table(pl.DataFrame({"=name": terms, "weight": -1.0}), tmp_path / "a.csv")
@@ -42,6 +48,12 @@ def test_a_workbook_holds_text_and_no_formulas(tmp_path):
     table = pl.DataFrame({"term": ["=1+1", "{=A1}", "007", "TRUE", "null", "http://a.b"]})
     write_table(table, tmp_path / "a.xlsx")
     assert read_table(tmp_path / "a.xlsx").equals(table)
+
+
+@pytest.mark.parametrize("dtype", [pl.Int64, pl.UInt64, pl.Decimal(20, 0)])
+def test_a_workbook_rounds_no_long_id(tmp_path, dtype):
+    write_table(pl.DataFrame({"id": pl.Series([1234567890123456789, 7], dtype=dtype), "n": 3}), tmp_path / "a.xlsx")
+    assert pl.read_excel(tmp_path / "a.xlsx").rows() == [("1234567890123456789", 3), ("7", 3)]
 
 
 def test_a_workbook_refuses_what_it_would_cut(tmp_path):

@@ -18,6 +18,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 MAX_UNPACKED_BYTES = 512 * MB  # a workbook is loaded whole
 MAX_ROWS = 1_048_575  # Excel's limit, less the header
 MAX_CELL_CHARACTERS = 32_767  # Excel's limit
+_LEAST_ROUNDED = 1e15  # Excel keeps 15 digits of a number
 
 
 def sheet_cells(path: File) -> dict[str, pl.DataFrame]:
@@ -119,7 +120,7 @@ def workbook_bytes(frames: Iterable[pl.DataFrame], path: Path) -> bytes:
         sheet.freeze_panes(1, 0)
         bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
         for position, column in enumerate(pl.concat(tables, how="vertical_relaxed") if tables else []):
-            is_text = not (column.dtype.is_numeric() or column.dtype == pl.Boolean)
+            is_text = not (column.dtype.is_numeric() or column.dtype == pl.Boolean) or _would_be_rounded(column)
             sheet.write_string(0, position, column.name, bold)
             sheet.set_column(position, position, 20 if is_text else 11, text if is_text else None)
             write = sheet.write_string if is_text else sheet.write
@@ -127,3 +128,9 @@ def workbook_bytes(frames: Iterable[pl.DataFrame], path: Path) -> bytes:
                 if value is not None:
                     write(row, position, value)
     return buffer.getvalue()
+
+
+def _would_be_rounded(column: pl.Series) -> bool:
+    """Whether a column has long whole numbers, such as the ids of tweets."""
+    is_exact = column.dtype.is_integer() or column.dtype.is_decimal()
+    return is_exact and (column.cast(pl.Float64).abs() >= _LEAST_ROUNDED).any()
