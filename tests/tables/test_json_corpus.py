@@ -62,6 +62,25 @@ def test_what_is_no_text_is_refused(tmp_path, content, cause):
         read(tmp_path / "a.json", content)
 
 
+NESTED = [{"data": {"text": "a", "by": {"tags": ["x"]}}}, {"data": {"text": "no"}, "data.text": "b"}]
+
+
+@pytest.mark.parametrize("content", [NESTED, json.dumps(NESTED), json.dumps({"links": [{"a": 1}], "items": NESTED})])
+def test_a_nested_field_is_named_with_dots(tmp_path, content):
+    found = read(tmp_path / "a.json", content, text_column="data.text", keep=["data.by.tags"])
+    assert found.rows() == [("a", ["x"]), ("b", None)]
+
+
+def test_a_lone_record_with_a_nested_text(tmp_path):
+    assert read(tmp_path / "a.json", NESTED[:1], text_column="data.text").rows() == [("a",)]
+
+
+@pytest.mark.parametrize("outer", ["data", "comment"])
+def test_nested_names_are_offered(tmp_path, outer):
+    with pytest.raises(InputError, match=rf"'{outer}\.text'.*text_column"):
+        read(tmp_path / "a.jsonl", [{"id": 1, outer: {"text": "a"}}] * 2)
+
+
 def test_a_field_in_another_case_is_the_same_field(tmp_path):
     records = [{"id": 1, "text": "a", "star_count": 4}] * 200 + [{"ID": 2, "Text": "b", "Star Count": 5}]
     assert read(tmp_path / "a.jsonl", records, keep=["star_count"]).row(-1) == ("b", "2", "5")

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from seedlex.errors import InputError, LimitError, warn
+from seedlex.errors import InputError, LimitError, first_few, warn
 from seedlex.tables.headers import find_column, plain
 from seedlex.tables.jsonl import block_columns, block_records
 from seedlex.tables.kept import with_lists
@@ -25,6 +25,7 @@ _RECORDS_PER_BLOCK = 5_000  # of a document: a few megabytes of usual texts
 _MISSPELT = 0.85  # difflib's likeness, from which a missing field is a slip and not worth reading on for
 _OR = "|"  # between the fields of texts, where records differ
 _LIKE_NESTED = r"(?s)^(\[.*\]|\{.*\})$"
+TWITTER_START = re.compile(rb"window\.YTD\.[\w.]+ *=")  # the JavaScript before the JSON of a Twitter archive
 
 Blocks = Iterator[tuple[int, bytes]]
 
@@ -71,10 +72,10 @@ def _object_records(value: dict[str, Any], expect: Sequence[str]) -> list[Any]:
         index = value.get("index")
         is_labelled = isinstance(index, list) and len(index) == len(rows)
         return _labelled([str(label) for label in value["index"]], rows) if is_labelled else rows
+    if (field := _text_field(value, expect)) and not isinstance(_with_nested(value)[field], list | dict):
+        return [value]
     if members and _is_list_of(members, dict):
         return grid_records(value, expect)
-    if (field := _text_field(value, expect)) and not isinstance(value[field], list | dict):
-        return [value]
     tables = [member for member in members if member and _is_list_of(member, dict)]
     with_texts = [rows for rows in tables if _text_field(rows[0], expect)]
     tables = with_texts or ([] if any(map(is_prose, members)) else tables)
@@ -90,7 +91,7 @@ def _object_records(value: dict[str, Any], expect: Sequence[str]) -> list[Any]:
 
 def grid_records(grid: Mapping[str, Record], expect: Sequence[str]) -> list[Record]:
     """The rows of a dict of dicts. pandas puts columns outside and rows inside, unless `orient="index"`."""
-    if any(isinstance(row.get(_text_field(row, expect)), str) for row in grid.values()):
+    if any(isinstance(_with_nested(row).get(_text_field(row, expect)), str) for row in grid.values()):
         return _labelled(list(grid), list(grid.values()))
     labels = list(dict.fromkeys(label for column in grid.values() for label in column))
     return _labelled(labels, [{name: column.get(label) for name, column in grid.items()} for label in labels])
@@ -101,7 +102,29 @@ def _is_list_of(value: object, kind: type) -> bool:
 
 
 def _text_field(record: Record, expect: Sequence[str]) -> str:
-    return next((found for name in expect if (found := find_column(record, name))), "")
+    fields = _with_nested(record)
+    return next((found for name in expect if (found := find_column(fields, name))), "")
+
+
+def _with_nested(record: Record) -> Record:
+    """A record with its nested fields too, under names such as `data.text`. A real key of such a name wins."""
+    fields = dict(record)
+    objects = [(name, value) for name, value in record.items() if isinstance(value, dict)]
+    for outer, members in objects:  # grows, since recursion could overflow
+        for name, value in members.items():
+            fields.setdefault(f"{outer}.{name}", value)
+            if isinstance(value, dict):
+                objects.append((f"{outer}.{name}", value))
+    return fields
+
+
+def _lifted(block: bytes, line: int, path: File, names: Iterable[str]) -> bytes:
+    """The same lines, with the named nested fields as keys of their records."""
+    wanted, lines = set(map(plain, names)), [""] * block.count(b"\n")
+    for number, record in block_records(block, line, path):
+        nested = {name: value for name, value in _with_nested(record).items() if plain(name) in wanted}
+        lines[number - line] = json.dumps({**record, **nested}, ensure_ascii=False)
+    return "".join(f"{row}\n" for row in lines).encode()
 
 
 def _labelled(labels: list[str], rows: Sequence[Record]) -> list[Record]:
@@ -117,10 +140,20 @@ def json_table(opening: bytes, blocks: Iterable[bytes], path: File, request: Req
     if _is_json_lines(opening):
         return _Reader(line_blocks(blocks, path), path, request, "line").table()
     try:
-        text = b"".join(capped(blocks, path)).decode()
+        content = b"".join(capped(blocks, path))
     except LimitError as error:
         raise LimitError(f"{error} JSON Lines, with one object on each line, may have any size.") from None
-    return _Reader(_as_lines(document_records(text, label(path), request.expect)), path, request, "record").table()
+    script = TWITTER_START.match(content)
+    records = document_records(content[script.end() if script else 0 :].decode(), label(path), request.expect)
+    if script:
+        records = [_tweet(record) for record in records]
+    return _Reader(_as_lines(records), path, request, "record").table()
+
+
+def _tweet(record: Record) -> Record:
+    """An archive wraps each tweet in an object, and calls its text `full_text`."""
+    fields = record["tweet"] if isinstance(record.get("tweet"), dict) else record
+    return {"text": fields["full_text"], **fields} if "full_text" in fields else fields
 
 
 def _is_json_lines(opening: bytes) -> bool:
@@ -144,7 +177,7 @@ class _Reader:
             if not head.isspace() and (lines >= _SAMPLE_RECORDS or len(head) >= BLOCK_BYTES):
                 break
         self.blocks = chain([(1, head)], blocks)
-        records = (record for _, record in block_records(head, 1, path))
+        records = (_with_nested(record) for _, record in block_records(head, 1, path))
         self.sample = list(islice(records, _SAMPLE_RECORDS))
         if not all(find_column(self._fields(), name) for name in [request.text_column or "text", *request.keep]):
             self.sample += records
@@ -182,9 +215,12 @@ class _Reader:
             for source, names in fields.items()
         }
         may_hold_lists = set(fields) - {text, sources.get("id")}
+        dotted = [name for names in fields.values() for name in names if "." in name]
         for line, block in self.blocks:
             if not block or block.isspace():
                 continue
+            if dotted:
+                block = _lifted(block, line, self.path, dotted)
             cells = block_columns(block, line, self.path, list(chain.from_iterable(fields.values())))
             columns = {}
             for source, names in fields.items():
@@ -228,7 +264,9 @@ class _Reader:
             place = f"{label(self.path)}, {self.unit} {number}"
             values = [value for name, value in record.items() if plain(name) in wanted]
             if any(isinstance(value, list | dict) for value in values):
-                raise InputError(f"{place}: the field {names[0]!r} holds a list or an object, not a text.")
+                inner = first_few([repr(name) for name in _with_nested(record) if name.startswith(f"{names[0]}.")])
+                advice = f" It has {', '.join(inner)}. Name one with {corpus_setting('text_column')}." if inner else ""
+                raise InputError(f"{place}: the field {names[0]!r} holds a list or an object, not a text.{advice}")
             if values:
                 continue
             if not self.request.text_column and (renamed := _renamed(record, beside)):
