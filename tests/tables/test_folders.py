@@ -108,6 +108,29 @@ def test_an_archive_of_one_file_is_that_file(tmp_path):
     assert rows(tmp_path / "a.zip") == [("one",), ("two",)]
 
 
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_members_of_one_name_are_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("note.txt", "one")
+        archive.writestr("note.txt", "two")
+    with pytest.raises(InputError, match=r"2 files named 'note\.txt'"):
+        rows(tmp_path / "a.zip")
+
+
+def test_a_folder_of_subtitles(corpus):
+    folder = corpus(
+        {"a.srt": "1\n00:00:01,000 --> 00:00:02,000\nHi\n", "b.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\nBye"}
+    )
+    assert rows(folder) == [("Hi", "a.srt"), ("Bye", "b.vtt")]
+
+
+@pytest.mark.extras("striprtf")
+def test_rtf_loses_its_tracked_deletions(tmp_path):
+    rtf = rb"{\rtf1 a {\b\deleted\revauthdel1 b \} {\i c}}{\revised d} \deleted e\deleted0 f \deleted g\plain h}"
+    (tmp_path / "a.rtf").write_bytes(rtf)
+    assert rows(tmp_path / "a.rtf") == [("a d f h",)]
+
+
 @pytest.mark.extras("docx", "pypdfium2", "striprtf")
 def test_word_pdf_and_rtf(corpus):
     import docx

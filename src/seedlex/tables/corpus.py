@@ -6,6 +6,7 @@ A folder or an archive gives a text per document, or the rows of its tables.
 import os
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -31,6 +32,7 @@ from seedlex.tables.request import (
     is_prose,
 )
 from seedlex.tables.streams import File, kind, label, opened_zip
+from seedlex.tables.subtitles import SUBTITLES
 
 Folder = Path | zipfile.Path
 _HEADER_BYTES = 2_000  # of a text file, to see whether it is a result that was saved under such a name
@@ -89,11 +91,15 @@ def _contents(folder: Folder, request: Request) -> FolderContents:
     else:
         names = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
     contents = FolderContents([], [], [])
-    for name in sorted(name for name in names if not _HIDDEN.search(name)):
+    for name, count in sorted(Counter(name for name in names if not _HIDDEN.search(name)).items()):
+        if count > 1:
+            raise InputError(
+                f"{label(folder)} holds {count} files named {name!r}. Unpack it, and give each a name of its own."
+            )
         path = folder / name
         if _ABOUT_THE_DATA.fullmatch(PurePath(name).name):
             contents.others.append(name)
-        elif kind(path) in (*PLAIN_TEXTS, *DOCUMENTS, "") and not _begins_as_result(path):
+        elif kind(path) in (*PLAIN_TEXTS, *DOCUMENTS, *SUBTITLES, "") and not _begins_as_result(path):
             contents.documents.append(name)
         elif kind(path) in TABLES and not _is_result(_glance(path, request), request):
             contents.tables.append(name)

@@ -12,10 +12,10 @@ from seedlex.errors import InputError, warn
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import parquet, streams
 from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, find_layout, read_rows
-from seedlex.tables.documents import PLAIN_TEXTS, document_kind, document_text, is_wrapped, plain_texts
+from seedlex.tables.documents import PLAIN_TEXTS, check_not_nexis, document_kind, document_text, is_wrapped, plain_texts
 from seedlex.tables.formula_escaping import unguard
 from seedlex.tables.headers import find_column, is_name
-from seedlex.tables.json_corpus import json_table
+from seedlex.tables.json_corpus import TWITTER_START, json_table
 from seedlex.tables.jsonl import JSON_LINES
 from seedlex.tables.request import (
     PLAIN_MODES,
@@ -26,7 +26,9 @@ from seedlex.tables.request import (
     Table,
     corpus_setting,
 )
-from seedlex.tables.streams import File, kind, label, line_blocks, raw_blocks, utf8_blocks
+from seedlex.tables.streams import File, capped, decoded, kind, label, line_blocks, raw_blocks, utf8_blocks
+from seedlex.tables.subtitles import is_subtitles, speech
+from seedlex.tables.surveys import respondents
 from seedlex.tables.workbooks import WORKBOOKS, read_sheet
 
 DELIMITED = (".csv", ".tsv", ".tab")
@@ -53,7 +55,8 @@ def open_corpus_file(path: File, request: Request, progress: Progress = silent) 
         return _plain_table(blocks, path, request, "lines")
     if not opening or (opening.isspace() and kind(path) in TABLES):
         return _empty_table(path, request)
-    if kind(path) in JSON_LINES or (kind(path) not in DELIMITED and _JSON_START.match(opening)):
+    begins_as_json = _JSON_START.match(opening) or TWITTER_START.match(opening)
+    if kind(path) in JSON_LINES or (kind(path) not in DELIMITED and begins_as_json):
         return json_table(opening, blocks, path, request)
     head = b"".join(block for _, block in line_blocks([opening[:SAMPLE_BYTES]], path))
     if request.read_as is None and (kind(path) in _MARKUP or _MARKUP_START.match(head)):
@@ -68,16 +71,24 @@ def open_corpus_file(path: File, request: Request, progress: Progress = silent) 
 
 
 def text_blocks(path: File, request: Request, progress: Progress = silent) -> tuple[Iterator[bytes], bool]:
-    """A file's text as UTF-8, and whether it was taken out of a Word, PDF or RTF document."""
+    """A file's text as UTF-8, and whether it was taken out of subtitles or a Word, PDF or RTF document."""
     rest = raw_blocks(path, progress)
     first = next(rest, b"")
-    blocks = chain([first] if first else [], rest)
+    blocks: Iterator[bytes] = chain([first] if first else [], rest)
     if suffix := document_kind(first, path):
         text = document_text(blocks, path, suffix)
         if not text:
             warn(f"{label(path)} holds no text. If it is a scan, run text recognition (OCR) on it first.")
-        return iter([text.encode()]), True
-    return utf8_blocks(blocks, path, request.encoding), False
+        blocks = iter([text.encode()])
+    else:
+        blocks = utf8_blocks(blocks, path, request.encoding)
+    if kind(path) not in TABLES:
+        opening, blocks = _opening(blocks)
+        if is_subtitles(opening, path):
+            return iter([speech(decoded(b"".join(capped(blocks, path))), path).encode()]), True
+        if request.read_as is None:
+            check_not_nexis(opening, path)
+    return blocks, suffix is not None
 
 
 def _opening(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
@@ -150,8 +161,8 @@ def _delimited_table(blocks: Iterable[bytes], path: File, request: Request, layo
         return [row[position] for row in layout.rows if position < len(row)]
 
     def read(sources: dict[str, str]) -> Iterator[pl.DataFrame]:
-        for rows in read_rows(line_blocks(blocks, path), path, layout, request.read_as):
-            rows = _without_empty_rows(rows)
+        batches = read_rows(line_blocks(blocks, path), path, layout, request.read_as)
+        for rows in respondents(map(_without_empty_rows, batches), label(path)):
             # Only our own outputs have guarded cells. In other files the apostrophe belongs to the text.
             yield rows.select(unguard(pl.all())) if layout.names[0] == "doc" else rows
 
@@ -168,7 +179,7 @@ def _sheet_table(path: File, request: Request) -> Table:
         return sheet[name].head(SAMPLE_ROWS).to_list()
 
     def read(sources: dict[str, str]) -> Iterator[pl.DataFrame]:
-        return _without_empty_rows(sheet).iter_slices(_SHEET_BATCH_ROWS)
+        return respondents(_without_empty_rows(sheet).iter_slices(_SHEET_BATCH_ROWS), label(path))
 
     return Table(label(path), sheet.columns, first_cells, read, _header_advice(path, request), may_lack_header=True)
 

@@ -18,6 +18,9 @@ from seedlex.tables.values import without_surrogates
 
 DOCUMENTS = (".docx", ".pdf", ".rtf")
 _SIGNATURES = {b"%PDF-": ".pdf", b"{\\rtf": ".rtf"}
+_RTF_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\.|[{}]|[^\\{}]+", re.DOTALL)
+_NEXIS_LENGTH = re.compile(rb"\n(?:LENGTH|Length):(?: |\xc2\xa0)+\d+ words")
+_NEXIS_DIVIDER = re.compile(rb"(?:\d+ of \d+ DOCUMENTS?|End of Document)[ \r]*$", re.MULTILINE)
 
 PLAIN_TEXTS = (".txt", ".text", ".md")
 _WRAP_WIDTHS = range(40, 133)  # characters; editors and mail programs wrap within these
@@ -81,12 +84,35 @@ def _rtf(data: bytes, path: File) -> Iterator[str]:
 
     if not data.startswith(b"{\\rtf"):
         raise ValueError("it does not begin as RTF does")
-    text = rtf_to_text(data.decode("latin-1"))
+    text = rtf_to_text("".join(_undeleted(data.decode("latin-1"))))
     # RTF writes an emoji as two halves of UTF-16.
     yield from text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split("\n")
 
 
+def _undeleted(rtf: str) -> Iterator[str]:
+    """RTF without the text that is tracked as deleted or moved away, which striprtf would keep."""
+    deleted = [False]  # in each open group
+    for token in _RTF_TOKEN.finditer(rtf):
+        if token[0] == "{":
+            deleted.append(deleted[-1])
+        elif token[0] == "}" and len(deleted) > 1:
+            deleted.pop()
+        elif token[1] in ("deleted", "mvf", "plain"):
+            deleted[-1] = token[1] != "plain" and token[2] != "0"
+        elif deleted[-1]:
+            continue
+        yield token[0]
+
+
 _READERS: dict[str, Callable[[bytes, File], Iterator[str]]] = {".docx": _docx, ".pdf": _pdf, ".rtf": _rtf}
+
+
+def check_not_nexis(opening: bytes, path: File) -> None:
+    if _NEXIS_LENGTH.search(opening) and _NEXIS_DIVIDER.search(opening):
+        raise InputError(
+            f"{label(path)} is a Nexis download. Its articles would not be told apart, and its cover page and bylines "
+            "would count as words. Make it a table with a row for each article, as the R package LexisNexisTools does."
+        )
 
 
 def is_wrapped(text: str) -> bool:
