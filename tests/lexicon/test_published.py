@@ -51,6 +51,28 @@ EDITIONS = {
         "Entryword Source Pos Neg Hostile\nSCORN H4Lvd Neg Hostile Noun  |\nFINE#1 H4 Pos Modif | 90% adj: good\n",
         [("scorn", "Neg", -1), ("scorn", "Hostile", 1), ("fine", "Pos", 1)],
     ),
+    "inquirer-cut.csv": (
+        "Entry,Positiv,Negativ\nSCORN,NA,Negativ\nFINE#1,Positiv,NA\nFINE#2,Positiv,\nFINE#3,,Negativ\nATOP,,\n",
+        [("scorn", "Negativ", -1), ("fine", "Positiv", 1)],
+    ),
+    "inquirer-renamed.csv": ("term,Hostile\nSCORN#1,Hostile\nATOP,\n", [("scorn", "Hostile", 1)]),
+    "synsets.txt": (
+        "# About\n\n# POS\tID\tPosScore\tNegScore\tSynsetTerms\tGloss\n"
+        'a\t00000001\t0.75\t0.25\tkeen#1 well_off#1\t"as, in\n'
+        "v\t00000002\t0\t0.25\tkeen#2 wail#3\tcry\nn\t00000003\t0\t0\tcup#1\tfor tea\n"
+        "a\t00000004\t0\t0\twell-off#1\trich\n\t\t\t\t#\t\n",
+        [
+            ("keen", "positive", 0.25),
+            ("well off", "positive", 0.25),
+            ("wail", "negative", -0.25),
+            ("cup", "neutral", 0),
+        ],
+    ),
+    "emoji.csv": (
+        "Emoji,Unicode codepoint,Occurrences,Position,Negative,Neutral,Positive\n"
+        "🌞,0x1f31e,10,0.5,1,3,6\n💢,0x1f4a2,4,0.9,3,1,0\n",
+        [("🌞", "positive", 0.5), ("💢", "negative", -0.75)],
+    ),
     "labmt1.txt": ("word\trank\thapps\trank\npicnic\t1\t7.00\t--\ntax\t2\t2.00\t5\n", HAPPINESS),
     "labmt-paper.txt": (
         "labMT 1.0\nSome words about it\n\nword\thappiness_rank\thappiness_average\npicnic\t1\t7\ntax\t2\t2\n",

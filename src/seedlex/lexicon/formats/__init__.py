@@ -39,6 +39,7 @@ _READERS = {
     "inquirer": "inquirer",
     "mpqa": "mpqa",
     "sentiws": "sentiws",
+    "sentiwordnet": "sentiwordnet",
     "empath": "empath",
 }
 _AS_WRITTEN = ("spacy", "toml")  # formats in which an underscore never stands for a space

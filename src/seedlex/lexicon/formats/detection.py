@@ -26,6 +26,7 @@ _BY_FIRST_LINES = {
     r"%\s*\n\s*\d+\s": "dic",
     r"type=\w+ ": "mpqa",
     r"(.*\n){0,5}[^\t|\n]+\|[A-Z]+\t[+-]?\d": "sentiws",
+    r"(.*\n){0,50}[anvrs]\t\d+\t[\d.]+\t[\d.]+\t\S+#\d": "sentiwordnet",
     r'\{[^\n]*"pattern"\s*:': "spacy",
     r"(.*\n){0,3}[A-Z#\d]+ (H4Lvd|H4|Lvd) .*\|": "inquirer",
 }

@@ -6,38 +6,43 @@ from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.poles import SENTIMENT
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE
+from seedlex.tables.cells import name_key, name_keys, trimmed
 from seedlex.tables.headers import find_column
 from seedlex.text.terms import literal
 
 # The tag POS means a position, and Pstv and Ngtv are earlier, shorter lists.
 _POSITIVE = r"^((?i:positiv)|Pos)$"
 _NEGATIVE = r"^((?i:negativ)|Neg)$"
+_SENSE = r"#\d+$"
 _LEAST_SHARE = 0.5  # of a word's uses; below it, the category would be wrong more often than right
 _SOURCES = ("H4Lvd", "H4", "Lvd")
 _SYNTAX_MARKERS = ("SUPV", "Noun", "Modif", "LY", "PREP", "DET", "ART", "VERB", "MOD", "CONJ", "PRON", "Handels")
 _SCHEMA = pl.Schema({LINE: pl.Int64(), "entry": pl.String(), "tags": pl.List(pl.String), "defined": pl.String()})
 
 
-def fits(table: pl.DataFrame) -> bool:
-    return "entry" in table.columns and all(
-        find_column(table.columns, name) for name in ("Positiv", "Negativ", "Hostile")
-    )
+def fits(table: pl.DataFrame, header: str) -> bool:
+    """Whether a sheet is the Inquirer's, or some columns cut from it."""
+    has_senses = table[header].str.contains(_SENSE).any()
+    return (header == "entry" or has_senses) and bool(_categories(table.drop(LINE, header)))
 
 
-def read_sheet(source: Source, table: pl.DataFrame) -> pl.DataFrame:
+def _categories(cells: pl.DataFrame) -> list[str]:
+    """A category's cells repeat its name. The augmented spreadsheet also has a row of counts."""
+    words = [name_keys(column.filter(_is_tag(column))) for column in cells]
+    return [keys.name for keys in words if 2 * (keys == name_key(keys.name)).sum() > len(keys)]
+
+
+def _is_tag(cells: pl.Series) -> pl.Series:
+    return trimmed(cells).str.contains(r"\p{L}")
+
+
+def read_sheet(source: Source, table: pl.DataFrame, header: str) -> pl.DataFrame:
     """The spreadsheets and inqtabs.txt, with a column for each category."""
-    # A category's cells repeat its name. The augmented spreadsheet also has a row of counts.
-    names = [
-        column.name
-        for column in table.drop(LINE, "entry")
-        if column.name.lower() in column.str.strip_chars().str.to_lowercase()
-    ]
-    if not names:
-        return source.entries()
-    tags = pl.concat_list(pl.when(pl.col(name).str.contains(r"\p{L}")).then(pl.lit(name)) for name in names)
+    names = _categories(table.drop(LINE, header))
+    tags = pl.concat_list(pl.when(_is_tag(table[name])).then(pl.lit(name)) for name in names)
     defined = find_column(table.columns, "defined")
     senses = table.select(
-        LINE, "entry", tags=tags.list.drop_nulls(), defined=pl.col(defined) if defined else pl.lit(None, pl.String)
+        LINE, entry=header, tags=tags.list.drop_nulls(), defined=pl.col(defined) if defined else pl.lit(None, pl.String)
     )
     return _by_word(source, senses.drop_nulls("entry"), names)
 
@@ -59,7 +64,7 @@ def read(source: Source) -> pl.DataFrame:
 def _by_word(source: Source, senses: pl.DataFrame, categories: list[str]) -> pl.DataFrame:
     """A word's confidence in a category is the share of its uses that have a sense of that category."""
     stated = pl.col("defined").str.extract(r"^[|\s]*(\d{1,3})%").cast(pl.Float64)
-    senses = senses.with_columns(term=pl.col("entry").str.strip_chars().str.replace(r"#\d+$", "").str.to_lowercase())
+    senses = senses.with_columns(term=pl.col("entry").str.strip_chars().str.replace(_SENSE, "").str.to_lowercase())
     uses = pl.when(stated.sum().over("term") > 0).then(stated.fill_null(0)).otherwise(1.0)
     senses = senses.with_columns(uses=uses).with_columns(share=pl.col("uses") / pl.col("uses").sum().over("term"))
     rows = (

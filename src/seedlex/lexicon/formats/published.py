@@ -10,6 +10,7 @@ from seedlex.errors import warn
 from seedlex.lexicon.columns import is_numeric, numbers
 from seedlex.lexicon.formats import inquirer, norms, ratings, wide
 from seedlex.lexicon.formats.source import Source
+from seedlex.lexicon.poles import by_sign
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.headers import find_column, plain
@@ -18,8 +19,8 @@ from seedlex.text.terms import literal
 
 Reader = Callable[[Source, pl.DataFrame], pl.DataFrame]
 
-HEADER_NAMES = ("Valence Mean", "ValMn")
-"""Names that show a header in which the terms have none of the usual names: ANEW's are its `Description`."""
+HEADER_NAMES = ("Valence Mean", "ValMn", "Unicode codepoint")
+"""Names that show a header in which the terms have none of the usual names, such as `Description` or `Emoji`."""
 _FINANCIAL_LISTS = (
     *("negative", "positive", "uncertainty", "litigious", "constraining", "strong modal", "moderate modal"),
     *("weak modal", "superfluous", "interesting", "complexity"),
@@ -27,6 +28,7 @@ _FINANCIAL_LISTS = (
 _MODAL_CODES = {1.0: "Strong_Modal", 2.0: "Moderate_Modal", 3.0: "Weak_Modal"}  # before 2020, in one column
 _YEARS = (2000, 2100)
 _HURTLEX_COLUMNS = ("pos", "category", "stereotype", "lemma", "level")
+_EMOJI_COLUMNS = ("emoji", "occurrences", "negative", "positive")
 _GRIEVANCE_RATINGS = ("mean_rating", "orig_eng_rating")
 
 
@@ -37,13 +39,15 @@ def with_whole_header(content: bytes) -> bytes:
 
 
 def reader_of(table: pl.DataFrame) -> Reader | None:
-    if inquirer.fits(table):
-        return inquirer.read_sheet
+    if all(find_column(table.columns, name) for name in _EMOJI_COLUMNS):
+        return _emoji_ranking
     if _is_hurtlex(table):
         return _hurtlex
     header = next((found for name in (*TERM_NAMES, "description") if (found := find_column(table.columns, name))), None)
     if header is None or header == "dicterm":
         return None
+    if inquirer.fits(table, header):
+        return partial(inquirer.read_sheet, header=header)
     if _is_master_dictionary(table):
         return partial(_master_dictionary, header=header)
     if norms.fits_emfd(table):
@@ -78,6 +82,14 @@ def _master_dictionary(source: Source, table: pl.DataFrame, header: str) -> pl.D
     if removed:
         log.info(f"{source.path}: {removed:,} entries are left out, as a negative year marks them as removed.")
     return pl.concat(parts).drop_nulls().with_columns(literal(pl.col("term")))
+
+
+def _emoji_ranking(source: Source, table: pl.DataFrame) -> pl.DataFrame:
+    """The Emoji Sentiment Ranking counts an emoji's occurrences in tweets of each sentiment."""
+    emoji, total, negative, positive = (table[str(find_column(table.columns, name))] for name in _EMOJI_COLUMNS)
+    score = (numbers(positive) - numbers(negative)) / numbers(total)
+    rows = table.select(LINE, term=literal(emoji), score=score.round(ratings.DECIMALS).cast(pl.String).fill_null(""))
+    return by_sign(ratings.rated(source, rows, "score"))
 
 
 def _is_hurtlex(table: pl.DataFrame) -> bool:

@@ -21,7 +21,7 @@ _NO_RATING = re.compile(
 )
 _SENTIMENT_NAMES = ("polarity", "sentiment", "score", "value", "weight")
 _FEWEST_TO_SHOW_A_SCALE = 10  # rows; a shorter list may lack negative weights by chance
-_DECIMALS = 6
+DECIMALS = 6
 
 
 def rating_columns(table: pl.DataFrame) -> list[str]:
@@ -56,13 +56,13 @@ def rated(source: Source, rows: pl.DataFrame, column: str) -> pl.DataFrame:
 
 def two_poles(rows: pl.DataFrame, name: pl.Expr, midpoint: float = 0, reach: float = 1) -> pl.DataFrame:
     """Centre the weights, and sort them into the poles `high NAME` and `low NAME`. `reach` from the midpoint is 1."""
-    weight = ((pl.col("weight") - midpoint) / reach).round(_DECIMALS)
+    weight = ((pl.col("weight") - midpoint) / reach).round(DECIMALS)
     side = pl.when(weight < 0).then(pl.lit("low ")).otherwise(pl.lit("high "))
     return rows.with_columns(weight, category=side + name, dimension=name)
 
 
 def centred(rows: pl.DataFrame, midpoint: float | None) -> pl.DataFrame:
-    return rows.with_columns((pl.col("weight") - midpoint).round(_DECIMALS)) if midpoint else rows
+    return rows.with_columns((pl.col("weight") - midpoint).round(DECIMALS)) if midpoint else rows
 
 
 def dimension(rows: pl.DataFrame, name: str, midpoint: float | None, *, alone: bool) -> pl.DataFrame:
