@@ -109,9 +109,9 @@ def test_reads(tmp_path, name):
         ("a.cat", "A\n\tFINE (1)\n\t@RULE [X NEAR Y] (1)\n", "line 3: .* is a rule"),
         ("a.yml", "a:\n  - fine\n  - wom?n\n", r"line 3: 'wom\?n' has the wildcard"),
         ("a.jsonl", '{"label": "A", "pattern": "fine"}\n{"label": "A", "pattern": [{"POS": "NOUN"}]}', "line 2"),
-        ("a.txt", "fine\t1\nokay\t1\nFine\t2\n", "line 3: 'Fine' has another weight on line 1"),
+        ("a.txt", "fine\t1\nmeh\t-1\nFine\t2\n", "line 3: 'Fine' has another weight on line 1"),
         ("a.txt", "fine\t1\nfine\t-1\n", "line 2: 'fine' is in the opposite pole on line 1"),
-        ("a.txt", "fine\t1\nokay\t1\nlost\n", "line 3: 'lost' has no weight"),
+        ("a.txt", "fine\t1\nmeh\t-1\nlost\n", "line 3: 'lost' has no weight"),
         ("a.csv", "word,joy,fear\nfine,1,0\na,1,0\nb,1,0\nc,1,0\nd,n/a,0\n", "line 6: 'd' is left out of joy"),
     ],
 )

@@ -13,33 +13,35 @@ from seedlex.tables import read_terms
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-UNSIGNED = "".join(f"w{letter}\t{1.5 + place * 0.75}\n" for place, letter in enumerate("abcdefghij"))
-# A file, and the first entry that each of the offered readings gives.
+# A file, and answers to the question about it: each with the first entry that it gives.
 QUESTIONS = {
     "german.csv": (
         "Wort;Gruppe\nSuppe;Essen\nReis;Essen\nRoman;Buch\nKrimi;Buch\n",
-        [("Suppe", "Essen", 1), ("Suppe", "Wort", 1)],
+        [({"term_column": "Wort", "category_column": "Gruppe"}, ("Suppe", "Essen", 1))],
     ),
-    "glosses.csv": ("soup,Suppe\nrice,Reis\nnovel,Roman\n", [("soup", "Suppe", 1), ("rice", "soup", 1)]),
+    "glosses.csv": ("soup,Suppe\nrice,Reis\nnovel,Roman\n", [({"form": "columns"}, ("rice", "soup", 1))]),
     "my norms.csv": (
         "id,Item,Imagery M,SD\n1,cup,6.5,1.2\n2,irony,2,0.3\n3,fact,3,1\n",
-        [("cup", "high Imagery M", 2.5)],
+        [({"term_column": "Item", "weight_column": "Imagery M", "midpoint": 4}, ("cup", "high Imagery M", 2.5))],
     ),
-    "two.csv": ("Word,warmth,skill\nnurse,6,5.5\nthief,1.5,4\n", [("nurse", "high warmth", 2)]),
-    "flags.csv": ("Word,noun,known,size\nant,1,0,1.5\nrun,0,1,4\n", [("ant", "low size", -1.5)]),
-    "valence.csv": ("word,valence\nwar,2\nhug,8\n", [("war", "low valence", -3), ("war", "valence", 2)]),
-    "short.csv": (
-        "word,valence,arousal\nwar,1.5,6\nhug,6,3\n",
-        [("war", "low valence", -2.5), ("war", "valence", 1.5)],
+    "two.csv": (
+        "Word,warmth,skill\nnurse,6,5.5\nthief,1.5,4\n",
+        [({"weight_column": ["warmth", "skill"]}, ("nurse", "warmth", 6))],
     ),
-    "unsigned.txt": (UNSIGNED, [("wa", "negative", -3.5), ("wa", "rating", 1.5)]),
-    "swapped.tsv": ("joy\tsmile\t0.9\njoy\tgrin\t0.5\nfear\tbat\t0.2\nfear\tdark\t0.4\n", [("smile", "joy", 0.9)]),
+    "flags.csv": ("Word,noun,known,size\nant,1,0,1.5\nrun,0,1,4\n", [({"weight_column": 4}, ("ant", "size", 1.5))]),
+    "swapped.tsv": (
+        "joy\tsmile\t0.9\njoy\tgrin\t0.5\nfear\tbat\t0.2\nfear\tdark\t0.4\n",
+        [({"term_column": 2, "category_column": 1, "weight_column": 3}, ("smile", "joy", 0.9))],
+    ),
     "commas.txt": (
         "rude, filthy\nok, fine\n",
-        [("rude", "terms", 1), ("rude, filthy", "terms", 1), ("rude", "filthy", 1)],
+        [({"form": "commas"}, ("rude", "terms", 1)), ({"form": "list"}, ("rude, filthy", "terms", 1))],
     ),
-    "row.csv": ("rude,filthy,dirty\n", [("rude", "filthy", 1), ("rude", "terms", 1)]),
-    "keys.json": ('{"a": ["x", "y"], "b": ["x", "y"]}', [("x", "a", 1), ("a", "x", 1)]),
+    "row.csv": ("rude,filthy,dirty\n", [({"form": "commas"}, ("rude", "terms", 1))]),
+    "keys.json": (
+        '{"a": ["x", "y"], "b": ["x", "y"]}',
+        [({"form": "json-by-category"}, ("x", "a", 1)), ({"form": "json-by-term"}, ("a", "x", 1))],
+    ),
 }
 
 
@@ -58,27 +60,37 @@ def entries(lexicon):
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
-def test_each_offered_command_reads_the_file(cli, name):
-    content, expected = QUESTIONS[name]
-    result = cli("match", write(name, content), write("texts.csv", "text\nsoup\n"))
+def test_no_offered_command_holds_a_guess(cli, name):
+    result = cli("convert", write(name, QUESTIONS[name][0]))
+    commands = re.findall(r"seedlex (convert .*)", result.err)
     assert result.code == 2
-    found = []
-    for command in re.findall(r"seedlex (convert .*)", result.err):
-        arguments = shlex.split(command)
-        assert cli(*arguments).code == 0
-        found.append(entries(Lexicon.load(arguments[-1]))[0])
-        Path(arguments[-1]).unlink()
-    assert found == expected
+    assert {cli(*shlex.split(command)).code for command in commands} == {2}
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
-def test_each_offered_call_reads_the_file(name):
-    content, expected = QUESTIONS[name]
+def test_each_question_can_be_answered(name):
+    content, answers = QUESTIONS[name]
     with pytest.raises(InputError) as refusal:
         Lexicon.load(write(name, content))
-    assert "--" not in str(refusal.value)
+    for options, first in answers:
+        assert all(f"{option}=" in str(refusal.value) for option in options)
+        assert "form" not in options or f"{options['form']!r} if" in str(refusal.value)
+        assert entries(Lexicon.load(name, **options))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", "word,valence\nwar,2\nhug,8\n", [("war", "low valence", -3), ("war", "valence", 2)]),
+        ("a.csv", "word,valence,arousal\nwar,2,6\nhug,6,3\n", [("war", "low valence", -3), ("war", "valence", 2)]),
+        ("a.txt", "war\t2\nhug\t8\n", [("war", "negative", -3), ("war", "rating", 2)]),
+    ],
+)
+def test_the_neutral_rating_is_asked_for(name, content, expected):
+    with pytest.raises(InputError) as refusal:
+        Lexicon.load(write(name, content))
     calls = re.findall(r"seedlex\.Lexicon\.load.*", str(refusal.value))
-    assert [entries(eval(call, {"seedlex": seedlex}))[0] for call in calls] == expected
+    assert [entries(eval(call, {"seedlex": seedlex, "NEUTRAL": 5}))[0] for call in calls] == expected
 
 
 def test_the_question_shows_the_columns():
@@ -130,7 +142,7 @@ def test_scores_are_used(content):
 
 @pytest.mark.parametrize("content", ["term,warmth\na,1.5\nb,3\n", "word,label,warmth\na,x,1.5\nb,y,3\n"])
 def test_unused_ratings_are_named(content):
-    with pytest.warns(SeedlexWarning, match=r"'warmth' are not used.*weight_column='warmth'"):
+    with pytest.warns(SeedlexWarning, match=r"'warmth' are not used.*weight_column=WEIGHTS"):
         assert len(Lexicon.load(write("a.csv", content))) == 2
 
 

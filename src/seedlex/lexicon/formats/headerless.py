@@ -10,8 +10,6 @@ from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.headers import plain
 
-AS_COLUMNS = ("each column is a category, with its terms below its name", "columns")
-_AS_COMMAS = ("every cell is a term", "commas")
 _PARTS_OF_SPEECH = {
     "n",
     "v",
@@ -71,13 +69,13 @@ def _are_categories(names: pl.Series, terms: pl.Series, values: pl.Series) -> bo
 def _of_words(source: Source, table: pl.DataFrame, columns: list[pl.Series]) -> pl.DataFrame:
     """Terms beside their categories, or each category's name above its terms."""
     if table.height == 1:
-        raise unclear.question(source, table, [_AS_COMMAS])
+        raise unclear.question(source, table, {"commas": "every cell is a term"})
     if len(columns) == 2:
         for terms, names in (columns, columns[::-1]):
             if _are_poles(names.unique()) or _repeats_as_category(names, terms):
                 return table.select(LINE, term=terms, category=names)
     if not _are_lists(source, columns):
-        raise unclear.question(source, table, [AS_COLUMNS])
+        raise unclear.question(source, table, {"columns": "each column is a category, with its terms below its name"})
     rows = by_columns(unclear.with_header(table))
     listed = ", ".join(rows["category"].unique(maintain_order=True))
     log.info(f"{source.path}: each column is read as a category ({listed}).")

@@ -142,8 +142,7 @@ def _is_by_term(source: Source, groups: Record) -> bool:
         return False
     raise InputError(
         f"The keys of {source.path}, such as {next(iter(groups))!r:.60}, may be categories or terms. Say which:\n"
-        f"  Categories: {source.recipe(form='json-by-category')}\n"
-        f"  Terms: {source.recipe(form='json-by-term')}"
+        + source.format_choice({"json-by-category": "they are categories", "json-by-term": "they are terms"})
     )
 
 

@@ -9,18 +9,17 @@ from seedlex.lexicon.columns import COLUMNS, LOG_ODDS, is_numeric, numbers
 from seedlex.lexicon.formats import wide
 from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.formats.spelling import only_stems_as_wildcards
+from seedlex.lexicon.formats.unclear import NEUTRAL
 from seedlex.lexicon.formats.word_list import named_pole
 from seedlex.lexicon.poles import by_sign
 from seedlex.tables import LINE
 from seedlex.tables.headers import plain
 
-_USUAL_SCALES = ((0, 1), (1, 5), (1, 7), (1, 9), (0, 10), (0, 100))
 _NO_RATING = re.compile(
     r"\b(id|no|nr|num|number|index|idx|row|seq|rank|count|freq|frequency|n|total|sd|std|stddev|stdev|deviation|se"
     r"|year|date|page|length|len|syllables|version|unnamed)\b"
 )
 _SENTIMENT_NAMES = ("polarity", "sentiment", "score", "value", "weight")
-_FEWEST_TO_SHOW_A_SCALE = 10  # rows; a shorter list may lack negative weights by chance
 DECIMALS = 6
 
 
@@ -37,12 +36,6 @@ def _is_serial(values: pl.Series) -> bool:
 
 def is_signed(cells: pl.Series) -> bool:
     return bool((numbers(cells) < 0).any())
-
-
-def likely_midpoint(cells: pl.Series) -> float | None:
-    """The middle of the narrowest usual scale that holds the ratings. It is only ever suggested."""
-    values = numbers(cells).drop_nulls()
-    return next(((low + high) / 2 for low, high in _USUAL_SCALES if values.is_between(low, high).all()), None)
 
 
 def rated(source: Source, rows: pl.DataFrame, column: str) -> pl.DataFrame:
@@ -84,7 +77,7 @@ def valence_list(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
         return by_sign(centred(rows.with_columns(numbers(weights)), midpoint))
     if pole := named_pole(source, []):
         return by_sign(rows.with_columns(numbers(weights) if pole == "positive" else -numbers(weights)))
-    if len(weights) >= _FEWEST_TO_SHOW_A_SCALE and source.options.form is None:
+    if source.options.form != "valence":
         raise scale_question(source, weights, {}, {"term_column": 1, "weight_column": 2})
     return by_sign(rows)
 
@@ -94,7 +87,7 @@ def scale_question(
 ) -> InputError:
     """The two settings read the file with a neutral rating, and without one."""
     values = numbers(cells)
-    centring = source.recipe(**with_midpoint, midpoint=likely_midpoint(cells) or 0)
+    centring = source.recipe(**with_midpoint, midpoint=NEUTRAL)
     return InputError(
         f"The ratings in {source.path} run from {values.min()!s} to {values.max()!s}, so it is not evident which are "
         "negative.\n"

@@ -191,7 +191,7 @@ def _named(source: Source, cells: pl.DataFrame, header: str) -> pl.DataFrame:
 
 def _weighted(source: Source, table: pl.DataFrame, header: str, column: str) -> pl.DataFrame:
     if others := [name for name in ratings.rating_columns(table) if name != column]:
-        recipe = source.recipe(term_column=header, weight_column=others[0])
+        recipe = source.recipe(term_column=header, weight_column=unclear.WEIGHTS)
         log.info(f"{source.path}: the weights are its {column!r}, not {_listed(others)}. For another: {recipe}")
     rows = _with_category(table.rename({column: "weight"}))
     if "dimension" in with_sentiment(rows).columns or source.options.form == SEEDS:
@@ -202,7 +202,7 @@ def _weighted(source: Source, table: pl.DataFrame, header: str, column: str) -> 
     settings: dict[str, object] = {"term_column": header, "weight_column": column}
     if plain(column) in _TWO_SIDED_NAMES:
         raise ratings.scale_question(source, rows["weight"], settings, settings)
-    recipe = source.recipe(**settings, midpoint=ratings.likely_midpoint(rows["weight"]) or 0)
+    recipe = source.recipe(**settings, midpoint=unclear.NEUTRAL)
     log.info(f"{source.path}: a text's score is the mean {column!r} of its matches. If some are negative: {recipe}")
     return rows.with_columns(dimension=pl.lit(column))
 
@@ -210,7 +210,7 @@ def _weighted(source: Source, table: pl.DataFrame, header: str, column: str) -> 
 def _warn_of_unused_ratings(source: Source, table: pl.DataFrame, header: str) -> None:
     if "weight" not in table.columns and (unused := ratings.rating_columns(table)):
         categories = list(source.options.category_columns)
-        recipe = source.recipe(term_column=header, category_column=categories, weight_column=unused[0])
+        recipe = source.recipe(term_column=header, category_column=categories, weight_column=unclear.WEIGHTS)
         warn(f"{source.path}: the numbers in {_listed(unused)} are not used. If they are weights: {recipe}")
 
 

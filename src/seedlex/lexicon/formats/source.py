@@ -63,6 +63,13 @@ def as_columns(given: Column | Sequence[Column] | None) -> tuple[Column, ...]:
     return (given,) if isinstance(given, str | int) else tuple(given)
 
 
+class Blank(str):
+    """A setting's value that the user must fill in."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
 def recipe(path: Path, settings: dict[str, object]) -> str:
     """The command, or the Python call, that reads a file with these settings of `Lexicon.load`."""
     given = {name: value for name, value in settings.items() if value is not None and value != []}
@@ -136,6 +143,11 @@ class Source:
     def recipe(self, **settings: object) -> str:
         """How the user would read this file with these settings of `Lexicon.load`."""
         return recipe(self.path, {**settings, "encoding": self.encoding})
+
+    def format_choice(self, forms: dict[str, str]) -> str:
+        """The formats that the file may have, each with what it would mean, and how to name one."""
+        cases = [f"  {worded(command=form, python=repr(form))} if {case}" for form, case in forms.items()]
+        return "\n".join([f"  {self.recipe(form=Blank('FORMAT'))}", "FORMAT is:", *cases])
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.path}, line {line}: {problem}")

@@ -12,6 +12,11 @@ from seedlex.tables import LINE
 from seedlex.tables.sheets import SEPARATOR, commas_part_terms, parted
 
 _NAMED_LIST = r"^\w[\w .&/-]{0,60}:\s+\S"  # food: soup, bread
+_READINGS = {
+    "commas": "all are terms",
+    "list": "each line is one term",
+    "table": "the commas part columns",
+}
 _HEADING_LINES = 20
 _NAME_FILLERS = {
     "word",
@@ -59,9 +64,7 @@ def _split_at_commas(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
             raise InputError(
                 f"The commas in {source.path} may part terms, stand within phrases or part columns, as in "
                 f"{rows['term'].filter(rows['term'].str.contains(SEPARATOR))[0]!r:.80}. Say which:\n"
-                f"  Terms: {source.recipe(form='commas')}\n"
-                f"  A phrase on each line: {source.recipe(form='list')}\n"
-                f"  Columns: {source.recipe(term_column=1, category_column=2)}"
+                + source.format_choice(_READINGS)
             )
         if not are_separators:
             for line, term in rows.filter(pl.col("term").str.count_matches(SEPARATOR) > 1).iter_rows():
