@@ -53,8 +53,8 @@ SAMPLES = {
     ),
     "sentiws.txt": ("Übel|NN\t-0.5\tÜbels,Übeln\n", [(term, "negative", -0.5) for term in ("Übel", "Übels", "Übeln")]),
     "empath.tsv": (
-        "food\tsoup\tice_cream\tsoup\nbooks\tword\n",
-        [("soup", "food", 1), ("ice cream", "food", 1), ("word", "books", 1)],
+        "books\tink\tink\nfood\tsoup*\tice_cream\tsoup*\n",
+        [("soup*", "food", 1), ("ice cream", "food", 1), ("ink", "books", 1)],
     ),
     "patterns.jsonl": (
         '{"label": "A", "pattern": "a*b"}\n'
@@ -112,7 +112,7 @@ def test_reads(tmp_path, name):
         ("a.txt", "fine\t1\nmeh\t-1\nFine\t2\n", "line 3: 'Fine' has another weight on line 1"),
         ("a.txt", "fine\t1\nfine\t-1\n", "line 2: 'fine' is in the opposite pole on line 1"),
         ("a.txt", "fine\t1\nmeh\t-1\nlost\n", "line 3: 'lost' has no weight"),
-        ("a.csv", "word,joy,fear\nfine,1,0\na,1,0\nb,1,0\nc,1,0\nd,n/a,0\n", "line 6: 'd' is left out of joy"),
+        ("a.csv", "word,joy,fear\nfine,1,0\na,1,0\nb,1,0\nc,1,0\nd,maybe,0\n", "line 6: 'd' is left out of joy"),
     ],
 )
 def test_what_is_left_out_is_reported_with_its_line(tmp_path, name, content, problem):
@@ -121,7 +121,8 @@ def test_what_is_left_out_is_reported_with_its_line(tmp_path, name, content, pro
 
 
 def test_ticks_in_our_own_file_are_the_users_columns(tmp_path):
-    lexicon = load(tmp_path, "a.csv", "term,checked,unsure\na,X,\nb,,X\nc,,\n")
+    with pytest.warns(SeedlexWarning, match="taken from 'checked', 'unsure'"):
+        lexicon = load(tmp_path, "a.csv", "term,checked,unsure\na,X,\nb,,X\nc,,\n")
     assert (len(lexicon), lexicon.table.columns[-2:], is_native(tmp_path / "a.csv")) == (3, ["checked", "unsure"], True)
 
 

@@ -37,6 +37,17 @@ QUESTIONS = {
         "rude, filthy\nok, fine\n",
         [({"form": "commas"}, ("rude", "terms", 1)), ({"form": "list"}, ("rude, filthy", "terms", 1))],
     ),
+    "rows.csv": ("food,soup*,rice,tea\nstaff,cook,maid\nroom,bed\n", [({"form": "rows"}, ("soup*", "food", 1))]),
+    "rows.txt": ("food, soup, rice\nstaff, cook, maid, host\n", [({"form": "rows"}, ("soup", "food", 1))]),
+    "headed-rows.csv": ("category,words,\nfood,soup,rice\n", [({"form": "rows"}, ("soup", "food", 1))]),
+    "rated-glosses.csv": (
+        "soup,Suppe,1.5\nrice,Reis,-2\n",
+        [({"term_column": 1, "weight_column": 3}, ("soup", "positive", 1.5))],
+    ),
+    "two-names.csv": (
+        "Art,Wort,a,b\nNomen,Reis,1,0\nVerb,essen,0,1\n",
+        [({"term_column": "Wort", "category_column": ["a", "b"]}, ("Reis", "a", 1))],
+    ),
     "row.csv": ("rude,filthy,dirty\n", [({"form": "commas"}, ("rude", "terms", 1))]),
     "keys.json": (
         '{"a": ["x", "y"], "b": ["x", "y"]}',
@@ -83,6 +94,11 @@ def test_each_question_can_be_answered(name):
     [
         ("a.csv", "word,valence\nwar,2\nhug,8\n", [("war", "low valence", -3), ("war", "valence", 2)]),
         ("a.csv", "word,valence,arousal\nwar,2,6\nhug,6,3\n", [("war", "low valence", -3), ("war", "valence", 2)]),
+        (
+            "a.csv",
+            "word,valence,arousal\nwar,-2,6\nhug,2,3\n",
+            [("war", "low valence", -7), ("war", "low valence", -2)],
+        ),
         ("a.txt", "war\t2\nhug\t8\n", [("war", "negative", -3), ("war", "rating", 2)]),
     ],
 )
@@ -140,10 +156,56 @@ def test_scores_are_used(content):
     assert scores.row(0)[-1] == 4
 
 
-@pytest.mark.parametrize("content", ["term,warmth\na,1.5\nb,3\n", "word,label,warmth\na,x,1.5\nb,y,3\n"])
-def test_unused_ratings_are_named(content):
-    with pytest.warns(SeedlexWarning, match=r"'warmth' are not used.*weight_column=WEIGHTS"):
+@pytest.mark.parametrize(
+    "content",
+    [
+        "term,warmth\na,1.5\nb,3\n",
+        "term,warmth\na,high\nb,low\n",
+        "word,label,warmth\na,p,1.5\nb,q,3\n",
+        "term,count,warmth\na,5,y\nb,9,n\n",
+        "word,label,warmth\na,p,y\nb,q,n\n",
+        "word,warmth,joy,fear\na,high,1,0\nb,low,0,1\n",
+        "word,topic,polarity\na,p,positive\nb,q,negative\n",
+        "word,label\na,1\nb,0\n",
+    ],
+)
+def test_unused_columns_are_named(content):
+    with pytest.warns(SeedlexWarning, match=r"taken from '(warmth|polarity|label)'.*weight_column=WEIGHTS"):
         assert len(Lexicon.load(write("a.csv", content))) == 2
+
+
+@pytest.mark.parametrize("header", ["term", "Word", "Wort"])
+@pytest.mark.parametrize(
+    ("yes", "no"), [("y", "n"), ("Yes", "No"), ("TRUE", "FALSE"), ("x", ""), ("1.0", "0.0"), ("✓", "NA")]
+)
+def test_ticks(header, yes, no):
+    lexicon = Lexicon.load(write("a.csv", f"{header},food,staff\nsoup,{yes},{no}\ncook,{yes},{yes}\n"))
+    assert entries(lexicon) == [("soup", "food", 1), ("cook", "food", 1), ("cook", "staff", 1)]
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("id,word,polarity,joy,fear", {}),
+        ("id,term,polarity,joy,fear", {}),
+        ("id,word,category,joy,fear", {}),
+        ("id,mot,ton,joy,fear", {"term_column": "mot", "category_column": ["ton", "joy", "fear"]}),
+    ],
+)
+def test_names_beside_ticks(header, options):
+    lexicon = Lexicon.load(write("a.csv", f"{header}\n1,gai,positive,1,0\n2,mou,negative,0,0\n"), **options)
+    assert entries(lexicon) == [("gai", "positive", 1), ("mou", "negative", -1), ("gai", "joy", 1)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,pos,label\na,n,p\nb,n,p\nc,v,q\n",
+        "term,category,checked\na,p,1\na,q,0\nb,p,0\nc,q,1\n",
+    ],
+)
+def test_what_only_looks_like_ticks_costs_no_entry(content):
+    assert len(Lexicon.load(write("a.csv", content))) == content.count("\n") - 1
 
 
 def test_bookkeeping_is_no_rating():
@@ -153,6 +215,9 @@ def test_bookkeeping_is_no_rating():
 def test_columns_of_terms():
     expected = [("soup", "food", 1), ("rice", "food", 1), ("waiter", "staff", 1)]
     assert entries(Lexicon.load(write("a.csv", "food,staff\nsoup,waiter\nrice,\n"))) == expected
+    assert entries(Lexicon.load(write("a.tsv", "a\tb\tc\nd\te\tf\ng\th\ni\n")))[0] == ("d", "a", 1)
+    with pytest.raises(InputError, match="'rows' if"):
+        Seeds.load(write("b.csv", "food,soup,rice\nstaff,cook,maid\nroom,bed,bath\n"))
     seeds = Seeds.load(write("b.csv", "food,staff\nsoup,waiter\nrice,cook\n"))
     assert [category.terms for category in seeds.categories] == [["soup", "rice"], ["waiter", "cook"]]
 
@@ -162,7 +227,7 @@ def test_columns_of_terms():
     [
         ("rude, filthy, dirty\n", ["rude", "filthy", "dirty"]),
         ('"rude",\n"front desk",\n"1,000 times"\n', ["rude", "front desk", "1,000 times"]),
-        ("a; b; c\nd; e\n", list("abcde")),
+        ("a; b; c;\nd; e\n", list("abcde")),
         ("脏，差，吵\n", ["脏", "差", "吵"]),
         ("rude\nyes, but\n1,000\n;)\n", ["rude", "yes, but", "1,000", ";)"]),
     ],

@@ -7,7 +7,7 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.lexicon.columns import standardise
-from seedlex.lexicon.formats import native, sheet
+from seedlex.lexicon.formats import headerless, native, sheet
 from seedlex.lexicon.formats.detection import format_of
 from seedlex.lexicon.formats.duplicates import settle
 from seedlex.lexicon.formats.source import NO_OPTIONS, SEEDS, ReadOptions, Source
@@ -22,6 +22,7 @@ FORMS = ("table", "dic", "dicx", "yaml", "spacy")
 _READERS = {
     "table": "sheet",
     "columns": "sheet",
+    "rows": "sheet",
     "list": "word_list",
     "commas": "word_list",
     "json": "sheet",
@@ -51,7 +52,7 @@ def read_lexicon(path: Path, encoding: str | None, options: ReadOptions = NO_OPT
     form, is_own = _chosen_format(source), False
     if _READERS[form] == "sheet":
         cells = sheet.cells(source, form)
-        is_own = sheet.is_native(cells) and not options.are_about_columns and form != "columns"
+        is_own = sheet.is_native(cells) and not options.are_about_columns and form not in headerless.FORMS
         rows = sheet.read(source, cells)
     else:
         rows = import_module(f"{__name__}.{_READERS[form]}").read(source)
@@ -72,7 +73,7 @@ def _chosen_format(source: Source) -> str:
         raise InputError(f"The format {options.form!r} is not one of {', '.join(_READERS)}.")
     is_stated = options.form in _READERS
     form = str(options.form) if is_stated else format_of(source)
-    if not options.are_about_columns or (_READERS[form] == "sheet" and form != "columns"):
+    if not options.are_about_columns or (_READERS[form] == "sheet" and form not in headerless.FORMS):
         return form
     if form == "valence" and not options.columns:
         return form

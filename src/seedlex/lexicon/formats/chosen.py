@@ -57,7 +57,8 @@ def read(source: Source, table: pl.DataFrame, categories: list[str], weights: li
     if len(categories) > 1 or (categories and not weights and wide.is_ticked(table[categories[0]])):
         if weights:
             raise InputError("Columns that are a category each hold their own weights. Name no column of weights.")
-        return wide.read(source, table.select(LINE, "term", *categories), categories)
+        ticked = [name for name in categories if wide.is_ticked(table[name]) or wide.values(table[name]).abs().sum()]
+        return wide.read(source, table, ticked, [name for name in categories if name not in ticked])
     if categories:
         return _by_category(source, as_standard(table, categories[0], "category"), weights)
     alone = len(weights) == 1

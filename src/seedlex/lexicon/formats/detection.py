@@ -35,7 +35,6 @@ _NUMBER = r" *[+−-]?\d+([.,]\d+)?([eE][+-]?\d+)? *"
 WEIGHT_AFTER_GAP = r"(?: *[:=|] *| +)([+−-]?\d+(?:\.\d+)?)$"  # as in `good 3` and `good: 3`
 _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_LINES = 200
-_STRAY_BLANKS = 0.01  # the share of empty cells that a list may have, and a table would exceed
 _SHEETS = (".csv", ".tsv")
 
 
@@ -81,11 +80,10 @@ def _format_of_tabbed(lines: list[str], source: Source) -> str:
     if rated[0] and _most(sum(rated), lines):
         return "valence"
     has_numbers = _most(sum(bool(re.fullmatch(f"{_NUMBER}|[xX]", row[-1])) for row in rows), lines)
-    is_filled = sum(not cell for row in rows for cell in row) <= _STRAY_BLANKS * sum(map(len, rows))
-    is_ragged = len({line.count("\t") for line in lines}) > 1 and len(rows[0]) > 2 and is_filled
+    outgrows_first = 2 < lines[0].count("\t") + 1 < max(map(len, rows))  # so the first line is no header
     # A term followed by its categories looks the same, but has few distinct cells after the first.
     lists_terms = len({cell for row in rows for cell in row[1:]}) > len(rows)
-    return "empath" if is_ragged and lists_terms and not has_numbers else "table"
+    return "empath" if outgrows_first and lists_terms and not has_numbers else "table"
 
 
 def _ends_after_weight(row: list[str], has_remarks: bool) -> bool:

@@ -2,8 +2,10 @@
 
 import polars as pl
 
+from seedlex.errors import first_few
 from seedlex.lexicon.formats.source import Source
-from seedlex.text.terms import literal
+from seedlex.lexicon.formats.spelling import only_stems_as_wildcards
+from seedlex.runtime.progress import log
 
 
 def read(source: Source) -> pl.DataFrame:
@@ -13,4 +15,7 @@ def read(source: Source) -> pl.DataFrame:
             source.report(number, f"the category {category!r} is empty")
         for term in filter(str.strip, terms):
             source.add(number, term.replace("_", " "), category)
-    return source.entries().with_columns(literal(pl.col("term")))
+    rows = source.entries()
+    names = first_few(rows["category"].unique(maintain_order=True).to_list())
+    log.info(f"{source.path}: each line is read as a category ({', '.join(names)}).")
+    return rows.with_columns(term=only_stems_as_wildcards(rows["term"]))

@@ -83,9 +83,8 @@ def _affect_scales(source: Source, table: pl.DataFrame, header: str) -> dict[str
     values = pl.concat([numbers(table[name]).alias("rating") for name in names]).drop_nulls()
     if values.is_between(0, 1).all():
         low, high = 0, 1
-    elif (values < 0).any():
-        high = int(values.abs().ceil().cast(pl.Int64, strict=False).fill_null(1).sort()[-1])
-        low = -high
+    elif values.is_between(-1, 1).all():
+        low, high = -1, 1
     elif values.is_between(1, 9).all() and (values > _TOP_OF_SHORTER_SCALES).any():
         low, high = 1, 9
     else:

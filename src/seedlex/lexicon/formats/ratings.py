@@ -1,37 +1,25 @@
 """Columns of numbers: which are ratings, and how ratings become the weights of a dimension."""
 
-import re
-
 import polars as pl
 
 from seedlex.errors import InputError
-from seedlex.lexicon.columns import COLUMNS, LOG_ODDS, is_numeric, numbers
+from seedlex.lexicon.columns import is_numeric, numbers
 from seedlex.lexicon.formats import wide
 from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.formats.spelling import only_stems_as_wildcards
 from seedlex.lexicon.formats.unclear import NEUTRAL
+from seedlex.lexicon.formats.unused import further_columns
 from seedlex.lexicon.formats.word_list import named_pole
 from seedlex.lexicon.poles import by_sign
 from seedlex.tables import LINE
 from seedlex.tables.headers import plain
 
-_NO_RATING = re.compile(
-    r"\b(id|no|nr|num|number|index|idx|row|seq|rank|count|freq|frequency|n|total|sd|std|stddev|stdev|deviation|se"
-    r"|year|date|page|length|len|syllables|version|unnamed)\b"
-)
 _SENTIMENT_NAMES = ("polarity", "sentiment", "score", "value", "weight")
 DECIMALS = 6
 
 
 def rating_columns(table: pl.DataFrame) -> list[str]:
-    """The columns of numbers, other than ticks, serial numbers, and those that a name shows to be bookkeeping."""
-    names = [name for name in table.columns if name not in (*COLUMNS, LOG_ODDS, LINE)]
-    names = [name for name in names if not _NO_RATING.search(plain(name)) and is_numeric(table[name])]
-    return [name for name in names if not wide.is_ticked(table[name]) and not _is_serial(numbers(table[name]))]
-
-
-def _is_serial(values: pl.Series) -> bool:
-    return values.count() > 2 and bool((values.drop_nulls().diff().drop_nulls() == 1).all())
+    return [name for name in further_columns(table) if is_numeric(table[name]) and not wide.is_ticked(table[name])]
 
 
 def is_signed(cells: pl.Series) -> bool:
@@ -89,8 +77,7 @@ def scale_question(
     values = numbers(cells)
     centring = source.recipe(**with_midpoint, midpoint=NEUTRAL)
     return InputError(
-        f"The ratings in {source.path} run from {values.min()!s} to {values.max()!s}, so it is not evident which are "
-        "negative.\n"
+        f"The ratings in {source.path} run from {values.min()!s} to {values.max()!s}, and their scale is not evident.\n"
         f"  If the scale has a neutral rating, name it: {centring}\n"
         f"  If the ratings are amounts: {source.recipe(**without)}"
     )

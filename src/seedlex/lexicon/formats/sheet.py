@@ -1,19 +1,19 @@
 """Tell the layouts of tables apart: our own, published ones, and the sheets that people make up."""
 
 from importlib import import_module
-from unicodedata import normalize
 
 import polars as pl
 
-from seedlex.errors import first_few, warn
+from seedlex.errors import warn
 from seedlex.lexicon.columns import COLUMNS, is_numeric
-from seedlex.lexicon.formats import chosen, headerless, liwc, native, published, ratings, unclear, wide
+from seedlex.lexicon.formats import chosen, headerless, liwc, native, published, ratings, unclear, unused, wide
 from seedlex.lexicon.formats.source import SEEDS, Source
 from seedlex.lexicon.formats.spelling import censored_as_literal, has_censored, without_respellings
 from seedlex.lexicon.formats.totals import without_totals
 from seedlex.lexicon.poles import by_sign, with_sentiment
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE, read_table
+from seedlex.tables.cells import name_key
 from seedlex.tables.headers import check_names, find_column, plain
 from seedlex.tables.sheets import BINARY_TABLES, TERM_NAMES, parted
 from seedlex.tables.streams import kind
@@ -65,7 +65,7 @@ def cells(source: Source, form: str = "table") -> pl.DataFrame:
         table = without_totals(source, _table_cells(source, form))
     if not find_column(table.columns, "status"):  # In our own layout, further columns are only carried along.
         check_names(table.columns, source.path)
-    if form == "columns":
+    if form in headerless.FORMS:
         return table
     expect = dict.fromkeys([*TERM_NAMES, *COLUMNS])
     return table.rename({found: name for name in expect if (found := find_column(table.columns, name))})
@@ -79,22 +79,20 @@ def _table_cells(source: Source, form: str) -> pl.DataFrame:
             return lists
     content = None if kind(source.path) in BINARY_TABLES else published.with_whole_header(source.content)
     named = [str(column) for column in options.columns if not chosen.is_number(column)]
-    expect = [] if form == "columns" else named or [*TERM_NAMES, *published.HEADER_NAMES]
+    expect = {"columns": [], "rows": ["category"]}.get(form, named or [*TERM_NAMES, *published.HEADER_NAMES])
     return read_table(source.path, expect=expect, numbered=True, headed=form == "columns", content=content)
 
 
 def is_native(table: pl.DataFrame) -> bool:
     """Whether each row is an entry, so that saving it in our layout loses nothing."""
-    if (
-        "term" not in table.columns
-        or wide.long_columns(table)
-        or (_lacks_standard_columns(table) and published.reader_of(table))
-    ):
+    if "term" not in table.columns or wide.long_columns(table):
         return False
-    marked = wide.category_columns(table)
-    # Under our own header, a few ticks are the user's notes. Categories leave no row and no column unmarked.
-    is_wide = len(marked) == table.width - 2 >= 2 and table.select(pl.coalesce(marked)).to_series().null_count() == 0
-    return not is_wide
+    if not _lacks_standard_columns(table):
+        return True
+    # Under our own header, ticks may be the user's notes. Categories are several, and leave no row blank.
+    ticked = [] if "category" in table.columns else wide.tick_columns(table)
+    is_wide = len(ticked) > 1 and wide.unmarked(table, ticked).is_empty()
+    return not is_wide and not published.reader_of(table)
 
 
 def _lacks_standard_columns(table: pl.DataFrame) -> bool:
@@ -104,6 +102,8 @@ def _lacks_standard_columns(table: pl.DataFrame) -> bool:
 def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     if source.options.form == "columns" and table.width > 1:
         return headerless.by_columns(table)
+    if source.options.form == "rows":
+        return headerless.by_rows(source, table)
     if source.options.are_about_columns and table.width > 1:
         return _one_spelling(source, _as_chosen(source, table))
     if is_native(table):
@@ -137,33 +137,34 @@ def _as_chosen(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     if not categories and not weights and options.midpoint is None:
         return _named(source, table, header)
     table = _with_censored(chosen.as_standard(table, header, "term"))
-    is_dimension_each = len(weights) > 1 or len(categories) > 1
-    if not categories and not is_dimension_each:
-        categories = [name for name in [_category_column(table)] if name and name not in weights]
-    if not weights and not is_dimension_each and not any(wide.is_ticked(table[name]) for name in categories):
+    if not categories and len(weights) < 2:
+        categories = [name for name in _category_columns(table)[:1] if name not in weights]
+    if not weights and len(categories) < 2 and not any(wide.is_ticked(table[name]) for name in categories):
         weights = [name for name in [_weight_column(table)] if name and name not in categories]
     if not weights and options.midpoint is not None and len(ratings.rating_columns(table)) == 1:
         weights = ratings.rating_columns(table)
     rows = chosen.read(source, table.drop_nulls("term"), categories, weights)
     if not weights:
-        _warn_of_unused_ratings(source, rows, header)
+        unused.report(source, ratings.rating_columns(rows), header)
     return rows
 
 
 def _own(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     """A table in our layout keeps all its columns. One that has no weights yet may have them under another name."""
-    if _lacks_standard_columns(table):
-        weight = _weight_column(table)
-        if weight and (_category_column(table) or ratings.is_signed(table[weight])):
-            log.info(f"{source.path}: the weights are its {weight!r}.")
-            table = table.with_columns(weight=pl.col(weight))
-        else:
-            _warn_of_unused_ratings(source, table, "term")
+    is_bare = _lacks_standard_columns(table)
+    weight = _weight_column(table) if is_bare else None
+    if weight and (_category_columns(table) or ratings.is_signed(table[weight])):
+        log.info(f"{source.path}: the weights are its {weight!r}.")
+        table = table.with_columns(weight=pl.col(weight))
+    elif "category" not in table.columns:
+        unused.report(source, _passed_over(table), "term")
+    elif is_bare:  # Beside `category`, the user's further words and ticks are notes.
+        unused.report(source, ratings.rating_columns(table), "term")
     return _with_category(table)
 
 
 def _named(source: Source, cells: pl.DataFrame, header: str) -> pl.DataFrame:
-    """A table whose column of terms had another name than ours."""
+    """A table that is not ours, in which `header` names the column of terms."""
     table = chosen.as_standard(cells, header, "term")
     if header == "dicterm":
         categories = [name for name in table.columns if name not in ("term", LINE)]
@@ -171,28 +172,38 @@ def _named(source: Source, cells: pl.DataFrame, header: str) -> pl.DataFrame:
         return without_respellings(entries, liwc.spellings)
     if columns := wide.long_columns(table):
         return wide.read_long(source, table, *columns)
-    weight, marked = _weight_column(table), wide.category_columns(table)
+    weight, named, ticked = _weight_column(table), _category_columns(table), wide.tick_columns(table)
+    is_lone_category = len(ticked) == 1 and not weight and not named and plain(ticked[0]) not in _CATEGORY_NAMES
+    is_wide = len(ticked) > 1 or is_lone_category
+    has_numbers = bool(weight or ratings.rating_columns(table))
     may_ask = source.options.form != SEEDS and not source.options.are_about_columns
-    if len(marked) > 1 or (marked and table.width == 3 and not weight):
-        if may_ask and ratings.rating_columns(table):
-            raise unclear.question(source, cells)
+    if may_ask and has_numbers and (is_wide or not (weight or named)):
+        raise unclear.question(source, cells)
+    if is_wide:
         is_nrc = header.startswith("english")
-        return wide.read(source, table.with_columns(literal(pl.col("term"))) if is_nrc else table, marked)
+        unused.report(source, [name for name in unused.further_columns(table) if name not in ticked + named], header)
+        return wide.read(source, table.with_columns(literal(pl.col("term"))) if is_nrc else table, ticked, named)
     if header in _LIST_NAMES and table.width > 2:
+        if any(name.startswith("column ") for name in table.columns[table.columns.index("term") :]):
+            raise unclear.question(source, cells, {"rows": headerless.FORMS["rows"]})
         table = table.with_columns(parted(pl.col("term"))).explode("term")
     table = _with_censored(table)
-    if weight:
-        return _weighted(source, table, header, weight)
-    if may_ask and ratings.rating_columns(table) and not _category_column(table):
-        raise unclear.question(source, cells)
-    _warn_of_unused_ratings(source, table, header)
-    return _with_category(table)
+    # Published weights often come with further measures, which deserve no warning.
+    unused.report(source, _passed_over(table, weight), header, say=log.info if weight else warn)
+    return _weighted(source, table, header, weight) if weight else _with_category(table)
+
+
+def _passed_over(table: pl.DataFrame, weight: str | None = None) -> list[str]:
+    """The further columns that may be meant as categories or weights. Beside categories, other words are notes."""
+    named = _category_columns(table)
+    if named:
+        names = [*named[1:], *wide.tick_columns(table), *ratings.rating_columns(table)]
+    else:
+        names = unused.further_columns(table)
+    return [name for name in names if name != weight]
 
 
 def _weighted(source: Source, table: pl.DataFrame, header: str, column: str) -> pl.DataFrame:
-    if others := [name for name in ratings.rating_columns(table) if name != column]:
-        recipe = source.recipe(term_column=header, weight_column=unclear.WEIGHTS)
-        log.info(f"{source.path}: the weights are its {column!r}, not {_listed(others)}. For another: {recipe}")
     rows = _with_category(table.rename({column: "weight"}))
     if "dimension" in with_sentiment(rows).columns or source.options.form == SEEDS:
         return rows
@@ -207,17 +218,6 @@ def _weighted(source: Source, table: pl.DataFrame, header: str, column: str) -> 
     return rows.with_columns(dimension=pl.lit(column))
 
 
-def _warn_of_unused_ratings(source: Source, table: pl.DataFrame, header: str) -> None:
-    if "weight" not in table.columns and (unused := ratings.rating_columns(table)):
-        categories = list(source.options.category_columns)
-        recipe = source.recipe(term_column=header, category_column=categories, weight_column=unclear.WEIGHTS)
-        warn(f"{source.path}: the numbers in {_listed(unused)} are not used. If they are weights: {recipe}")
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(first_few([repr(name) for name in names]))
-
-
 def _with_censored(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(censored_as_literal(pl.col("term"))) if has_censored(table["term"]) else table
 
@@ -229,19 +229,21 @@ def _weight_column(table: pl.DataFrame) -> str | None:
     return next((name for name in found if name and is_numeric(table[name])), None)
 
 
-def _category_column(table: pl.DataFrame) -> str | None:
-    if "category" in table.columns:
-        return "category" if table["category"].count() else None
-    found = (find_column(table.columns, alias) for alias in _CATEGORY_NAMES)
-    return next((name for name in found if name and not is_numeric(table[name])), None)
+def _category_columns(table: pl.DataFrame) -> list[str]:
+    """The columns whose header says that their cells name categories, the likeliest first."""
+    if "category" in table.columns and not table["category"].count():
+        return []
+    found = [name for alias in _CATEGORY_NAMES if (name := find_column(table.columns, alias)) and table[name].count()]
+    names = [name for name in found if not is_numeric(table[name]) and not wide.is_ticked(table[name])]
+    return ["category", *names] if "category" in table.columns else names
 
 
 def _with_category(table: pl.DataFrame) -> pl.DataFrame:
     """Without a category column, take one such as `label`, or else the signs of the weights."""
     if "category" in table.columns:
         return table
-    if name := _category_column(table):
-        return table.with_columns(category=pl.col(name))
+    if names := _category_columns(table):
+        return table.with_columns(category=pl.col(names[0]))
     if "weight" in table.columns and "dimension" not in table.columns and ratings.is_signed(table["weight"]):
         return by_sign(table)
     return table
@@ -254,7 +256,7 @@ def _one_spelling(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
         counts = rows.drop_nulls(name).group_by(name, maintain_order=True).agg(pl.len(), pl.first(LINE))
         renamed = {}
         for spelling, _, line in counts.sort("len", descending=True, maintain_order=True).iter_rows():
-            chosen = usual.setdefault(normalize("NFKC", spelling).casefold().strip(), spelling)
+            chosen = usual.setdefault(name_key(spelling), spelling)
             if chosen.strip() != spelling.strip():
                 source.report(line, f"the {name} {spelling!r} is read as {chosen!r}")
                 renamed[spelling] = chosen

@@ -21,7 +21,8 @@ def question(source: Source, table: pl.DataFrame, forms: dict[str, str] | None =
     lines = [
         f"The layout of {source.path} is not evident. Its columns begin:",
         *(f"  {line}" for line in first_few(listed)),
-        "Name the columns by their headers or, if there are none, by their numbers. Leave out what does not apply:",
+        "Name the columns by their headers or, if there are none, by their numbers.",
+        "Categories or weights may be in several columns. Leave out what does not apply:",
         f"  {source.recipe(**settings, midpoint=NEUTRAL)}",
     ]
     if forms:

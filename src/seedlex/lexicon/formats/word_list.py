@@ -14,6 +14,7 @@ from seedlex.tables.sheets import SEPARATOR, commas_part_terms, parted
 _NAMED_LIST = r"^\w[\w .&/-]{0,60}:\s+\S"  # food: soup, bread
 _READINGS = {
     "commas": "all are terms",
+    "rows": "each line is a category and then its terms",
     "list": "each line is one term",
     "table": "the commas part columns",
 }
@@ -60,7 +61,9 @@ def _split_at_commas(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.with_columns(category=parts[0], term=parts[1])
     elif form != "commas":
         are_separators = commas_part_terms(rows["term"])
-        if are_separators is None:
+        # Each of several lines may begin with its category, unless a comma at a line's end runs on to the next.
+        may_be_rows = are_separators and rows.height > 1 and not rows["term"].str.contains("[,;]$").any()
+        if are_separators is None or may_be_rows:
             raise InputError(
                 f"The commas in {source.path} may part terms, stand within phrases or part columns, as in "
                 f"{rows['term'].filter(rows['term'].str.contains(SEPARATOR))[0]!r:.80}. Say which:\n"
