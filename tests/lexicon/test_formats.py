@@ -106,6 +106,7 @@ def test_reads(tmp_path, name):
         ("a.dic", "%\n1\ta\n%\nfine\t1\n(didn't) like\t1\n(did not) like*\t1\n", "line 5: .* neighbouring.*line 6"),
         ("a.dicx", "DicTerm,a\nfine,X\n(didn’t) like,X\n", "line 3: .* neighbouring word"),
         ("a.dicx", "DicTerm,a\nfine,X\nlost,\n", "line 3: 'lost' has no category"),
+        ("a.csv", "term,a,b\nfine,y,n\nlost,,\n", "line 3: 'lost' has no category"),
         ("a.cat", "A\n\tFINE (1)\n\t@RULE [X NEAR Y] (1)\n", "line 3: .* is a rule"),
         ("a.yml", "a:\n  - fine\n  - wom?n\n", r"line 3: 'wom\?n' has the wildcard"),
         ("a.jsonl", '{"label": "A", "pattern": "fine"}\n{"label": "A", "pattern": [{"POS": "NOUN"}]}', "line 2"),
@@ -121,8 +122,7 @@ def test_what_is_left_out_is_reported_with_its_line(tmp_path, name, content, pro
 
 
 def test_ticks_in_our_own_file_are_the_users_columns(tmp_path):
-    with pytest.warns(SeedlexWarning, match="taken from 'checked', 'unsure'"):
-        lexicon = load(tmp_path, "a.csv", "term,checked,unsure\na,X,\nb,,X\nc,,\n")
+    lexicon = load(tmp_path, "a.csv", "term,category,checked,unsure\na,p,X,\nb,p,,X\nc,q,,\n")
     assert (len(lexicon), lexicon.table.columns[-2:], is_native(tmp_path / "a.csv")) == (3, ["checked", "unsure"], True)
 
 

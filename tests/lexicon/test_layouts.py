@@ -166,6 +166,7 @@ def test_scores_are_used(content):
         "word,label,warmth\na,p,y\nb,q,n\n",
         "word,warmth,joy,fear\na,high,1,0\nb,low,0,1\n",
         "word,topic,polarity\na,p,positive\nb,q,negative\n",
+        "Entry,Hostile,warmth\nA,Hostile,low\nB,Hostile,high\n",
         "word,label\na,1\nb,0\n",
     ],
 )

@@ -2,12 +2,13 @@
 
 import polars as pl
 
+from seedlex.lexicon.formats import unused
 from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.poles import SENTIMENT
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE
 from seedlex.tables.cells import name_key, name_keys, trimmed
-from seedlex.tables.headers import find_column
+from seedlex.tables.headers import find_column, plain
 from seedlex.text.terms import literal
 
 # The tag POS means a position, and Pstv and Ngtv are earlier, shorter lists.
@@ -22,24 +23,23 @@ _SCHEMA = pl.Schema({LINE: pl.Int64(), "entry": pl.String(), "tags": pl.List(pl.
 
 def fits(table: pl.DataFrame, header: str) -> bool:
     """Whether a sheet is the Inquirer's, or some columns cut from it."""
-    has_senses = table[header].str.contains(_SENSE).any()
-    return (header == "entry" or has_senses) and bool(_categories(table.drop(LINE, header)))
+    is_named = header == "entry" or table[header].str.contains(_SENSE).any()
+    return is_named and "category" not in table.columns and bool(_categories(table, header))
 
 
-def _categories(cells: pl.DataFrame) -> list[str]:
-    """A category's cells repeat its name. The augmented spreadsheet also has a row of counts."""
-    words = [name_keys(column.filter(_is_tag(column))) for column in cells]
-    return [keys.name for keys in words if 2 * (keys == name_key(keys.name)).sum() > len(keys)]
-
-
-def _is_tag(cells: pl.Series) -> pl.Series:
-    return trimmed(cells).str.contains(r"\p{L}")
+def _categories(table: pl.DataFrame, header: str) -> list[str]:
+    """A category's cells repeat its name. A row that repeats the whole header does not count."""
+    rows = table.filter(name_keys(table[header]) != name_key(header))
+    return [cells.name for cells in rows.drop(LINE, header) if name_key(cells.name) in name_keys(cells)]
 
 
 def read_sheet(source: Source, table: pl.DataFrame, header: str) -> pl.DataFrame:
     """The spreadsheets and inqtabs.txt, with a column for each category."""
-    names = _categories(table.drop(LINE, header))
-    tags = pl.concat_list(pl.when(_is_tag(table[name])).then(pl.lit(name)) for name in names)
+    names = _categories(table, header)
+    others = unused.further_columns(table.drop(header, *names))
+    unused.report(source, [name for name in others if plain(name) not in ("othtags", "othrtags", "defined")], header)
+    # The augmented spreadsheet also has a row of counts, which are no tags.
+    tags = pl.concat_list(pl.when(trimmed(table[name]).str.contains(r"\p{L}")).then(pl.lit(name)) for name in names)
     defined = find_column(table.columns, "defined")
     senses = table.select(
         LINE, entry=header, tags=tags.list.drop_nulls(), defined=pl.col(defined) if defined else pl.lit(None, pl.String)

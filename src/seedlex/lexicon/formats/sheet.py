@@ -89,9 +89,8 @@ def is_native(table: pl.DataFrame) -> bool:
         return False
     if not _lacks_standard_columns(table):
         return True
-    # Under our own header, ticks may be the user's notes. Categories are several, and leave no row blank.
-    ticked = [] if "category" in table.columns else wide.tick_columns(table)
-    is_wide = len(ticked) > 1 and wide.unmarked(table, ticked).is_empty()
+    # Beside a category, or in one column, ticks are the user's notes.
+    is_wide = "category" not in table.columns and len(wide.tick_columns(table)) > 1
     return not is_wide and not published.reader_of(table)
 
 

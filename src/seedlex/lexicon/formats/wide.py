@@ -38,14 +38,10 @@ def tick_columns(table: pl.DataFrame) -> list[str]:
     return names if any(values(table[name]).sum() for name in names) else []
 
 
-def unmarked(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-    """The rows that are blank in all these columns."""
-    return table.filter(pl.all_horizontal(True, *(trimmed(table[name]).is_null() for name in columns)))
-
-
 def read(source: Source, table: pl.DataFrame, ticked: Sequence[str], named: Sequence[str] = ()) -> pl.DataFrame:
     """Each `ticked` column is a category, and the cells of the `named` ones are further categories."""
-    for line, term in unmarked(table, [*named, *ticked]).select(LINE, "term").iter_rows():
+    is_blank = pl.all_horizontal(True, *(trimmed(table[name]).is_null() for name in [*named, *ticked]))
+    for line, term in table.filter(is_blank).select(LINE, "term").iter_rows():
         source.report(line, f"{term!r} has no category and is left out")
     parts = [table.clear().select(LINE, "term")]
     parts += [table.select(LINE, "term", category=trimmed(table[name])).drop_nulls("category") for name in named]
