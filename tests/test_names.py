@@ -8,7 +8,7 @@ import pytest
 import seedlex
 from seedlex import InputError, Lexicon, Matcher
 
-REVIEWS = pl.read_csv(Path(__file__).parents[1] / "examples" / "reviews.csv").head(120)
+REVIEWS = pl.read_csv(Path(__file__).parents[1] / "examples" / "reviews.csv").gather_every(3)
 
 
 def results(name):

@@ -62,3 +62,11 @@ def test_command(cli, tmp_path):
     assert "front desk" in seedlex.Lexicon.load(tmp_path / "list.csv")
     refused = cli("frequencies", corpus, "--min-words", 3, "--max-words", 2)
     assert refused.code == 2 and "3 to 2 words" in refused.err
+
+
+def test_every_name_is_a_group_and_commas_part_known_ones():
+    texts = pl.DataFrame(
+        {"text": ["soup soup", "bed bed", "soup bed", "van van"], "by": ["NA", "EU", "NA, EU", "Paris, TX"]}
+    )
+    found = seedlex.frequencies(texts, by="by", max_words=1, size=1, language="en")
+    assert found.select("by", "term", "count").rows() == [("EU", "bed", 3), ("NA", "soup", 3), ("Paris, TX", "van", 2)]

@@ -1,10 +1,14 @@
-from seedlex.language import is_content
+from seedlex.language import identify_language, is_content
 from seedlex.text.corpus import Corpus
 
 
 def content(text):
     vocabulary = Corpus.from_texts([text]).vocabulary
-    return {token for token, kept in zip(vocabulary.tokens, is_content(vocabulary), strict=True) if kept}
+    return {
+        token
+        for token, kept in zip(vocabulary.tokens, is_content(vocabulary, identify_language([text])), strict=True)
+        if kept
+    }
 
 
 def test_modals_and_adverbs_are_content():

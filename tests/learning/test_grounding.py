@@ -155,6 +155,7 @@ class TestLabels:
 
     def test_coded_texts_need_not_be_in_the_corpus(self, learner):
         extra = pl.DataFrame({"text": combined("The|Our|My", "bed|room|shower", "was there."), "labels": "restaurant"})
+        extra = pl.concat([extra, pl.DataFrame({"text": combined("The|My", "van|phone", "broke."), "labels": "none"})])
         before, after = (
             Matcher(learner.learn(FOOD, labels=labels)).classify(["The shower"]) for labels in (None, extra)
         )

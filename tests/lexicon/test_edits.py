@@ -66,13 +66,13 @@ def test_a_file_that_cannot_be_read_is_not_written_over(tmp_path, content):
 
 def relearned(weight, terms="kind nice warm cool fair"):
     shared = {"category": "warm", "dimension": "tone", "weight": weight, "log_odds": weight, "status": "learned"}
-    rows = [{"term": term, **shared} for term in terms.split()]
+    rows = [{"term": term, "evidence": "near kind", **shared} for term in terms.split()]
     rows.append({"term": "rude", "category": "cold", "dimension": "tone", "weight": -1, "status": "seed"})
     return finish_learning(Lexicon(rows).with_language("en"), Lexicon([]))
 
 
 def changed(lexicon, term, /, **cells):
-    return Lexicon(row | cells if row["term"] == term else row for row in lexicon.table.to_dicts())
+    return Lexicon((row | cells if row["term"] == term else row for row in lexicon.table.to_dicts()), run=lexicon.run)
 
 
 def test_changes_by_hand_survive_every_later_run_and_other_cells_are_renewed():
@@ -80,7 +80,8 @@ def test_changes_by_hand_survive_every_later_run_and_other_cells_are_renewed():
     lexicon = changed(lexicon, "nice", log_odds=0.0)
     lexicon = changed(lexicon, "cool", category="cold", weight=-0.5)
     lexicon = changed(lexicon, "warm", term="warm*")
-    lexicon = Lexicon([*lexicon.table.to_dicts(), {"term": "curt", "category": "cold", "status": "seed", "count": 3}])
+    typed = {"term": "curt", "category": "cold", "status": "seed", "count": 3}
+    lexicon = Lexicon([*lexicon.table.to_dicts(), typed], run=lexicon.run)
     for weight in 0.6, 0.7, 0.8:
         lexicon = with_edits(relearned(weight, "kind nice cool new"), lexicon)
         assert lexicon.table.select("term", "category", "status", "weight", "log_odds").rows() == [

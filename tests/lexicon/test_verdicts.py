@@ -4,7 +4,8 @@ import pytest
 from seedlex import Lexicon, Matcher
 from seedlex.errors import InputError, SeedlexWarning
 from seedlex.lexicon.columns import BASE_TERM, COLUMNS, STATUSES
-from seedlex.lexicon.verdicts import VERDICTS, judge
+from seedlex.lexicon.verdicts import VERDICTS
+from seedlex.workbench.editor import cleared, judge, reviewable
 
 
 @pytest.fixture
@@ -33,9 +34,10 @@ def test_only_matching_rows_are_exported(one_of_each, tmp_path):
 @pytest.mark.parametrize("verdict", VERDICTS)
 def test_a_verdict_changes_only_the_status_and_can_be_taken_back(one_of_each, verdict):
     table = one_of_each.table.filter(~pl.col("term").is_in(VERDICTS))
-    judged = judge(judge(table, pl.lit(True), "rejected"), pl.lit(True), verdict)
-    assert judged.select(*COLUMNS).equals(table.with_columns(status=pl.lit(verdict)))
-    assert judge(judged, pl.lit(True), None).select(*COLUMNS).equals(table)
+    everything = pl.Series([True] * table.height)
+    judged = judge(judge(Lexicon(reviewable(Lexicon(table))), everything, "rejected"), everything, verdict)
+    assert judged.table.select(*COLUMNS).equals(table.with_columns(status=pl.lit(verdict)))
+    assert cleared(judged, everything).select(*COLUMNS).equals(table)
 
 
 def test_log_odds_and_language_are_written_only_when_used(tmp_path):
@@ -54,6 +56,5 @@ def test_a_slip_among_log_odds_is_reported():
 
 @pytest.mark.parametrize(("verdict", "found"), [(None, []), ("accepted", ["star wars"]), ("dropped", ["wars"])])
 def test_a_learners_exclusion_shields_until_a_person_overrules_it(verdict, found):
-    rows = [{"term": "wars", "status": "seed"}, {"term": "star wars", "status": "excluded"}]
-    table = judge(Lexicon(rows).table, pl.col("term") == "star wars", verdict)
-    assert [match.term for match in Matcher(Lexicon(table)).find("star wars")] == found
+    rows = [{"term": "wars", "status": "seed"}, {"term": "star wars", "status": verdict or "excluded"}]
+    assert [match.term for match in Matcher(Lexicon(rows)).find("star wars")] == found

@@ -134,3 +134,19 @@ def test_a_chinese_text_is_not_doubted_for_its_opening_mark(opening, monkeypatch
     matcher = Searcher(Lexicon.from_terms(["干净"])).for_corpus(text_batches(["我们的房间很干净。"]))[0]
     monkeypatch.setattr(languages, "identify_language", lambda *_: pytest.fail("The text was identified on its own."))
     assert matcher.match([f"{opening}房间干净"])["text"].to_list() == ["干净"]
+
+
+@pytest.mark.parametrize(
+    ("first", "most", "text"),
+    [
+        (["The room was clean and the staff were kind."] * 12, "Zimmer und Frühstück {}", "Zimmer nie super"),
+        (["The room was clean and the staff were kind."] * 300, "Das Zimmer {} war gut.", "Zimmer nie super"),
+        (["Rummet var rent och personalen var mycket trevlig hela tiden."] * 3, "nice room {}", "never super"),
+        (["Das Zimmer war sauber und wir kommen wieder."] * 3, "ok", "never super"),
+    ],
+)
+def test_the_first_rows_do_not_decide(first, most, text):
+    lexicon = Lexicon.from_terms({"super": 1, "mies": -1})
+    for count in 3 * len(first), 3000:
+        texts = [*first, *(most.format(number) for number in range(count)), text]
+        assert Matcher(lexicon).score(texts)["sentiment"][-1] < 0

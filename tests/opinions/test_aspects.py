@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import seedlex
 from seedlex import Lexicon, SeedlexError
 from seedlex.learning.seeds import PRESETS
-from seedlex.lexicon.proposals import as_proposed
+from seedlex.lexicon.regrowing import as_proposed
+from seedlex.opinions.aspects.columns import with_ratings
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.opinion_learning import learn_pairs
 from seedlex.opinions.aspects.reader import AspectReader
@@ -284,7 +285,7 @@ def test_one_command_from_reviews_to_findings(cli, tmp_path):
 def test_pairs_are_learned_from_their_company():
     texts = ["The beer was cold and great."] * 9 + ["The soup was cold and dirty.", "The soup was too cold."] * 2
     reader = AspectReader(Lexicon.from_terms(["beer", "soup"]), OPINIONS, AspectGrammar.load("en", None))
-    pairs = learn_pairs(reader, list(batches.text_batches(texts)), None)
+    pairs = learn_pairs(reader, list(with_ratings(batches.text_batches(texts), None)))
     assert pairs.select("term", "aspect", "category").rows() == [
         ("cold beer", "beer", "positive"),
         ("cold soup", "soup", "negative"),
@@ -319,7 +320,7 @@ def test_a_wish_for_a_faint_word_of_praise_is_a_complaint():
 def test_saving_again_keeps_only_what_a_person_wrote(tmp_path, caplog):
     def learned(**groups):
         rows = [{"term": term, "weight": -1, "status": "learned", "group": group} for term, group in groups.items()]
-        return Lexicon(as_proposed(Lexicon(rows).table, ["aspect", "group"]), run={})
+        return as_proposed(Lexicon(rows, run={"themes": True}), ["aspect", "group"])
 
     def saved(**groups):
         return dict(learned(**groups).save(path).table.select("term", "group").rows())

@@ -13,6 +13,7 @@ The texts are model-written, from `examples/reviews.csv`, and the codes are mode
 import csv
 import io
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -48,9 +49,15 @@ def printed(result, *columns):
 @pytest.mark.parametrize("name", ["learned.csv", "aspects.csv", "opinions.csv"])
 def test_every_cell_and_the_run_record_come_back(tmp_path, name):
     seedlex.Lexicon.load(name).save(tmp_path / name)
-    assert cells(tmp_path / name) == cells(HERE / name)
-    records = [json.loads((folder / f"{name}.run.json").read_bytes()) for folder in (HERE, tmp_path)]
-    assert records[0] == records[1]
+    rows = cells(HERE / name)
+    packed = [row.pop("proposed_as") for row in rows]
+    assert cells(tmp_path / name) == rows
+    before, after = (json.loads((folder / f"{name}.run.json").read_bytes()) for folder in (HERE, tmp_path))
+    proposed = list(csv.DictReader(after.pop("proposed")))
+    assert before == after
+    fields = "weight", "confidence", "log_odds", "category", "term"
+    assert [[row[field] for field in fields] for row in proposed] == [cell.split("|")[1:] for cell in packed if cell]
+    assert [row["status"] for row in proposed] == [re.match("[a-z]+", cell)[0] for cell in packed if cell]
 
 
 def test_matches():

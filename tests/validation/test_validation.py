@@ -121,7 +121,12 @@ def test_a_sample_in_its_own_table_gives_what_a_column_with_blanks_does():
 
 
 def test_codes_that_are_no_random_sample_are_pointed_out():
-    texts = pl.DataFrame({"text": ["tax war"] * 30 + ["hello"] * 70, "code": ["economy|defense"] * 30 + [None] * 70})
+    texts = pl.DataFrame(
+        {
+            "text": ["tax war"] * 30 + ["hello"] * 70,
+            "code": ["economy|defense", "economy", "defense"] * 10 + [None] * 70,
+        }
+    )
     with pytest.warns(SeedlexWarning, match="do not look like a random sample"):
         assert "write none" in judge(texts=texts).html()
 

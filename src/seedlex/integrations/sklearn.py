@@ -104,10 +104,11 @@ def _class_names(classes: NDArray[Any], lexicon: Lexicon) -> list[str]:
     names, categories = [str(each) for each in classes], lexicon.categories
     if not categories:
         return names
-    codes = read_codes(pl.Series("y", [[name] for name in names]), categories)
-    if any(each.any() for each in codes.members):
-        return [next((each.name for each in codes.members if each[row]), name) for row, name in enumerate(names)]
     signs = [named_sign(name) for name in names]
+    if set(signs) != {1, -1} or any(name_key(name) in map(name_key, categories) for name in names):
+        codes = read_codes(pl.Series("y", [[name] for name in names]), categories)
+        if any(each.any() for each in codes.members):
+            return [next((each.name for each in codes.members if each[row]), name) for row, name in enumerate(names)]
     said = answers(pl.Series(names)).to_list()
     if np.issubdtype(classes.dtype, np.number):
         said = [False, True]  # classes are sorted

@@ -8,7 +8,7 @@ import threading
 import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -158,24 +158,24 @@ def _looks_foreign(text: str, expected: str | None) -> bool:
     return _count_foreign_words(words, _leading_language(words, expected)) >= min(_FEW_FOREIGN_WORDS, len(words))
 
 
-def _pooled_votes(texts: list[str], expected: str | None, likely: str | None) -> list[str]:
-    """The votes of texts that say too little one by one."""
+def _pooled_votes(texts: list[str], expected: str | None, likely: str | None, voted: Container[str]) -> list[str]:
+    """The votes of texts that say too little one by one. `voted` are the languages of the others."""
     pooled = " ".join(dict.fromkeys(texts))
     if (code := _by_common_words(pooled, expected, likely)) != UNDETERMINED:
         return [code] * len(texts)
     # Among English texts, one without foreign letters or words is nearly always slang or a list of names.
     looks_foreign = sum(_looks_foreign(text, expected) for text in texts) >= _FEW_FOREIGN_TEXTS * len(texts)
     if not (looks_foreign or likely) and (expected == ENGLISH or len(pooled) < _SHORT_TEXT):
-        return []
+        return [UNDETERMINED] * len(texts)
     # The classifier knows running text, and is unsure of a list of terms. There, the English dictionary decides first.
     words = _words(pooled)
     is_list = len(texts) > 1 and all(text.count(" ") < _TERM_WORDS for text in texts)
     if is_list and 2 * sum(is_known(word, ENGLISH) for word in words) > len(words):
         return [ENGLISH] * len(texts)
     code, probability = _classify(pooled, expected or likely)
-    is_confirmed = is_list or code in (expected, likely) or code in _marked_languages(words)
+    is_confirmed = is_list or code in (expected, likely) or code in voted or code in _marked_languages(words)
     if probability < (_PLAUSIBLE if is_confirmed else _SURE):
-        return []
+        return [UNDETERMINED] * len(texts)
     if code == ENGLISH or len(texts) == 1:
         return [code] * len(texts)
     # A few foreign texts can carry the pool, so each text chooses between its language and English.
@@ -194,8 +194,8 @@ def identify_language(
     votes = Counter(code for code in codes if code != UNDETERMINED)
     unclear = [text for text, code in zip(sample, codes, strict=True) if code == UNDETERMINED]
     if unclear and 2 * max(votes.values(), default=0) <= len(sample):
-        votes.update(_pooled_votes(unclear, expected, likely))
-    return max(votes, key=lambda code: (votes[code], code == ENGLISH), default=UNDETERMINED)
+        votes.update(_pooled_votes(unclear, expected, likely, votes))
+    return max(votes, key=lambda code: (votes[code], code == ENGLISH, code != UNDETERMINED), default=UNDETERMINED)
 
 
 def state_language(code: str) -> None:

@@ -101,10 +101,11 @@ def _without_markers(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _check_statuses(table: pl.DataFrame, path: Path | None) -> None:
     """Only the status tells a learned lexicon's hints from its terms."""
-    has_hints = (
-        is_number_column(table, LOG_ODDS) and (table[LOG_ODDS].filter(table["evidence"].is_not_null()) < 0).any()
-    )
-    if table["status"].count() == 0 and (has_hints or BASE_TERM in table["term"]):
+    has_log_odds = is_number_column(table, LOG_ODDS)
+    if table["status"].count() or not (path or has_log_odds):
+        return
+    has_hints = has_log_odds and (table[LOG_ODDS].filter(table["evidence"].is_not_null()) < 0).any()
+    if has_hints or BASE_TERM in table["term"]:
         raise InputError(
             f"{path or 'The lexicon'} was learned and has lost its column 'status', so its hints and rejected terms "
             "would match. Put the column back, or keep only the rows whose status was seed, learned or accepted."

@@ -86,7 +86,7 @@ class Lexicon:
 
         Args:
             encoding: for a file that is not UTF-8.
-            form: the file's format, such as `"table"`, `"columns"`, `"list"`, `"commas"` or `"dic"`.
+            form: the file's format, such as `"table"`, `"columns"`, `"rows"`, `"list"`, `"commas"` or `"dic"`.
             term_column: the column of terms, by its name or its number from 1.
             category_column: the column of categories, or several columns of ticks that are a category each.
             weight_column: the column of weights or ratings, or several that are a dimension each.
@@ -132,7 +132,10 @@ class Lexicon:
             return rows
         # The poles of a dimension are one scale, on which a term has one place.
         scale = pl.when(pl.col("dimension").is_null()).then("category")
-        is_overruled = verdicts.is_proposal() & verdicts.is_chosen().any().over("#key", "dimension", scale)
+        is_learners = pl.col("evidence").is_not_null() | (pl.col("status") == "hint")
+        is_overruled = (
+            is_learners & verdicts.is_proposal() & verdicts.is_chosen().any().over("#key", "dimension", scale)
+        )
         status = pl.when(is_overruled).then(pl.lit("dropped")).otherwise("status")
         return rows.with_columns(self.keys.alias("#key")).with_columns(status=status).drop("#key")
 

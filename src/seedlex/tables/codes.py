@@ -16,6 +16,7 @@ from seedlex.tables.ratings import RatingScale, are_ratings
 MOST_CATEGORIES = 500  # more names are no codes, but free text or ids
 _NONE = ("none", "-")
 _UNDECIDED = r"^(\?+|\.)$"  # a coder's shrug, and the empty cell of SPSS and Stata
+_SHORTEST_ABRIDGED = 3  # letters, as in "pos"
 _SHORTEST_TYPO = 5  # letters; shorter names, such as "tax" and "taxi", differ by one on purpose
 
 
@@ -61,6 +62,8 @@ class Codes:
     def check_contrast(self) -> None:
         if not self.is_coded.any():
             raise InputError(f"The column {self.column!r} holds no codes: every cell is blank.")
+        if self.kind is CodeKind.RATINGS and not self.has_contrast():
+            raise InputError(f"Every rating in the column {self.column!r} is the same, so it tells no texts apart.")
         if not self.has_contrast():
             raise InputError(
                 f"{self.summary()} So all coded texts are alike. A blank cell is a text that nobody coded: "
@@ -161,14 +164,10 @@ def _refuse_lookalikes(column: str, names: dict[str, str], categories: dict[str,
     bare = {key: _letters(key) for key in (*names, *categories)}
     for key, name in reversed(names.items()):
         for other, category in categories.items():
-            is_abridged = other not in used and (bare[other].startswith(bare[key]) or bare[key].startswith(bare[other]))
+            short, long = sorted((bare[key], bare[other]), key=len)
+            is_abridged = other not in used and len(short) >= _SHORTEST_ABRIDGED and long.startswith(short)
             is_part = other in (part.strip() for part in key.split(","))
-            if (
-                key != other
-                and bare[key]
-                and bare[other]
-                and (is_abridged or is_part or _are_alike(bare[key], bare[other]))
-            ):
+            if key != other and short and (is_abridged or is_part or _are_alike(short, long)):
                 raise InputError(
                     f"The column {column!r} holds {name!r}, which is much like the category {category!r}. If it means "
                     "that, spell the two alike, with ; between a cell's names. If not, give it a name that is plainly "
@@ -181,9 +180,8 @@ def _letters(key: str) -> str:
     return re.sub(r"[\u0300-\u036f]|(?<=\w)[ .-]+(?=[^\W\d])|\.$", "", unicodedata.normalize("NFD", key))
 
 
-def _are_alike(first: str, second: str) -> bool:
+def _are_alike(short: str, long: str) -> bool:
     """The same but for a plural ending, one letter more, or two letters that changed places."""
-    short, long = sorted((first, second), key=len)
     if long in (short, f"{short}s", f"{short}es", f"{short.removesuffix('y')}ies"):
         return True
     if len(long) < _SHORTEST_TYPO or len(long) > len(short) + 1 or long[0] != short[0]:
