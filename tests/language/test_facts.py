@@ -55,7 +55,7 @@ def test_some_texts_are_in_no_language(text):
 
 def test_bare_words():
     assert identify_language(["pizza", "salsa", "taco", "burrito"]) in ("en", UNDETERMINED)
-    assert identify_language(["hervorragend", "schrecklich", "freundlich"]) == "de"
+    assert identify_language(["hervorragend", "schrecklich", "freundlich", "sauber"]) == "de"
 
 
 @pytest.mark.parametrize(

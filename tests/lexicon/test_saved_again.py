@@ -17,7 +17,7 @@ def learned(shift=0.0):
         return {"term": term, "category": category, "dimension": "tone", "status": status, **cells}
 
     rows = [row(f"good{number}", "warm", 1.111 + shift + number / 7) for number in range(150)]
-    rows += [row("but", "warm", 0.123, "hint", -2.5), row("rude", "cold", -1.234), row("curt", "cold", -0.777)]
+    rows += [row("staff", "warm", 0.123, "hint", -2.5), row("rude", "cold", -1.234), row("curt", "cold", -0.777)]
     rows.append({"term": "(any text)", "category": "warm", "status": "base", "log_odds": -2.0})
     return finish_learning(Lexicon(rows, run={"method": "fusion"}).with_language("en"), Lexicon([]))
 
@@ -114,14 +114,14 @@ def test_a_turned_weight_counts_and_needs_the_record(path):
 
 @pytest.mark.parametrize(("category", "sign"), [("warm", 1), ("cold", -1)])
 def test_a_typed_row_outranks_a_hint(path, category, sign):
-    edit(path, typed(term="But", category=category))
-    assert Matcher(path).score(["but"])["tone"].item() == sign
-    assert Matcher(path).classify(["but"])[category].item() > 0.5
+    edit(path, typed(term="Staff", category=category))
+    assert Matcher(path).score(["staff"])["tone"].item() == sign
+    assert Matcher(path).classify(["staff"])[category].item() > 0.5
 
 
 def test_an_accepted_hint_counts_for_its_category(path):
-    edit(path, with_cells("but", status="accepted"))
-    assert Matcher(path).classify(["but"])["warm"].item() > 0.5
+    edit(path, with_cells("staff", status="accepted"))
+    assert Matcher(path).classify(["staff"])["warm"].item() > 0.5
 
 
 @pytest.mark.parametrize("kept", ["term == term", "status != 'base'"])

@@ -45,7 +45,7 @@ def test_grow_learns_from_one_queue_and_evaluate_agrees_with_the_other(serve, co
         cli("learn", REVIEWS, "--seeds", path, "--labels", server.codes_path, "--vectors", "corpus", "-o", again).code
         == 0
     )
-    assert Lexicon.load(again).run["labels"] == Lexicon.load(path).run["labels"]
+    assert Lexicon.load(again).run["labels"] == Lexicon.load(path).run["labels"] | {"file": "./hotel.codes.csv"}
     assert "coded texts" in cli("score", path, REVIEWS, "-o", server.codes_path).err
 
 

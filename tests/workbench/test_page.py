@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import seedlex
+from seedlex.lexicon.regrowing import as_proposed
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -163,9 +164,18 @@ def test_accepting_the_rest_leaves_the_rejections(serve, visit, path, saved, sel
 
 def test_grow_marks_what_came_and_went_and_keeps_the_earlier_estimate(serve, visit, tmp_path, saved):
     path = tmp_path / "grown.csv"
-    table = seedlex.learn(REVIEWS, {"room": ["bed", "shower", "bathroom"]}, size=4, vectors="corpus").save(path).table
-    with path.open("a") as file:
-        file.writelines(f"{term},room,,1,0.9,learned,1,like bed\n" for term in ("the", "and", "was", "we"))
+    lexicon = seedlex.learn(REVIEWS, {"room": ["bed", "shower", "bathroom"]}, size=4, vectors="corpus")
+    table = lexicon.table
+    cells = {
+        "category": "room",
+        "weight": 1,
+        "confidence": 0.9,
+        "status": "learned",
+        "count": 1,
+        "evidence": "like bed",
+    }
+    junk = [{"term": term, **cells} for term in ("the", "and", "was", "we")]
+    as_proposed(seedlex.Lexicon([*table.to_dicts(), *junk], run=lexicon.run)).save(path)
     page = visit(serve(path, REVIEWS))
     press(page, "s", "a", "r", "s", "g")
     expect(page.locator("#toast")).to_contain_text("Grown:")

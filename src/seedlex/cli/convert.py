@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
         "--from",
         dest="source_form",
         metavar="FORMAT",
-        help="table, columns or rows (a category's name, then its terms), list, commas, or a program's format, such as dic",
+        help="table, columns or rows (each name, then its terms), list, commas, or a program's format, such as dic",
     )
     layout.add_argument("--term-column", metavar="COLUMN", help="the column of terms: its name, or its number from 1")
     layout.add_argument(

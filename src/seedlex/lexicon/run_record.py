@@ -6,6 +6,7 @@ from typing import Any
 
 from seedlex.errors import InputError, warn
 from seedlex.tables import atomic_write, read_text
+from seedlex.tables.output import write_lock
 
 RECORD_FORMAT = 1
 SPOT_CHECKS = "spot_checks"  # the review page's estimates of precision, which outlive the run that they are of
@@ -53,5 +54,6 @@ def write_run(run: dict[str, Any] | None, lexicon_path: Path) -> None:
     if isinstance(labels := run.get("labels"), dict) and isinstance(labels.get("file"), str):
         run = {**run, "labels": {**labels, "file": _portable(labels["file"], lexicon_path.parent)}}
     text = json.dumps({"record_format": RECORD_FORMAT, **run, **models}, indent=2, ensure_ascii=False, default=str)
-    with atomic_write(run_path(lexicon_path)) as temporary:
+    # The lock spares it the check for a person's work, for which its proposals could pass.
+    with write_lock(run_path(lexicon_path)), atomic_write(run_path(lexicon_path)) as temporary:
         temporary.write_bytes(f"{text}\n".encode(errors="replace"))

@@ -57,7 +57,7 @@ class Codes:
     def has_contrast(self) -> bool:
         """Whether the coded texts differ. Otherwise they can neither teach nor test anything."""
         columns = self.members.get_columns() if self.ratings is None else [self.ratings]
-        return any(column.drop_nulls().n_unique() > 1 for column in columns)
+        return any(column.alias("code").drop_nulls().n_unique() > 1 for column in columns)
 
     def check_contrast(self) -> None:
         if not self.is_coded.any():
