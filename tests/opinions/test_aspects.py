@@ -331,7 +331,7 @@ def test_saving_again_keeps_only_what_a_person_wrote(tmp_path, caplog):
     assert saved(leaked="drips", tiny="small", rude=None) == {"leaked": "drips", "tiny": "small", "rude": None}
     assert "Kept" not in caplog.text
 
-    path.write_text(path.read_text("utf-8").replace(",drips,", ",wet,").replace(",small,", ",,"), "utf-8")
+    path.write_text(path.read_text("utf-8").replace(",drips", ",wet").replace(",small", ","), "utf-8")
     for _ in range(2):
         assert saved(leaked="leaks", tiny="small", rude="curt") == {"leaked": "wet", "tiny": None, "rude": "curt"}
     assert caplog.text.count("notes on 2 rows") == 2
