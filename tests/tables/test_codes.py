@@ -26,7 +26,8 @@ def members(cells, *categories):
         [1, 0, None],
         [1.0, 0.0, float("nan")],
         ["1.0", "0.0", ""],
-        ["1,00", "0,00", ""],
+        ["1,00", ",00", ""],
+        ["1e0", "0.000", ""],
         [True, False, None],
         ["Yes", "no", "?"],
         ["x", "none", ""],
@@ -65,7 +66,7 @@ def test_yes_and_no_speak_of_the_category_that_names_the_column():
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
-        (["4", "2,5", "?"], [4, 2.5, None]),
+        (["４", "2,5", "?"], [4, 2.5, None]),
         (["8/10", "4/5", "3 out of 10"], [8, 8, 3]),
         (["4 stars", "1 star", "2/5"], [4, 1, 2]),
         (["0", "1", "1", "−1"], [0, 1, 1, -1]),
@@ -94,6 +95,7 @@ def test_the_first_scale_holds_for_later_batches():
         (["1", "5", "4", "good"], [], "ratings, but also 'good'"),
         (["1", "5", "4", "none"], [], "ratings, but also 'none'"),
         (["4", "4/5", "8/10"], [], "bare numbers"),
+        ([{"name": "hotel"}], [], "holds objects"),
         (["1,200", "850"], [], "thousands"),
         (["x", None, "x"], ["hotel"], "all coded texts are alike"),
         (["hotel", None], [], "all coded texts are alike"),

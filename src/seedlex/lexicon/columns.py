@@ -7,7 +7,7 @@ import polars as pl
 
 from seedlex.errors import MOST_NAMED, InputError, first_few
 from seedlex.tables import LINE
-from seedlex.tables.cells import is_marker
+from seedlex.tables.cells import is_marker, name_keys
 from seedlex.tables.headers import find_column
 from seedlex.text.terms import term_keys
 
@@ -139,8 +139,8 @@ def language_of(table: pl.DataFrame) -> str | None:
     if LANGUAGE not in table.columns:
         return None
     codes = table[LANGUAGE].drop_nulls()
-    is_shared = codes.n_unique() == 1 and 2 * len(codes) >= table.height
-    return codes[0] if is_shared and re.fullmatch("[a-z]{2}", codes[0]) else None
+    is_shared = name_keys(codes.unique()).n_unique() == 1 and 2 * len(codes) >= table.height
+    return next((code for code in codes.unique() if re.fullmatch("[a-z]{2}", code)), None) if is_shared else None
 
 
 def with_language(table: pl.DataFrame, code: str) -> pl.DataFrame:

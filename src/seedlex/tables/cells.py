@@ -37,4 +37,6 @@ def name_key(name: str) -> str:
 def answers(cells: pl.Series) -> pl.Series:
     """True for a yes, False for a no, and null for anything else."""
     meanings = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
-    return name_keys(cells).replace_strict(meanings, default=None, return_dtype=pl.Boolean)
+    keys = name_keys(cells)
+    numbers = keys.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)  # SPSS writes 0 as ,00
+    return stripped(numbers).fill_null(keys).replace_strict(meanings, default=None, return_dtype=pl.Boolean)

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from seedlex.errors import InputError
 from seedlex.tables.cells import name_keys, stripped
 
 _BRACKETED = r"^\[(.*)\]$"  # a list as pandas and JSON write it into one cell
@@ -27,6 +28,8 @@ def label_cells(values: Iterable[Any]) -> pl.Series:
 def label_lists(cells: pl.Series) -> pl.Series:
     """Each cell as a list of names. It is null for a blank cell, and empty for an empty list."""
     if cells.dtype.is_nested():
+        if not isinstance(cells.dtype, pl.List | pl.Array) or cells.explode().dtype.is_nested():
+            raise InputError(f"The column {cells.name!r} holds objects. A cell must hold a name, or a list of names.")
         text = cells.cast(pl.List(pl.String)).list.join(";")
     else:
         text = stripped(cells)

@@ -41,8 +41,8 @@ def are_ratings(cells: pl.Series) -> pl.Series:
 
 def _parts(cells: pl.Series) -> list[pl.Series]:
     """Each rating's value, and the top of its scale if it names one."""
-    text = trimmed(cells).str.replace(",", ".", literal=True).str.replace("−", "-")
-    return text.str.extract_groups(_RATING).struct.unnest().cast(pl.Float64).get_columns()
+    text = trimmed(cells).str.normalize("NFKC").str.replace(",", ".", literal=True).str.replace("−", "-")
+    return text.str.extract_groups(_RATING).struct.unnest().cast(pl.Float64, strict=False).get_columns()
 
 
 def _check_commas(text: pl.Series) -> None:
