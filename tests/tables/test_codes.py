@@ -117,3 +117,7 @@ def test_the_summary_says_what_was_read():
     assert summary == "Read 'code' as categories: joy 2, fear 1, none 2 (other), uncoded 1."
     assert read(["y", "n", "n"]).summary() == "Read 'code' as yes or no: yes 1, no 2, uncoded 0."
     assert read([1, 5, None]).summary() == "Read 'code' as ratings: 2 from 1 to 5, uncoded 1."
+
+
+def test_a_letter_among_letters_is_a_name():
+    assert list(members(["M", "F", "M"])) == ["M", "F"]

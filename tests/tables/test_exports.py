@@ -93,3 +93,17 @@ def test_a_nexis_download_is_refused_by_name(tmp_path, content):
     for path in tmp_path / "a.txt", tmp_path:
         with pytest.raises(InputError, match="Nexis download"):
             texts(path)
+
+
+def test_a_table_is_not_cut_into_paragraphs(tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,One.\n")
+    with pytest.raises(InputError, match="is a table"):
+        list(read_corpus(tmp_path / "a.csv", read_as="paragraphs"))
+
+
+def test_a_whole_twitter_archive_is_refused_by_name(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/tweets.js").write_text("window.YTD.tweets.part0 = []")
+    (tmp_path / "fonts.txt").write_text("No tweet.")
+    with pytest.raises(InputError, match=r"Twitter archive.*data/tweets\.js"):
+        list(read_corpus(tmp_path))

@@ -2,8 +2,10 @@
 
 import polars as pl
 
-YES = ("1", "true", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "verdadero", "ja", "oui", "sí")
-NO = ("0", "false", "no", "n", "falsch", "faux", "falso", "nein", "non")
+_CHECK_MARKS = ("✓", "✔", "✔️", "✅")
+_CROSSES = ("✗", "✘", "❌")
+_YES = ("1", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero", "ja", "oui", "sí", *_CHECK_MARKS)
+_NO = ("0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein", "non", *_CROSSES)
 _MISSING = ("na", "n/a", "#n/a", "nan", "null", "<na>")  # as R, Excel, pandas and databases write an empty cell
 
 
@@ -35,8 +37,8 @@ def name_key(name: str) -> str:
 
 
 def answers(cells: pl.Series) -> pl.Series:
-    """True for a yes, False for a no, and null for anything else."""
-    meanings = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
+    """True for a yes, False for a no, and null for anything else. Beside check marks, an `x` is a no."""
     keys = name_keys(cells)
+    meanings = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False) | {"x": not keys.is_in(_CHECK_MARKS).any()}
     numbers = keys.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)  # SPSS writes 0 as ,00
     return stripped(numbers).fill_null(keys).replace_strict(meanings, default=None, return_dtype=pl.Boolean)

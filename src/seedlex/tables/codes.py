@@ -153,8 +153,8 @@ def _names(lists: pl.Series) -> pl.Series:
 def _without_noes(names: dict[str, str]) -> dict[str, str]:
     """A `no` or `0` among words means none of them. Among numbers, or beside a `yes`, it is a name like those."""
     keys = pl.Series(list(names), dtype=pl.String)
-    is_no = answers(keys).eq_missing(False)
-    if ((answers(keys).is_not_null() | are_ratings(keys)) & ~is_no).any():
+    is_no = answers(keys).eq_missing(False) & ~keys.str.contains(r"^\p{L}$")  # `F` and `N` stand for many things
+    if ((answers(keys).eq_missing(True) | are_ratings(keys)) & ~is_no).any():
         return names
     return {key: names[key] for key in keys.filter(~is_no)}
 

@@ -38,6 +38,7 @@ Folder = Path | zipfile.Path
 _HEADER_BYTES = 2_000  # of a text file, to see whether it is a result that was saved under such a name
 _MOST_LEFT_OUT = 10  # named in the warning
 _HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX|_SUCCESS$|Thumbs\.db$|desktop\.ini$)|\.run\.json$")
+_TWEETS = re.compile(r"(^|/)data/tweets?\.js$")
 _ABOUT_THE_DATA = re.compile(
     r"(.*[\W_])?read[ _-]?me([\W_].*)?|(licen[cs]e|copying|changelog|citation|codebook)(\.\w+)?", re.IGNORECASE
 )
@@ -96,6 +97,8 @@ def _contents(folder: Folder, request: Request) -> FolderContents:
             raise InputError(
                 f"{label(folder)} holds {count} files named {name!r}. Unpack it, and give each a name of its own."
             )
+        if _TWEETS.search(name):
+            raise InputError(f"{label(folder)} is a Twitter archive. Unpack it if need be, and name its file {name}.")
         path = folder / name
         if _ABOUT_THE_DATA.fullmatch(PurePath(name).name):
             contents.others.append(name)

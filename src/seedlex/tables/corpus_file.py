@@ -8,7 +8,7 @@ from itertools import chain
 
 import polars as pl
 
-from seedlex.errors import InputError, warn
+from seedlex.errors import InputError, argument, warn
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import parquet, streams
 from seedlex.tables.delimited import LINE, SAMPLE_BYTES, Layout, find_layout, read_rows
@@ -43,6 +43,11 @@ _MODE_NAMES = {"lines": "one text per line", "paragraphs": "one text per paragra
 
 
 def open_corpus_file(path: File, request: Request, progress: Progress = silent) -> Table:
+    if request.read_as == "paragraphs" and kind(path) in TABLES:
+        raise InputError(
+            f"{label(path)} is a table, and {corpus_setting('read_as', 'paragraphs')} is for documents. "
+            f"To score each paragraph of its texts, use {argument('unit', 'paragraph')}."
+        )
     if kind(path) in WORKBOOKS:
         return _sheet_table(path, request)
     if kind(path) == ".parquet":

@@ -265,7 +265,9 @@ class _Reader:
             values = [value for name, value in record.items() if plain(name) in wanted]
             if any(isinstance(value, list | dict) for value in values):
                 inner = first_few([repr(name) for name in _with_nested(record) if name.startswith(f"{names[0]}.")])
-                advice = f" It has {', '.join(inner)}. Name one with {corpus_setting('text_column')}." if inner else ""
+                advice = " Fields inside lists cannot be named: save that list as a file of its own."
+                if inner:
+                    advice = f" It has {', '.join(inner)}. Name one with {corpus_setting('text_column')}."
                 raise InputError(f"{place}: the field {names[0]!r} holds a list or an object, not a text.{advice}")
             if values:
                 continue

@@ -11,7 +11,7 @@ from seedlex.lexicon.formats import headerless, native, sheet
 from seedlex.lexicon.formats.detection import format_of
 from seedlex.lexicon.formats.duplicates import settle
 from seedlex.lexicon.formats.source import NO_OPTIONS, SEEDS, ReadOptions, Source
-from seedlex.lexicon.formats.spelling import with_spaces
+from seedlex.lexicon.formats.spelling import with_spaces, without_senses
 from seedlex.lexicon.poles import with_sentiment
 from seedlex.tables import LINE
 from seedlex.tables.streams import kind
@@ -57,7 +57,7 @@ def read_lexicon(path: Path, encoding: str | None, options: ReadOptions = NO_OPT
     else:
         rows = import_module(f"{__name__}.{_READERS[form]}").read(source)
     if not is_own and form not in _AS_WRITTEN:
-        rows = with_spaces(rows, keep_underscores=_READERS[form] != "sheet")
+        rows = with_spaces(without_senses(rows), keep_underscores=_READERS[form] != "sheet")
     table = standardise(with_sentiment(rows), path)
     if LINE in table.columns:
         table = settle(table, source.report, keep_rows=is_own).drop(LINE)

@@ -56,9 +56,16 @@ def read(source: Source, table: pl.DataFrame, categories: list[str], weights: li
         raise InputError(f"A midpoint needs ratings. Name their column with {argument('weight_column')}.")
     if len(categories) > 1 or (categories and not weights and wide.is_ticked(table[categories[0]])):
         if weights:
-            raise InputError("Columns that are a category each hold their own weights. Name no column of weights.")
+            raise InputError(
+                "Columns of ticks and a column of weights cannot be read at once. Convert the file twice, once with "
+                "each, and then convert the two results into one."
+            )
         ticked = [name for name in categories if wide.is_ticked(table[name]) or wide.values(table[name]).abs().sum()]
-        return wide.read(source, table, ticked, [name for name in categories if name not in ticked])
+        named = [name for name in categories if name not in ticked]
+        for name in named:
+            if len(marks := table[name].filter(~table[name].str.contains(r"\w\w"))):
+                raise InputError(f"The column {name!r} holds {marks[0]!r}. Write ticks as x, or as yes and no.")
+        return wide.read(source, table, ticked, named)
     if categories:
         return _by_category(source, as_standard(table, categories[0], "category"), weights)
     alone = len(weights) == 1

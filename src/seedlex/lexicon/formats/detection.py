@@ -60,9 +60,10 @@ def format_of(source: Source) -> str:
     tabbed = [line for line in lines if "\t" in line.strip()]
     if _most(len(tabbed), lines):
         return _format_of_tabbed(tabbed, source)
-    # Without a sign or a decimal point, the number is as likely a word, as in `catch 22`.
+    # Without a sign or a decimal point, a number is as likely a word, as in `catch 22`, unless every line has one.
     ends = [found[1] for line in lines if (found := re.search(rf"[^\s,;]{WEIGHT_AFTER_GAP}", line.strip()))]
-    if suffix not in _SHEETS and _most(len(ends), lines) and re.search("[-−+.]", "".join(ends)):
+    are_weights = re.search("[-−+.]", "".join(ends)) or len(ends) == len(lines) > 1
+    if suffix not in _SHEETS and _most(len(ends), lines) and are_weights:
         return "valence"
     weighted = sum(bool(re.search(rf"[^\d,;][,;]{_NUMBER}$", line.strip())) for line in lines)
     return "table" if suffix in _SHEETS or _most(weighted, lines) else "list"

@@ -31,6 +31,11 @@ def only_stems_as_wildcards(terms: pl.Series) -> pl.Series:
     return escaped.str.replace_all(r"(\p{L}\p{M}*)\\\*(\s|$)", "$1*$2")
 
 
+def without_senses(rows: pl.DataFrame) -> pl.DataFrame:
+    """Lists that were cut from the General Inquirer or from WordNet mark a word's sense: `accord#2`, `able#a#1`."""
+    return rows.with_columns(pl.col("term").str.replace(r"(\p{L}{2})(#\d{1,2}|#[anvrs](#\d{1,2})?)\s*$", "$1"))
+
+
 def with_spaces(rows: pl.DataFrame, *, keep_underscores: bool) -> pl.DataFrame:
     """`peace_of_mind` is a phrase. It also stays as written if told to, or if other phrases in the file have spaces."""
     term = pl.col("term")

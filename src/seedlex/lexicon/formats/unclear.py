@@ -22,7 +22,7 @@ def question(source: Source, table: pl.DataFrame, forms: dict[str, str] | None =
         f"The layout of {source.path} is not evident. Its columns begin:",
         *(f"  {line}" for line in first_few(listed)),
         "Name the columns by their headers or, if there are none, by their numbers.",
-        "Categories or weights may be in several columns. Leave out what does not apply:",
+        "For several columns of categories or weights, repeat the option. Leave out what does not apply:",
         f"  {source.recipe(**settings, midpoint=NEUTRAL)}",
     ]
     if forms:
