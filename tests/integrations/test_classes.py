@@ -48,3 +48,8 @@ def test_sparse_rows_are_read_and_missing_ones_are_uncoded():
     assert _ticked(np.array([[1, 0], [np.nan, np.nan], [0, 0]]), ["a", "b"]).to_list() == [["a"], None, []]
     with pytest.raises(InputError, match="Row 1"):
         fitted(TOPICS, np.array([[1, 0], [np.nan, 1]]))
+
+
+def test_a_class_of_several_categories_is_refused():
+    with pytest.raises(InputError, match="several categories"):
+        fitted(TOPICS, ["food", "food; room"])

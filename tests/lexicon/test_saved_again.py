@@ -81,9 +81,44 @@ def test_a_table_that_was_edited_in_python_keeps_the_record(path):
     assert "curt" not in learned(0.1).save(path).table["term"]
 
 
-def test_renaming_a_category_edits_no_row(path):
-    edit(path, lambda rows: rows.replace({"category": {"cold": "icy"}}))
-    assert learned(0.5).save(path).categories == ["warm", "cold"]
+def test_a_renamed_category_keeps_its_name_and_its_deletions_and_is_learned_again(path):
+    edit(path, lambda rows: rows[rows.term != "good3"].replace({"category": {"warm": "kind"}}))
+    for shift in 0.3, 0.5:
+        lexicon = learned(shift).save(path)
+        assert (lexicon.categories, "good3" in lexicon) == (["kind", "cold"], False)
+    assert lexicon.entries("good0")["weight"].to_list() == [1.611]
+
+
+def test_a_deleted_category_without_seeds_stays_away(path):
+    edit(path, lambda rows: rows[rows.category != "cold"])
+    assert [learned(shift).save(path).categories for shift in (0.3, 0.5)] == [["warm"], ["warm"]]
+
+
+def plain(rows):
+    table = pl.DataFrame(rows, ["term", "category", "status"], orient="row").with_columns(evidence=pl.lit("seen"))
+    return finish_learning(Lexicon(table, run={"seeds": {}}), Lexicon([]))
+
+
+def test_merging_categories_freezes_no_row_and_demotes_no_seed(tmp_path):
+    food = [("soup", "food", "seed"), ("rice", "food", "learned")]
+    drink = [("tea", "drink", "seed"), ("soup", "drink", "hint"), ("cup", "drink", "learned")]
+    plain(food + drink).save(path := tmp_path / "a.csv")
+    edit(path, lambda rows: rows.assign(category="food"))
+    again = [("soup", "food", "seed"), ("tea", "food", "seed"), ("bowl", "food", "learned")]
+    for _ in range(2):
+        assert plain(again).save(path).table.select("term", "category", "status").rows() == again
+
+
+def test_a_seed_that_was_moved_stays_out_of_its_first_pole(tmp_path):
+    def seeded():
+        rows = [{"term": term, "category": pole, "dimension": "tone", "status": "seed"} for term, pole in seeds]
+        return finish_learning(Lexicon(rows, run={"seeds": {}}), Lexicon([]))
+
+    seeds = [("kind", "warm"), ("cool", "warm"), ("rude", "cold")]
+    seeded().save(path := tmp_path / "a.csv")
+    edit(path, with_cells("cool", category="cold"))
+    with pytest.warns(SeedlexWarning, match="other pole"):
+        assert seeded().save(path).entries("cool")["category"].to_list() == ["cold"]
 
 
 @pytest.mark.parametrize("has_record", [True, False])

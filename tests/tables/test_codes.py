@@ -96,6 +96,9 @@ def test_the_first_scale_holds_for_later_batches():
         (["1", "5", "4", "none"], [], "ratings, but also 'none'"),
         (["4", "4/5", "8/10"], [], "bare numbers"),
         ([{"name": "hotel"}], [], "holds objects"),
+        (["1", "3", "1,3"], [], "rating or two codes"),
+        (["1", "5", "99"], [], "some are 99"),
+        (["late", "late/bags"], ["late", "bags"], "'late/bags'"),
         (["1,200", "850"], [], "thousands"),
         (["x", None, "x"], ["hotel"], "all coded texts are alike"),
         (["hotel", None], [], "all coded texts are alike"),
@@ -121,3 +124,4 @@ def test_the_summary_says_what_was_read():
 
 def test_a_letter_among_letters_is_a_name():
     assert list(members(["M", "F", "M"])) == ["M", "F"]
+    assert list(members(["+", "+", "-"])) == ["+", "-"]

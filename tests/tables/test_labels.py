@@ -13,6 +13,9 @@ from seedlex.tables.labels import label_cells, label_lists
         ["['joy']", "['joy', 'fear']", "[]", None],
         ['["joy"]', '["joy","fear"]', "[ ]", " "],
         ["[joy]", "['joy' 'fear']", "[]", None],
+        ["joy", 'c("joy", "fear")', "character(0)", None],
+        ["('joy',)", "('joy', 'fear')", "()", None],
+        ["{'joy'}", "joy\r\nfear", "set()", None],
         ["[joy]", "[joy, fear]", "[]", None],
     ],
 )

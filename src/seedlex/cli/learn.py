@@ -129,7 +129,7 @@ def run(options: Namespace) -> None:
     output: Path | None = options.output
     if not options.seeds and not options.labels:
         raise InputError("There is nothing to learn from. Give --seeds, --labels or both.")
-    seeds, inputs = seeds_and_inputs(options, may_be_empty=bool(options.labels))
+    seeds, inputs = seeds_and_inputs(options, may_be_empty=True)
     labels = options.labels
     if labels and Path(labels).suffix and Path(labels).is_file():
         inputs.append(labels := Path(labels))

@@ -102,13 +102,14 @@ class LexiconFeatures(TransformerMixin, _TextEstimator):  # type: ignore[misc]
 def _class_names(classes: NDArray[Any], lexicon: Lexicon) -> list[str]:
     """The category that each class stands for, or its own name."""
     names, categories = [str(each) for each in classes], lexicon.categories
-    if not categories:
-        return names
     signs = [named_sign(name) for name in names]
-    if set(signs) != {1, -1} or any(name_key(name) in map(name_key, categories) for name in names):
-        codes = read_codes(pl.Series("y", [[name] for name in names]), categories)
-        if any(each.any() for each in codes.members):
-            return [next((each.name for each in codes.members if each[row]), name) for row, name in enumerate(names)]
+    if not categories or set(signs) != {1, -1} or any(name_key(name) in map(name_key, categories) for name in names):
+        members = read_codes(pl.Series("y", [[name] for name in names]), categories).members
+        found = [[each.name for each in members if each[row]] for row in range(len(names))]
+        if several := [name for name, own in zip(names, found, strict=True) if len(own) > 1]:
+            raise InputError(f"The class {several[0]!r} is several categories. Give y a column of 0 and 1 for each.")
+        if any(found) or not categories:
+            return [own[0] if own else name for name, own in zip(names, found, strict=True)]
     said = answers(pl.Series(names)).to_list()
     if np.issubdtype(classes.dtype, np.number):
         said = [False, True]  # classes are sorted

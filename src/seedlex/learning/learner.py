@@ -29,7 +29,7 @@ from seedlex.tables.request import corpus_setting
 from seedlex.text.batches import Texts
 from seedlex.text.corpus import Corpus, Vocabulary
 from seedlex.text.sample import TEXT, short_hashes
-from seedlex.text.terms import HAS_WILDCARD, term_keys
+from seedlex.text.terms import HAS_WILDCARD
 
 DECIMALS = 3
 
@@ -137,7 +137,10 @@ def _method(
 def _seeds(source: "SeedSource | None", has_codes: bool) -> Seeds:
     if source is None and not has_codes:
         raise InputError(f"There is nothing to learn from. Give {argument('seeds')}, {argument('labels')} or both.")
-    return Seeds.load(Lexicon([]) if source is None else source, may_be_empty=has_codes)
+    seeds = Seeds.load(Lexicon([]) if source is None else source, may_be_empty=True)
+    if not has_codes:
+        seeds.check_not_empty()
+    return seeds
 
 
 class Learner:
@@ -166,18 +169,24 @@ class Learner:
 
     def _codes(self, labels: pl.DataFrame | Path | None, seeds: Seeds) -> tuple[TrainingCodes | None, list[Category]]:
         """The codes, and the seeds' categories with those that only the codes name."""
-        categories = corpus_categories(seeds, self.corpus, self.materials.language.code)
+        language = self.materials.language.code
         if labels is not None:
             texts, cells = coded_table(labels)
         elif self.labels:
             texts, cells = self.corpus.sample[TEXT], self.corpus.sample[self.labels]
         else:
-            return None, categories
-        codes, categories = training_codes(texts, cells, categories)
-        return codes, [
-            each if each.terms else replace(each, rejected=term_keys(seeds.rejected_in(each.name)))
-            for each in categories
+            return None, corpus_categories(seeds, self.corpus, language)
+        codes, categories = training_codes(texts, cells, seeds.with_unseeded())
+        coded = [members.name for members in codes.members if members.any()]
+        if idle := [each.name for each in categories if not each.terms and each.name not in coded]:
+            raise InputError(
+                f"The category {idle[0]!r} has no seeds, and no text in {codes.column!r} is coded as it. "
+                "If you renamed it, rename it in the codes too. Otherwise accept some of its terms, or delete it."
+            )
+        categories = [
+            each if each.terms else replace(each, rejected=seeds.rejected_in(each.name)) for each in categories
         ]
+        return codes, corpus_categories(seeds, self.corpus, language, categories, coded)
 
     def learn(
         self,
@@ -193,8 +202,6 @@ class Learner:
         has_codes = labels is not None or self.labels is not None
         grow, given = _method(method, size, max_words, has_codes, settings), _seeds(seeds, has_codes)
         codes, categories = self._codes(labels, given)
-        if not categories:
-            raise InputError(f"The lexicon has no seeds, since it was learned from codes. Give {argument('labels')}.")
         language = self.materials.language.code
         run: dict[str, Any] = {
             "seedlex": __version__,
@@ -248,13 +255,14 @@ def learn(
         settings: further options of `method`.
     """
     grow = _method(method, size, max_words, labels is not None, settings)
-    given = _seeds(seeds, labels is not None)
-    if labels is None and recorded_codes(given.source.run):
+    given = None if seeds is None else Seeds.load(seeds, may_be_empty=True)
+    if labels is None and given and recorded_codes(given.source.run):
         labels = recorded_labels(given, texts) if _takes_codes(grow) else None
         if labels is None:
             warn(f"The seeds were learned from codes, whose teaching is lost. Give them with {argument('labels')}.")
         else:
             log.info(f"The seeds were learned from the codes in {str(labels)!r}, so those are used again.")
+    given = _seeds(given, labels is not None)
     table: Any
     if labels is None or isinstance(labels, str):
         column, table = labels, None

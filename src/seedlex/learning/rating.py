@@ -51,7 +51,7 @@ def _general_space(
     """Without a corpus, ordinary words vote and set the scale."""
     loaded = load_vectors(vectors, None, english=language == ENGLISH, progress=progress)
     ordinary = list(loaded.words[:ORDINARY_WORDS]) or common_words(ORDINARY_WORDS)
-    categories = folded_categories(seeds, ordinary, language)
+    categories = folded_categories(seeds.categories, ordinary, language)
     voters = list(dict.fromkeys(ordinary + [term for category in categories for term in category.terms]))
     terms = list(dict.fromkeys([*voters, *spellings]))
     written = {key: term for category in categories for key, term in category.written.items()}
@@ -103,7 +103,7 @@ def rate(
             space = corpus_space(learner.materials, DEFAULT_MAX_WORDS, spellings)
         else:
             space = _general_space(spellings, seeds, vectors, code, progress)
-        ratings = _ratings(rank_terms(space, folded_categories(seeds, space.terms[: space.voters], code)))
+        ratings = _ratings(rank_terms(space, folded_categories(seeds.categories, space.terms[: space.voters], code)))
     if "term" in ratings:
         raise InputError("A category named 'term' would share its column with the terms. Rename it.")
     rows = [space.index.get(key, 0) for key in keys]

@@ -1,5 +1,6 @@
 """Seeds as a corpus spells them: folded, with wildcards spelled out, and checked against its words."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 import polars as pl
@@ -36,11 +37,11 @@ def as_written(keys: list[str], terms: list[str]) -> dict[str, str]:
     return {key: term for key, term in pairs if term != key and not term.isascii() and "*" not in term}
 
 
-def folded_categories(seeds: Seeds, words: list[str], language: str) -> list[Category]:
+def folded_categories(given: list[Category], words: list[str], language: str) -> list[Category]:
     """`words`, commonest first, are what wildcards may stand for."""
     series = pl.Series(words, dtype=pl.String)
     categories = []
-    for category in seeds.categories:
+    for category in given:
         refused = term_keys(category.rejected, language=language)
         terms = _spelled_out(category.terms, series.filter(~series.is_in(refused)), WORDS_PER_WILDCARD, language)
         covered = _spelled_out([term for term in category.terms if "*" in term], series, None, language)
@@ -53,10 +54,15 @@ def folded_categories(seeds: Seeds, words: list[str], language: str) -> list[Cat
     return categories
 
 
-def corpus_categories(seeds: Seeds, corpus: Corpus, language: str) -> list[Category]:
-    """Name the seeds that the corpus lacks, and refuse to go on if it has none."""
+def corpus_categories(
+    seeds: Seeds, corpus: Corpus, language: str, given: list[Category] | None = None, coded: Container[str] = ()
+) -> list[Category]:
+    """Name the seeds that the corpus lacks, and refuse to go on if it has none. A `coded` category needs none.
+
+    `given` takes the place of the seeds' own categories.
+    """
     words = corpus.vocabulary.tokens[1:]
-    categories = folded_categories(seeds, words, language)
+    categories = folded_categories(given or seeds.categories, words, language)
     terms = list(dict.fromkeys(term for category in categories for term in category.terms))
     missing = {term: None for term, count in zip(terms, term_counts(corpus, terms), strict=True) if not count}
 
@@ -70,7 +76,8 @@ def corpus_categories(seeds: Seeds, corpus: Corpus, language: str) -> list[Categ
         near = {term: [] if "*" in term else near_spellings(term, words) for term in named}
         return [f"{term} (the corpus has: {', '.join(found)})" if found else term for term, found in near.items()]
 
-    lost = [category for category in categories if all(term in missing for term in category.terms)]
+    bare = [category for category in categories if all(term in missing for term in category.terms)]
+    lost = [category for category in bare if category.name not in coded]
     names = ", ".join(first_few([repr(category.name) for category in lost]))
     if lost and len(lost) == len(categories):
         lines = described(list(missing))
@@ -82,4 +89,9 @@ def corpus_categories(seeds: Seeds, corpus: Corpus, language: str) -> list[Categ
         tell(f"The corpus has no seed of {names}, so nothing is learned there.")
     if missing and not seeds.is_preset:
         warn("These seeds are not in the corpus:", described(list(missing)))
-    return [replace(category, is_absent=category in lost) for category in categories]
+    return [
+        replace(category, terms=[])
+        if category in bare and category not in lost
+        else replace(category, is_absent=category in lost)
+        for category in categories
+    ]

@@ -64,11 +64,25 @@ class Seeds:
         rows = source.resolved().with_columns(source.table["status"].fill_null("seed"))
         self.lexicon = Lexicon(rows.filter(pl.col("status").is_in([*verdicts.PULLING, "rejected"])))
         self.categories = list(_categories(self.lexicon, pole_signs(rows)))
-        if not self.categories and not (may_be_empty or "labels" in (source.run or {})):
+        if not may_be_empty:
+            self.check_not_empty()
+
+    def check_not_empty(self) -> None:
+        if not self.categories:
             raise InputError(
-                f"{path or 'The input'} holds no seeds. In a lexicon, they are the rows whose status is seed, "
+                f"{self.path or 'The input'} holds no seeds. In a lexicon, they are the rows whose status is seed, "
                 "accepted or blank."
             )
+
+    def with_unseeded(self) -> list[Category]:
+        """`categories`, and those that a learner filled without any seed, as it does from codes."""
+        rows = self.source.resolved()
+        filled = (
+            rows.filter(verdicts.is_proposal())
+            .select("category", "dimension")
+            .unique("category", keep="first", maintain_order=True)
+        )
+        return list(_categories(self.lexicon, pole_signs(rows), filled))
 
     @classmethod
     def load(cls, source: SeedSource, *, encoding: str | None = None, may_be_empty: bool = False) -> Seeds:
@@ -131,7 +145,9 @@ def _parse_inline(text: str) -> dict[str, Any]:
     return seeds
 
 
-def _categories(lexicon: Lexicon, signs: dict[tuple[str, str], int]) -> Iterator[Category]:
+def _categories(
+    lexicon: Lexicon, signs: dict[tuple[str, str], int], further: pl.DataFrame | None = None
+) -> Iterator[Category]:
     rows = lexicon.table.select("term", "category", "dimension", "status", key=lexicon.keys)
     pushing = rows.filter(status="rejected")
     pulling = (
@@ -142,6 +158,9 @@ def _categories(lexicon: Lexicon, signs: dict[tuple[str, str], int]) -> Iterator
     )
     groups = pulling.group_by("category", "dimension", maintain_order=True).agg("term")
     _check(pulling, groups, signs)
+    if further is not None:
+        unseeded = further.join(groups, on="category", how="anti", maintain_order="left")
+        groups = pl.concat([groups, unseeded.with_columns(term=pl.lit([], pl.List(pl.String)))])
     poles = {name: (dimension, signs.get((dimension, name), 0)) for name, dimension, _ in groups.iter_rows()}
     for name, dimension, terms in groups.iter_rows():
         sign = poles[name][1]

@@ -32,8 +32,11 @@ class Changes:
     def __init__(self, lexicon: LexiconData) -> None:
         self._table = lexicon.table
         self.rows = keyed(lexicon.table)
-        self.record = _renamed(keyed_proposals(lexicon), self.rows).unique(ENTRY, keep="first", maintain_order=True)
-        self.was = self.rows[ENTRY].join(self.record, on=ENTRY, how="left", nulls_equal=True, maintain_order="left")
+        record = keyed_proposals(lexicon)
+        self.renamed = _renamed(record, self.rows)
+        """The new name of each category that was renamed, or merged into another."""
+        self.record = record.with_columns(pl.col("category", "#category").replace(self.renamed))
+        self.was = _paired(self.rows, self.record)
         """Each row as it was proposed, or nulls."""
         self.is_recorded = self.was["term"].is_not_null()
         self.has_known_term = self.rows["#key"].is_in(self.record["#key"].implode())
@@ -52,9 +55,11 @@ class Changes:
 
     @cached_property
     def deleted(self) -> pl.DataFrame:
-        """The proposals that are gone from a category which is still there."""
-        categories = self.rows["#category"].filter(~self.is_unaccounted)
-        rows = self.record.filter(pl.col("#category").is_in(categories.implode()), verdicts.is_term())
+        """The proposals that are gone."""
+        unaccounted = self.rows["#category"].filter(self.is_unaccounted)
+        rows = self.record.filter(
+            ~pl.col("#category").is_in(unaccounted.implode()), verdicts.is_term(), self.has_record
+        )
         return rows.join(self.rows, on=ENTRY, how="anti", nulls_equal=True, maintain_order="left")
 
     def _differs(self, name: str) -> pl.Series:
@@ -91,15 +96,33 @@ class Changes:
         return ""
 
 
-def _renamed(record: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """A category that is gone has been renamed if most of its remaining terms stand in one new category."""
-    gone, new = (
-        first.filter(~pl.col("#category").is_in(second["#category"].implode()))[ENTRY]
-        for first, second in ((record, rows), (rows, record))
+def _renamed(record: pl.DataFrame, rows: pl.DataFrame) -> dict[str, str]:
+    """A category that is gone was renamed if most of its remaining terms share a new name.
+
+    It was merged into one of the others if most of all its terms have come there.
+    """
+    gone = record.filter(~pl.col("#category").is_in(rows["#category"].implode()), verdicts.is_term())
+    gone = gone.select("#key", old="#category", size=pl.len().over("#category"))
+    come = rows.join(record, on=ENTRY, how="anti").select("#key", new="#category")
+    pairs = gone.join(come, on="#key").group_by("old", "size", "new").len()
+    whole = (
+        pl.when(pl.col("new").is_in(record["#category"].implode())).then("size").otherwise(pl.sum("len").over("old"))
     )
-    pairs = gone.join(new, on="#key").group_by("#category", "#category_right").len()
-    names = dict(pairs.filter(2 * pl.col("len") > pl.sum("len").over("#category")).drop("len").iter_rows())
-    return record.with_columns(pl.col("category", "#category").replace(names))
+    return dict(pairs.filter(2 * pl.col("len") > whole).select("old", "new").drop_nulls().iter_rows())
+
+
+def _paired(rows: pl.DataFrame, record: pl.DataFrame) -> pl.DataFrame:
+    """For each row, the proposal of its entry. Where a merge left several of one entry, they pair off by status."""
+    closely = [*ENTRY, "status", "#repeat"]
+    rows, record = (
+        each.with_columns(pl.int_range(pl.len()).over(closely[:-1]).alias("#repeat")) for each in (rows, record)
+    )
+    places = record.with_row_index("#place")
+    close, loose = (
+        rows[keys].join(places.unique(keys, keep="first"), on=keys, how="left", nulls_equal=True, maintain_order="left")
+        for keys in (closely, ENTRY)
+    )
+    return record.select(pl.all().gather(close["#place"].fill_null(loose["#place"])))
 
 
 def _is_opposed(table: pl.DataFrame) -> pl.Series:

@@ -42,13 +42,19 @@ def keep_edits(
     unfilled = [name for name in own_columns(old.table) if name not in new.table.columns]
     work = persons_work(old, changes, seeds_were_given=seeds_were_given, as_notes=unfilled)
     own = [*own_columns(old.table), *{VERDICT_FROM} & set(old.table.columns)]
-    rows = _without_overruled(keyed(new.table), work)
-    is_given = _status.eq_missing("seed") & pl.lit("seeds" in (new.run or {}))
-    deleted = rows.filter(~is_given).join(changes.deleted, on=ENTRY, how="semi")
-    rows = rows.filter(~pl.col("#row").is_in(deleted["#row"].implode()))
+    names = set(new.table["category"])
+    renamed = {name: own_name for name, own_name in changes.renamed.items() if name in names and own_name not in names}
+    renamed = {name: own_name for name, own_name in renamed.items() if [*renamed.values()].count(own_name) == 1}
+    has_seeds = "seeds" in (new.run or {})
+    rows = keyed(new.table.with_columns(pl.col("category").replace(renamed))).unique(
+        ENTRY, keep="first", maintain_order=True
+    )
+    rows = _without_deleted(_without_overruled(rows, work), changes, has_seeds)
 
     # Where an entry was edited twice, a rejection counts first, then any other verdict.
-    ranked = work.sort(_status.ne_missing("rejected"), ~pl.col("#own status"), maintain_order=True)
+    ranked = work.sort(
+        _status.ne_missing("rejected"), ~pl.col("#own status"), verdicts.is_proposal(), maintain_order=True
+    )
     first = ranked.unique(ENTRY, keep="first", maintain_order=True)
     was = rows.select(ENTRY).join(first, on=ENTRY, how="left", nulls_equal=True, maintain_order="left")
     refused = rows.filter(_status == "seed", was["status"] == "rejected")["term"].to_list()
@@ -65,7 +71,11 @@ def keep_edits(
     if run is not None and PROPOSED in run:
         untouched = changes.rows.clear() if among is None else changes.rows.filter(~among)
         staying = pl.concat(part[ENTRY] for part in (carried, untouched, changes.deleted))
-        run = proposals.with_proposed(run, _record(new, was, changes.record, staying))
+        fresh = keyed_proposals(new).with_columns(pl.col("category", "#category").replace(renamed))
+        record = _record(fresh, was, changes.record.unique(ENTRY, keep="first", maintain_order=True), staying)
+        # Under the learner's own names, so that the next run finds the renaming again.
+        learners_names = {own_name: name for name, own_name in renamed.items()}
+        run = proposals.with_proposed(run, record.with_columns(pl.col("category").replace(learners_names)))
     table = standardise(merged[[name for name in kept if name in merged.columns]])
     language = language_of(new.table) or language_of(old.table)
     return LexiconData(with_language(table, language) if language else table, run)
@@ -135,8 +145,25 @@ def _without_overruled(rows: pl.DataFrame, work: pl.DataFrame) -> pl.DataFrame:
     placed = work.filter(_is_edited, ~_status.is_in(["rejected", "dropped", "pruned", "excluded"]).fill_null(False))
     overruled = rows.join(placed, on=["#key", "#dimension"], how="semi")
     overruled = overruled.join(work.filter(_is_edited), on=ENTRY, how="anti")
+    # A seed that was moved to the other pole would otherwise stand in both.
+    moved = overruled.filter(status="seed")
+    if moved.height:
+        warn(
+            "These seeds stand in the other pole in the earlier lexicon, and stay there:",
+            first_few(moved["term"].to_list()),
+        )
     is_overruled = pl.col("#key").is_in(banned) | pl.col("#row").is_in(overruled["#row"].to_list())
-    return rows.filter(~(is_overruled & verdicts.is_proposal()))
+    return rows.filter(~(is_overruled & verdicts.is_proposal()), ~pl.col("#row").is_in(moved["#row"].to_list()))
+
+
+def _without_deleted(rows: pl.DataFrame, changes: Changes, has_seeds: bool) -> pl.DataFrame:
+    """A run's own seeds come back, and so does a whole category that has some."""
+    is_given = _status.eq_missing("seed") & has_seeds
+    deleted = rows.join(changes.deleted, on=ENTRY, how="semi")["#row"]
+    gone = set(changes.deleted["#category"]) - set(changes.rows["#category"])
+    in_gone_category = pl.col("#category").is_in(list(gone)).fill_null(False)
+    stays = pl.when(in_gone_category).then(is_given.any().over("#category"))
+    return rows.filter(stays.otherwise(is_given | ~pl.col("#row").is_in(deleted.implode())))
 
 
 def _with_edits(rows: pl.DataFrame, was: pl.DataFrame, own: list[str]) -> pl.DataFrame:
@@ -167,13 +194,15 @@ def _withdrawn(rows: pl.DataFrame) -> pl.DataFrame:
     return rows
 
 
-def _record(new: LexiconData, was: pl.DataFrame, earlier: pl.DataFrame, staying: pl.DataFrame) -> pl.DataFrame:
+def _record(fresh: pl.DataFrame, was: pl.DataFrame, earlier: pl.DataFrame, staying: pl.DataFrame) -> pl.DataFrame:
     """The proposals to compare with next time, so that the same rows and cells count as a person's then.
 
-    `was` is the work on each row of `new` that stays. The entries `staying` keep their `earlier` record.
+    `was` is the work on each `fresh` proposal that stays. The entries `staying` keep their `earlier` record.
     """
     edits = was.select(*ENTRY, "#new", *(f"#own {name}" for name in _EDITS))
-    record = keyed_proposals(new).join(edits, on=ENTRY, nulls_equal=True, maintain_order="left")
+    record = fresh.unique(ENTRY, keep="first", maintain_order=True).join(
+        edits, on=ENTRY, nulls_equal=True, maintain_order="left"
+    )
     record = record.filter(~pl.col("#new").fill_null(False))
     before = record[ENTRY].join(earlier, on=ENTRY, how="left", nulls_equal=True, maintain_order="left")
     is_known = before["term"].is_not_null()

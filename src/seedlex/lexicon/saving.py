@@ -113,7 +113,7 @@ def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: F
         if work.height:
             log.info(f"Kept your verdicts, edits and notes on {counted(work.height, 'row')} of {path}.")
         if changes.deleted.height:
-            log.info(f"Left out the {counted(changes.deleted.height, 'row')} that you deleted or moved.")
+            log.info(f"You deleted or moved {counted(changes.deleted.height, 'row')}. Only seeds come back.")
         if doubt := changes.doubt():
             keep_copy(path, doubt)
         return keep_edits(new, old)

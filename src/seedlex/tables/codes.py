@@ -14,7 +14,6 @@ from seedlex.tables.labels import comma_lists, label_lists, parted
 from seedlex.tables.ratings import RatingScale, are_ratings
 
 MOST_CATEGORIES = 500  # more names are no codes, but free text or ids
-_NONE = ("none", "-")
 _UNDECIDED = r"^(\?+|\.)$"  # a coder's shrug, and the empty cell of SPSS and Stata
 _SHORTEST_ABRIDGED = 3  # letters, as in "pos"
 _SHORTEST_TYPO = 5  # letters; shorter names, such as "tax" and "taxi", differ by one on purpose
@@ -86,7 +85,7 @@ def read_codes(cells: pl.Series, categories: Sequence[str] = ()) -> Codes:
     is_coded = lists.is_not_null()
 
     text = lists.list.join(";")
-    is_none = is_coded & (name_keys(text).is_in(_NONE) | (text == "")).fill_null(True)
+    is_none = is_coded & (name_keys(text).is_in(_words_for_none(text)) | (text == "")).fill_null(True)
     said = answers(text).zip_with(~is_none, pl.Series([False]))
     is_number = are_ratings(text)
     names_categories = (keys.is_in(list(known)) & (said.is_not_null() | is_number)).any()
@@ -95,15 +94,31 @@ def read_codes(cells: pl.Series, categories: Sequence[str] = ()) -> Codes:
     if said.count() == is_coded.sum():
         return _as_answers(said, known)
     if is_number.sum() == is_coded.sum():
+        _refuse_numbered_lists(text)
         return Codes(cells.name, CodeKind.RATINGS, is_coded, pl.DataFrame(), RatingScale().values(text))
     _refuse_mixture(text, said, is_number, is_none)
     return _as_categories(lists, known)
+
+
+def _words_for_none(names: pl.Series) -> list[str]:
+    return ["none"] if "+" in names else ["none", "-"]
 
 
 def _as_answers(said: pl.Series, known: dict[str, str]) -> Codes:
     """Yes and no speak of the only category, or else of the one that the column is named after."""
     category = next(iter(known.values())) if len(known) == 1 else known.get(name_key(said.name), said.name)
     return Codes(said.name, CodeKind.YES_OR_NO, said.is_not_null(), said.to_frame(category), said.cast(pl.Float64))
+
+
+def _refuse_numbered_lists(text: pl.Series) -> None:
+    """`1,3` beside `1` and `3` may be two codes. Half points are common ratings, and show nothing."""
+    names = text.drop_nulls().unique().sort()
+    lists = comma_lists(names)
+    if len(lists) == names.str.contains(",").sum() and (odd := [name for name in lists if not name.endswith(",5")]):
+        raise InputError(
+            f"In the column {text.name!r}, {odd[0]!r} may be a rating or two codes. Write a point for decimals, "
+            "and ; between codes."
+        )
 
 
 def _refuse_mixture(text: pl.Series, said: pl.Series, is_number: pl.Series, is_none: pl.Series) -> None:
@@ -127,7 +142,8 @@ def _as_categories(lists: pl.Series, known: dict[str, str]) -> Codes:
     uses = uses.with_columns(key=name_keys(uses["name"]))
     spellings = _names(lists)
     used = dict(reversed(list(zip(name_keys(spellings), spellings, strict=True))))  # the commonest spelling stands
-    others = {key: used[key] for key in name_keys(spellings) if key not in known and key not in _NONE}
+    nothing = _words_for_none(spellings)
+    others = {key: used[key] for key in name_keys(spellings) if key not in known and key not in nothing}
     if not known and len(others) > MOST_CATEGORIES:
         raise LimitError(
             f"The column {lists.name!r} holds {len(others):,} names, and the limit is {MOST_CATEGORIES}. "
@@ -166,7 +182,7 @@ def _refuse_lookalikes(column: str, names: dict[str, str], categories: dict[str,
         for other, category in categories.items():
             short, long = sorted((bare[key], bare[other]), key=len)
             is_abridged = other not in used and len(short) >= _SHORTEST_ABRIDGED and long.startswith(short)
-            is_part = other in (part.strip() for part in key.split(","))
+            is_part = other in (part.strip() for part in re.split("[,/+]", key))
             if key != other and short and (is_abridged or is_part or _are_alike(short, long)):
                 raise InputError(
                     f"The column {column!r} holds {name!r}, which is much like the category {category!r}. If it means "

@@ -8,7 +8,8 @@ import polars as pl
 from seedlex.errors import InputError
 from seedlex.tables.cells import name_keys, stripped
 
-_BRACKETED = r"^\[(.*)\]$"  # a list as pandas and JSON write it into one cell
+# A list as pandas, JSON and R write it into one cell: [a, b], ('a', 'b'), {'a'} or c("a", "b")
+_BRACKETED = r"""^(?:\[(.*)\]|c?[({](['"].*['"]),?[)}]|(?:character\(0\)|(?:set)?\(\))())$"""
 _BETWEEN_QUOTED = r"""['"]\s*,?\s*['"]"""
 
 
@@ -33,11 +34,13 @@ def label_lists(cells: pl.Series) -> pl.Series:
         text = cells.cast(pl.List(pl.String)).list.join(";")
     else:
         text = stripped(cells)
-        listed = text.str.extract(_BRACKETED)
+        listed = text.str.replace(_BRACKETED, "$1$2$3").zip_with(
+            text.str.contains(_BRACKETED).fill_null(False), text.clear(1)
+        )
         is_quoted = listed.str.contains(r"""^\s*['"]""").fill_null(False)
         listed = listed.str.replace_all(_BETWEEN_QUOTED, ";").zip_with(is_quoted, listed.str.replace_all(",", ";"))
         text = listed.str.strip_chars("'\" ").fill_null(text)
-    lists = text.str.replace_all("|", ";", literal=True).str.split(";")
+    lists = text.str.replace_all("[|\n]", ";").str.split(";")
     name = pl.element().str.strip_chars()
     return lists.list.eval(name.filter(name != "")).alias(cells.name)
 

@@ -7,6 +7,8 @@ from seedlex.tables.cells import trimmed
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _RATING = rf"(?i)^(?<value>{_NUMBER})\s*(?:(?:/|out of|of)\s*(?<top>[1-9]\d*(?:\.0)?))?\s*(?:stars?|★)?$"
+_MISSING_CODES = {99.0, -99.0, 999.0, -999.0, 9999.0, -9999.0}
+_TOP_OF_SHORT_SCALES = 10
 _THOUSANDS = r"^-?[1-9]\d{0,2},\d{3}$"
 
 
@@ -19,6 +21,11 @@ class RatingScale:
 
     def values(self, cells: pl.Series) -> pl.Series:
         """Null where a cell is no rating."""
+        values = self._on_one_scale(cells)
+        _check_missing_codes(values)
+        return values
+
+    def _on_one_scale(self, cells: pl.Series) -> pl.Series:
         if cells.dtype.is_numeric():
             numbers = cells.cast(pl.Float64)
             return numbers.set(~numbers.is_finite().fill_null(True), None)
@@ -51,4 +58,16 @@ def _check_commas(text: pl.Series) -> None:
         raise InputError(
             f"In the column {text.name!r}, the comma of {with_commas[0]!r} may mark thousands or decimals. "
             "Write a point for decimals, and nothing for thousands."
+        )
+
+
+def _check_missing_codes(values: pl.Series) -> None:
+    """Statistics programs write nines for a missing value, far outside the scale."""
+    distinct = set(values.drop_nulls().unique())
+    codes = {9.0} if distinct == {0, 1, 9} else distinct & _MISSING_CODES
+    others = distinct - codes
+    if codes and len(others) > 1 and max(map(abs, others)) <= _TOP_OF_SHORT_SCALES:
+        raise InputError(
+            f"The ratings in {values.name!r} run from {min(others):g} to {max(others):g}, but some are {max(codes):g}. "
+            "If that marks a missing value, empty those cells."
         )

@@ -141,7 +141,7 @@ class GoldCodes:
     def _nothing_paired(self, categories: list[str]) -> str:
         if not categories or not self._names:
             return f"The lexicon has no categories, or no text has one in {self.column!r}, so nothing can be compared."
-        name, code = categories[0], self._names[0]
+        name, code = categories[0], "CODE"
         example = worded(command=argument("against", f"{name}={code}"), python=argument("against", {name: code}))
         return (
             f"The lexicon's categories ({', '.join(first_few(categories))}) are not among the codes in "
