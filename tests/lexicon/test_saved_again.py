@@ -164,3 +164,17 @@ def test_hints_without_a_status_are_refused(path, kept):
     edit(path, lambda rows: rows.query(kept).drop(columns="status"))
     with pytest.raises(InputError, match="lost its column 'status'"):
         Lexicon.load(path)
+
+
+@pytest.mark.parametrize("saved", [learned, lambda: None])
+def test_a_term_can_be_moved_back(path, saved):
+    edit(path, with_cells("rude", category="warm"))
+    (saved() or Lexicon.load(path)).save(path)
+    edit(path, with_cells("rude", category="cold"))
+    assert Matcher(path).score(["rude"])["tone"].item() == -1.234
+
+
+def test_any_matching_row_outranks_a_hint(path):
+    edit(path, typed(term="staff", category="warm", status="learned", weight=2, log_odds=5))
+    assert Matcher(path).score(["staff"])["tone"].item() == 2
+    assert Matcher(path).classify(["staff"])["warm"].item() > 0.5

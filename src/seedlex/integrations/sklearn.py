@@ -111,8 +111,8 @@ def _class_names(classes: NDArray[Any], lexicon: Lexicon) -> list[str]:
         if any(found) or not categories:
             return [own[0] if own else name for name, own in zip(names, found, strict=True)]
     said = answers(pl.Series(names)).to_list()
-    if np.issubdtype(classes.dtype, np.number):
-        said = [False, True]  # classes are sorted
+    if np.issubdtype(classes.dtype, np.number) and (len(categories) == 2 or classes[0] == -1):
+        said = [False, True]  # classes are sorted, and on a dimension numbers are ratings
     elif set(signs) == {1, -1}:
         said = [sign == 1 for sign in signs]
     poles = next(iter(lexicon.dimensions.values()), [])
@@ -155,7 +155,7 @@ class LexiconClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
     """`Matcher.classify` as a classifier. `fit` learns `lexicon_` from `y`, from `seeds`, or from both.
 
     A `y` of one class a text may hold None for uncoded texts. Its classes are category names, or a no and a yes
-    (or two numbers) for the only category or the positive pole. A `y` of zeros and ones has a column for each category:
+    for the only category or the positive pole, or two ratings. A `y` of zeros and ones has a column for each category:
     in a frame by name, and otherwise in the lexicon's order. There, a row of NaN is an uncoded text.
     Without `y`, `predict` gives such columns. A given `lexicon` is used as it is.
     """

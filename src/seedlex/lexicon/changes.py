@@ -9,7 +9,7 @@ from seedlex.errors import InputError, first_few
 from seedlex.lexicon import verdicts
 from seedlex.lexicon.columns import entry_keys, is_number_column, language_of
 from seedlex.lexicon.poles import pole_signs, resolve
-from seedlex.lexicon.proposals import NUMBERS, LexiconData, proposed
+from seedlex.lexicon.proposals import DELETED, NUMBERS, LexiconData, proposed, with_proposed
 
 ENTRY = ["#key", "#category"]
 _TOLERANCE = 0.00501  # what rounding to two decimals can move a number
@@ -36,7 +36,7 @@ class Changes:
         self.renamed = _renamed(record, self.rows)
         """The new name of each category that was renamed, or merged into another."""
         self.record = record.with_columns(pl.col("category", "#category").replace(self.renamed))
-        self.was = _paired(self.rows, self.record)
+        self.was = _paired(self.rows, self.record.filter(pl.col("status").ne_missing(DELETED)))
         """Each row as it was proposed, or nulls."""
         self.is_recorded = self.was["term"].is_not_null()
         self.has_known_term = self.rows["#key"].is_in(self.record["#key"].implode())
@@ -125,32 +125,46 @@ def _paired(rows: pl.DataFrame, record: pl.DataFrame) -> pl.DataFrame:
     return record.select(pl.all().gather(close["#place"].fill_null(loose["#place"])))
 
 
-def _is_opposed(table: pl.DataFrame) -> pl.Series:
+def _is_opposed(lexicon: LexiconData) -> pl.Series:
     """The rows that count, and whose weight has the sign of the other pole."""
+    table = lexicon.table
     if table["dimension"].count() == 0 or table["evidence"].count() == 0:
         return pl.repeat(False, table.height, eager=True)
     rows = resolve(table)
     signs = {category: sign for (_, category), sign in pole_signs(rows).items()}
+    # In a small pole, the rows that were moved there may outweigh its own.
+    signs |= dict(proposed(lexicon.run).group_by("category").agg(pl.mean("weight").sign()).drop_nulls().iter_rows())
     sign = pl.col("category").replace_strict(signs, default=0, return_dtype=pl.Float64)
     counts = verdicts.matches(0) | verdicts.weighs_without_matching()
     return rows.select((pl.col("weight") * sign < 0) & pl.col("dimension").is_not_null() & counts).to_series()
 
 
-def with_signs_of_poles(lexicon: LexiconData) -> pl.DataFrame:
-    """The table, where a learned term that was moved to the other pole has that pole's sign."""
+def with_signs_of_poles(lexicon: LexiconData) -> LexiconData:
+    """The lexicon, where a learned term that was moved to the other pole has that pole's sign."""
     table = lexicon.table
-    if lexicon.run is None or not (is_opposed := _is_opposed(table)).any():
-        return table
+    if lexicon.run is None or not (is_opposed := _is_opposed(lexicon)).any():
+        return lexicon
     changes = Changes(lexicon)
     was_moved = is_opposed & changes.has_known_term & ~changes.is_recorded
-    return table.with_columns((-table["weight"]).zip_with(was_moved, table["weight"]))
+    if not was_moved.any():
+        return lexicon
+    # Its first place is marked, so that moving it back is a move too, and no turned weight.
+    left = changes.deleted.join(changes.rows.filter(was_moved), on="#key", how="semi")
+    record = proposed(lexicon.run).with_columns(marked_deleted(changes.record, left)["status"])
+    weights = (-table["weight"]).zip_with(was_moved, table["weight"])
+    return LexiconData(table.with_columns(weights), with_proposed(lexicon.run, record))
+
+
+def marked_deleted(record: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
+    is_gone = pl.struct(ENTRY).is_in(entries[ENTRY].to_struct().implode())
+    return record.with_columns(status=pl.when(is_gone).then(pl.lit(DELETED)).otherwise("status"))
 
 
 def check_signs(lexicon: LexiconData, path: Path) -> None:
     """Without its record, a row that was moved looks just like one whose weight was turned round."""
     table = lexicon.table
     # Lexicons of version 0.1 name no language, and in them the weight has always counted.
-    if not language_of(table) or not (is_opposed := _is_opposed(table)).any():
+    if not language_of(table) or not (is_opposed := _is_opposed(lexicon)).any():
         return
     is_unclear = is_opposed & Changes(lexicon).is_unaccounted & table["evidence"].is_not_null()
     if terms := table["term"].filter(is_unclear).to_list():

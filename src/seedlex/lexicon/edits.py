@@ -6,7 +6,7 @@ import polars as pl
 
 from seedlex.errors import first_few, warn
 from seedlex.lexicon import proposals, verdicts
-from seedlex.lexicon.changes import ENTRY, Changes, keyed, keyed_proposals
+from seedlex.lexicon.changes import ENTRY, Changes, keyed, keyed_proposals, marked_deleted
 from seedlex.lexicon.columns import (
     COLUMNS,
     LANGUAGE,
@@ -72,7 +72,8 @@ def keep_edits(
         untouched = changes.rows.clear() if among is None else changes.rows.filter(~among)
         staying = pl.concat(part[ENTRY] for part in (carried, untouched, changes.deleted))
         fresh = keyed_proposals(new).with_columns(pl.col("category", "#category").replace(renamed))
-        record = _record(fresh, was, changes.record.unique(ENTRY, keep="first", maintain_order=True), staying)
+        earlier = marked_deleted(changes.record, changes.deleted).unique(ENTRY, keep="first", maintain_order=True)
+        record = _record(fresh, was, earlier, staying)
         # Under the learner's own names, so that the next run finds the renaming again.
         learners_names = {own_name: name for name, own_name in renamed.items()}
         run = proposals.with_proposed(run, record.with_columns(pl.col("category").replace(learners_names)))

@@ -125,19 +125,9 @@ class Lexicon:
     @cached_property
     def _resolved(self) -> pl.DataFrame:
         rows = resolve(self.table)
-        is_chosen, is_proposal = (
-            rows.select(kind).to_series() for kind in (verdicts.is_chosen(), verdicts.is_proposal())
-        )
-        if not (is_chosen.any() and is_proposal.any()):
+        if not rows.select(verdicts.is_proposal().any()).item():
             return rows
-        # The poles of a dimension are one scale, on which a term has one place.
-        scale = pl.when(pl.col("dimension").is_null()).then("category")
-        is_learners = pl.col("evidence").is_not_null() | (pl.col("status") == "hint")
-        is_overruled = (
-            is_learners & verdicts.is_proposal() & verdicts.is_chosen().any().over("#key", "dimension", scale)
-        )
-        status = pl.when(is_overruled).then(pl.lit("dropped")).otherwise("status")
-        return rows.with_columns(self.keys.alias("#key")).with_columns(status=status).drop("#key")
+        return verdicts.with_outranked_dropped(rows.with_columns(self.keys.alias("#key"))).drop("#key")
 
     def matching(self, threshold: float | None = None) -> pl.Series:
         """For each row of `table`, whether it matches at this threshold.

@@ -9,6 +9,7 @@ from seedlex.lexicon.columns import LOG_ODDS, PROPOSED_AS, is_number_column
 
 PROPOSED = "proposed"  # in a run record: the lines of a CSV table
 BEFORE_VERDICTS = "before_verdicts"  # in a run record: by `verdict_keys`, the status that a verdict replaced
+DELETED = "deleted"  # in that table, the status of a row that a person took out
 NUMBERS = ("weight", "confidence", LOG_ODDS)
 _SCHEMA = dict.fromkeys(("term", "category", "status"), pl.String) | dict.fromkeys(NUMBERS, pl.Float64)
 _PACKED = (
@@ -57,7 +58,8 @@ def verdict_keys(table: pl.DataFrame) -> pl.Series:
 
 def statuses_before(lexicon: LexiconData) -> pl.Series:
     """The status that each row had before any verdict, where the run record knows it."""
-    rows, noted = proposed(lexicon.run), (lexicon.run or {}).get(BEFORE_VERDICTS)
+    rows = proposed(lexicon.run).filter(pl.col("status") != DELETED)
+    noted = (lexicon.run or {}).get(BEFORE_VERDICTS)
     known = dict(zip(verdict_keys(rows), rows["status"], strict=True)) | (noted if isinstance(noted, dict) else {})
     return verdict_keys(lexicon.table).replace_strict(known, default=None, return_dtype=pl.String)
 

@@ -55,8 +55,7 @@ def was_seen(version: FileVersion, run: object) -> bool:
 
 def settled(table: pl.DataFrame, run: dict[str, Any] | None) -> LexiconData:
     """A standard table, in today's format and with its edits meaning what they say."""
-    lexicon = migrated(LexiconData(table, run))
-    return lexicon._replace(table=with_signs_of_poles(lexicon))
+    return with_signs_of_poles(migrated(LexiconData(table, run)))
 
 
 def existing(path: str | Path) -> LexiconData | None:
@@ -113,7 +112,9 @@ def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: F
         if work.height:
             log.info(f"Kept your verdicts, edits and notes on {counted(work.height, 'row')} of {path}.")
         if changes.deleted.height:
-            log.info(f"You deleted or moved {counted(changes.deleted.height, 'row')}. Only seeds come back.")
+            log.info(
+                f"What you deleted or moved ({counted(changes.deleted.height, 'row')}) stays away, but for given seeds."
+            )
         if doubt := changes.doubt():
             keep_copy(path, doubt)
         return keep_edits(new, old)

@@ -47,6 +47,15 @@ def is_chosen() -> pl.Expr:
     return ((_status == "accepted") | is_typed_seed).fill_null(True)
 
 
+def with_outranked_dropped(rows: pl.DataFrame) -> pl.DataFrame:
+    """For a resolved table with `#key`. A person's row outranks a learner's of that term, and any match a hint."""
+    # The poles of a dimension are one scale, on which a term has one place.
+    scale = "#key", "dimension", pl.when(pl.col("dimension").is_null()).then("category")
+    is_learned = is_proposal() & pl.col("evidence").is_not_null()
+    is_outranked = ((_status == "hint") & matches().any().over(scale)) | (is_learned & is_chosen().any().over(scale))
+    return rows.with_columns(status=pl.when(is_outranked).then(pl.lit("dropped")).otherwise(_status))
+
+
 def stated_category() -> pl.Expr:
     """A blank category is the default one, but a rejected row without one holds for all."""
     return pl.col("category").fill_null(pl.when(_status.ne_missing("rejected")).then(pl.lit(DEFAULT_CATEGORY)))

@@ -33,9 +33,10 @@ def conflicts(table: pl.DataFrame) -> pl.DataFrame:
     rows = (
         resolve(table)
         .with_columns(rejected=verdicts.shields(), matches=verdicts.matches())
-        .select(*_VALUES, "matches", "term", "category", "dimension")
+        .with_row_index("row")
+        .filter(pl.col("status") != "hint")  # it gives way to any other row
+        .select("row", *_VALUES, "matches", "term", "category", "dimension")
     )
-    rows = rows.with_row_index("row")
     # Most large lists cannot hold a conflict, and then need no tokeniser.
     if rows["dimension"].count() == 0 and rows.n_unique(["category", *_VALUES]) == rows["category"].n_unique():
         return pl.DataFrame(schema={"row": pl.UInt32, "earlier": pl.UInt32, "kind": pl.String})
