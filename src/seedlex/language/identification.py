@@ -158,6 +158,10 @@ def _looks_foreign(text: str, expected: str | None) -> bool:
     return _count_foreign_words(words, _leading_language(words, expected)) >= min(_FEW_FOREIGN_WORDS, len(words))
 
 
+def _are_english(words: list[str]) -> bool:
+    return 2 * sum(is_known(word, ENGLISH) for word in words) > len(words)
+
+
 def _pooled_votes(texts: list[str], expected: str | None, likely: str | None, voted: Container[str]) -> list[str]:
     """The votes of texts that say too little one by one. `voted` are the languages of the others."""
     pooled = " ".join(dict.fromkeys(texts))
@@ -170,7 +174,7 @@ def _pooled_votes(texts: list[str], expected: str | None, likely: str | None, vo
     # The classifier knows running text, and is unsure of a list of terms. There, the English dictionary decides first.
     words = _words(pooled)
     is_list = len(texts) > 1 and all(text.count(" ") < _TERM_WORDS for text in texts)
-    if is_list and 2 * sum(is_known(word, ENGLISH) for word in words) > len(words):
+    if is_list and _are_english(words):
         return [ENGLISH] * len(texts)
     code, probability = _classify(pooled, expected or likely)
     is_confirmed = is_list or code in (expected, likely) or code in voted or code in _marked_languages(words)
@@ -195,7 +199,10 @@ def identify_language(
     unclear = [text for text, code in zip(sample, codes, strict=True) if code == UNDETERMINED]
     if unclear and 2 * max(votes.values(), default=0) <= len(sample):
         votes.update(_pooled_votes(unclear, expected, likely, votes))
-    return max(votes, key=lambda code: (votes[code], code == ENGLISH, code != UNDETERMINED), default=UNDETERMINED)
+    code = max(votes, key=lambda code: (votes[code], code == ENGLISH, code != UNDETERMINED), default=UNDETERMINED)
+    if code == UNDETERMINED and expected is None and len(sample) > 1 and _are_english(_words(" ".join(sample))):
+        return ENGLISH
+    return code
 
 
 def state_language(code: str) -> None:

@@ -133,7 +133,8 @@ def _is_opposed(lexicon: LexiconData) -> pl.Series:
     rows = resolve(table)
     signs = {category: sign for (_, category), sign in pole_signs(rows).items()}
     # In a small pole, the rows that were moved there may outweigh its own.
-    signs |= dict(proposed(lexicon.run).group_by("category").agg(pl.mean("weight").sign()).drop_nulls().iter_rows())
+    recorded = proposed(lexicon.run).group_by("category").agg(pl.mean("weight").sign().cast(pl.Int64))
+    signs |= dict(recorded.drop_nulls().iter_rows())
     sign = pl.col("category").replace_strict(signs, default=0, return_dtype=pl.Float64)
     counts = verdicts.matches(0) | verdicts.weighs_without_matching()
     return rows.select((pl.col("weight") * sign < 0) & pl.col("dimension").is_not_null() & counts).to_series()
