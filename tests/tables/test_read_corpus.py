@@ -271,7 +271,7 @@ def test_lines_of_one_length_stay_lines(cli, tmp_path):
     ("content", "expected"),
     [
         (CSV.encode(), CLEAN),
-        (gzip.compress(CSV.encode()), CLEAN),
+        (gzip.compress(CSV.encode(), mtime=0), CLEAN),
         (b'{"text": "a"}\n', [("a",)]),
         (b"Fine, thanks\nBad, sorry\nSo, so\n", [("Fine, thanks",), ("Bad, sorry",), ("So, so",)]),
         (b"", []),
@@ -293,7 +293,7 @@ def test_column_errors_list_the_columns(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv.gz", gzip.compress(CSV.encode())[:-12], "truncated"),
+        ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-12], "truncated"),
         ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
         ("a.parquet", b"PAR1 cut short", "Parquet"),
         ("a.zip", b"PK\x03\x04", "damaged zip"),
@@ -313,7 +313,7 @@ def test_damaged_files(tmp_path, name, content, cause):
     [
         ("a.txt", b"a" * 20_000, "line 1: this record"),
         ("a.csv", b'id,text\n1,"' + b"open\n" * 4000, "line 2: this record"),
-        ("a.txt.gz", gzip.compress(b"a\n" * 2_000_000), "expands"),
+        ("a.txt.gz", gzip.compress(b"a\n" * 2_000_000, mtime=0), "expands"),
     ],
 )
 def test_limits(tmp_path, monkeypatch, name, content, cause):
