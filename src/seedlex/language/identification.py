@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
 _TEXTS_SAMPLED = 100
-_CHARACTERS_READ = 16_000  # of all those texts together
+_BYTES_READ = 16_000  # of all those texts together
 
 _SHARE_IF_PRESUMED = 1 / 5  # of a text's words, that are common words of English or of the expected language
 _SHARE_OTHERWISE = 1 / 3  # a close relative, as Catalan is of Spanish, reaches a quarter
@@ -134,10 +134,10 @@ def _sample(texts: Sequence[str] | pl.Series) -> list[str]:
     """The beginnings of some texts, drawn from all over."""
     if isinstance(texts, pl.Series):
         filled = texts.cast(pl.Binary).filter(texts.str.len_bytes() > 0)  # as bytes, which may be broken UTF-8
-        drawn = [text[:_CHARACTERS_READ].decode(errors="ignore") for text in filled.gather(_places(len(filled)))]
+        drawn = filled.gather(_places(len(filled))).to_list()
     else:
-        drawn = [texts[place] for place in _places(len(texts))]
-    beginnings = (_plain(text[: _CHARACTERS_READ // len(drawn)]) for text in drawn)
+        drawn = [texts[place][:_BYTES_READ].encode(errors="ignore") for place in _places(len(texts))]
+    beginnings = (_plain(text[: _BYTES_READ // len(drawn)].decode(errors="ignore")) for text in drawn)
     return [text for text in beginnings if any(map(str.isalpha, text))]
 
 
@@ -168,12 +168,13 @@ def _pooled_votes(texts: list[str], expected: str | None, likely: str | None, vo
     if (code := _by_common_words(pooled, expected, likely)) != UNDETERMINED:
         return [code] * len(texts)
     # Among English texts, one without foreign letters or words is nearly always slang or a list of names.
-    looks_foreign = sum(_looks_foreign(text, expected) for text in texts) >= _FEW_FOREIGN_TEXTS * len(texts)
+    are_foreign = [_looks_foreign(text, expected) for text in texts]
+    looks_foreign = sum(are_foreign) >= _FEW_FOREIGN_TEXTS * len(texts)
     if not (looks_foreign or likely) and (expected == ENGLISH or len(pooled) < _SHORT_TEXT):
         return [UNDETERMINED] * len(texts)
     # The classifier knows running text, and is unsure of a list of terms. There, the English dictionary decides first.
     words = _words(pooled)
-    is_list = len(texts) > 1 and all(text.count(" ") < _TERM_WORDS for text in texts)
+    is_list = len(texts) > 1 and all(len(_words(text)) <= _TERM_WORDS for text in texts)
     if is_list and _are_english(words):
         return [ENGLISH] * len(texts)
     code, probability = _classify(pooled, expected or likely)
@@ -182,8 +183,9 @@ def _pooled_votes(texts: list[str], expected: str | None, likely: str | None, vo
         return [UNDETERMINED] * len(texts)
     if code == ENGLISH or len(texts) == 1:
         return [code] * len(texts)
-    # A few foreign texts can carry the pool, so each text chooses between its language and English.
-    return [code if own[code] > own[ENGLISH] else ENGLISH for own in map(_probabilities, texts)]
+    # A few foreign texts can carry the pool, so each of the others chooses between its language and English.
+    others = [_probabilities(text) for text, is_foreign in zip(texts, are_foreign, strict=True) if not is_foreign]
+    return [code] * sum(are_foreign) + [code if own[code] > own[ENGLISH] else ENGLISH for own in others]
 
 
 def identify_language(

@@ -58,7 +58,7 @@ def _shared_code_hash() -> str:
 
 @cache
 def _announce() -> None:
-    log.info("Compiling the inner loops that this needs, once per install. That can take half a minute or so.")
+    log.info("Compiling the inner loops that this needs, once per install. That can take up to a minute.")
 
 
 class _WhileCompiling(event.Listener):  # type: ignore[misc]
