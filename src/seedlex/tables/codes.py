@@ -70,18 +70,23 @@ class Codes:
             )
 
 
+def coded_lists(cells: pl.Series, categories: Sequence[str] = ()) -> pl.Series:
+    """Each cell's names, or null for a text that nobody coded."""
+    lists = label_lists(cells)
+    first = lists.list.first()
+    is_alone = (lists.list.len() == 1) & ~name_keys(first).is_in([name_key(name) for name in categories])
+    is_missing = is_alone & (trimmed(first).is_null() | first.str.contains(_UNDECIDED))
+    return pl.select(pl.when(~is_missing.fill_null(False)).then(lists)).to_series().alias(cells.name)
+
+
 def read_codes(cells: pl.Series, categories: Sequence[str] = ()) -> Codes:
     """What a column says about these categories or, without any, about those that it names itself.
 
     A category's own name always means that category, even if it is `1`, `NA` or `none`.
     """
     known = {name_key(name): name for name in categories}
-    lists = label_lists(cells)
-    first = lists.list.first()
-    keys = name_keys(first)
-    is_alone = (lists.list.len() == 1) & ~keys.is_in(list(known))
-    is_missing = is_alone & (trimmed(first).is_null() | first.str.contains(_UNDECIDED))
-    lists = pl.select(pl.when(~is_missing.fill_null(False)).then(lists)).to_series().alias(cells.name)
+    lists = coded_lists(cells, categories)
+    keys = name_keys(lists.list.first())
     is_coded = lists.is_not_null()
 
     text = lists.list.join(";")

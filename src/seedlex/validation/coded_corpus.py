@@ -15,8 +15,7 @@ from seedlex.reports.pages import source_name
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables.cells import name_key
 from seedlex.tables.code_table import is_codes_path
-from seedlex.tables.codes import CodeKind, read_codes
-from seedlex.tables.labels import label_lists
+from seedlex.tables.codes import CodeKind, coded_lists, read_codes
 from seedlex.text.batches import TextFile, Texts, as_list
 
 
@@ -53,10 +52,10 @@ class CodedCorpus:
         self._rows = pl.int_range(len(texts), eager=True)  # of `coded`, for each text
         self.texts, carried = texts, self._columns
         if labels and whole is not None:
-            carried = self._join(whole, label_lists(self._columns[labels]).is_not_null(), of_corpus, progress)
+            carried = self._join(whole, coded_lists(self._columns[labels]).is_not_null(), of_corpus, progress)
         elif labels and _is_review_table(coded):
             # Its other rows were picked to learn from, and are no corpus.
-            self._rows = self._rows.filter(label_lists(self._columns[labels]).is_not_null())
+            self._rows = self._rows.filter(coded_lists(self._columns[labels]).is_not_null())
             self.texts = texts.gather(self._rows)
             carried = {name: carried[name].gather(self._rows) for name in of_corpus}
         self.groups, self.clusters = carried.get(by or ""), carried.get(cluster or "")
