@@ -1,5 +1,6 @@
 """Learning again keeps what a person did to the earlier lexicon."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
@@ -42,9 +43,7 @@ def keep_edits(
     unfilled = [name for name in own_columns(old.table) if name not in new.table.columns]
     work = persons_work(old, changes, seeds_were_given=seeds_were_given, as_notes=unfilled)
     own = [*own_columns(old.table), *{VERDICT_FROM} & set(old.table.columns)]
-    names = set(new.table["category"])
-    renamed = {name: own_name for name, own_name in changes.renamed.items() if name in names and own_name not in names}
-    renamed = {name: own_name for name, own_name in renamed.items() if [*renamed.values()].count(own_name) == 1}
+    renamed = _renamings(changes, set(new.table["category"]))
     has_seeds = "seeds" in (new.run or {})
     rows = keyed(new.table.with_columns(pl.col("category").replace(renamed))).unique(
         ENTRY, keep="first", maintain_order=True
@@ -80,6 +79,13 @@ def keep_edits(
     table = standardise(merged[[name for name in kept if name in merged.columns]])
     language = language_of(new.table) or language_of(old.table)
     return LexiconData(with_language(table, language) if language else table, run)
+
+
+def _renamings(changes: Changes, learned: set[str]) -> dict[str, str]:
+    """The person's name for each learned category that they renamed, and did not merge with another."""
+    renamed = {name: own for name, own in changes.renamed.items() if name in learned and own not in learned}
+    uses = Counter(renamed.values())
+    return {name: own for name, own in renamed.items() if uses[own] == 1}
 
 
 def own_columns(table: pl.DataFrame) -> list[str]:

@@ -8,7 +8,7 @@ import polars as pl
 from seedlex.lexicon.columns import LOG_ODDS, PROPOSED_AS, is_number_column
 
 PROPOSED = "proposed"  # in a run record: the lines of a CSV table
-BEFORE_VERDICTS = "before_verdicts"  # in a run record: by `verdict_keys`, the status that a verdict replaced
+BEFORE_VERDICTS = "before_verdicts"  # in a run record: by `_verdict_keys`, the status that a verdict replaced
 DELETED = "deleted"  # in that table, the status of a row that a person took out
 NUMBERS = ("weight", "confidence", LOG_ODDS)
 _SCHEMA = dict.fromkeys(("term", "category", "status"), pl.String) | dict.fromkeys(NUMBERS, pl.Float64)
@@ -52,7 +52,7 @@ def proposed(run: dict[str, Any] | None) -> pl.DataFrame:
         return pl.DataFrame(schema=_SCHEMA)
 
 
-def verdict_keys(table: pl.DataFrame) -> pl.Series:
+def _verdict_keys(table: pl.DataFrame) -> pl.Series:
     return (table["category"].fill_null("") + ": " + table["term"]).alias("key")
 
 
@@ -60,13 +60,13 @@ def statuses_before(lexicon: LexiconData) -> pl.Series:
     """The status that each row had before any verdict, where the run record knows it."""
     rows = proposed(lexicon.run).filter(pl.col("status") != DELETED)
     noted = (lexicon.run or {}).get(BEFORE_VERDICTS)
-    known = dict(zip(verdict_keys(rows), rows["status"], strict=True)) | (noted if isinstance(noted, dict) else {})
-    return verdict_keys(lexicon.table).replace_strict(known, default=None, return_dtype=pl.String)
+    known = dict(zip(_verdict_keys(rows), rows["status"], strict=True)) | (noted if isinstance(noted, dict) else {})
+    return _verdict_keys(lexicon.table).replace_strict(known, default=None, return_dtype=pl.String)
 
 
 def with_statuses_before(run: dict[str, Any] | None, rows: pl.DataFrame) -> dict[str, Any] | None:
     """Note the statuses of rows that are about to get a verdict."""
-    noted = dict(zip(verdict_keys(rows), rows["status"], strict=True))
+    noted = dict(zip(_verdict_keys(rows), rows["status"], strict=True))
     return {**(run or {}), BEFORE_VERDICTS: {**(run or {}).get(BEFORE_VERDICTS, {}), **noted}} if noted else run
 
 

@@ -74,10 +74,12 @@ def is_fitted(table: pl.DataFrame) -> pl.Expr:
 
 def cleared(table: pl.DataFrame, chosen: pl.Series, before: pl.Series) -> pl.DataFrame:
     """Take back the verdicts of the chosen rows. `before` holds the statuses that they had, where those are known."""
-    return table.with_columns(status=pl.when(chosen).then(pl.coalesce(before, likely_status(table))).otherwise(_status))
+    return table.with_columns(
+        status=pl.when(chosen).then(pl.coalesce(before, _likely_status(table))).otherwise(_status)
+    )
 
 
-def likely_status(table: pl.DataFrame) -> pl.Expr:
+def _likely_status(table: pl.DataFrame) -> pl.Expr:
     """A row with evidence was learned, unless a person put it there."""
     was_learned = pl.col("evidence").is_not_null()
     if VERDICT_FROM in table.columns:

@@ -61,13 +61,14 @@ class Codes:
     def check_contrast(self) -> None:
         if not self.is_coded.any():
             raise InputError(f"The column {self.column!r} holds no codes: every cell is blank.")
-        if self.kind is CodeKind.RATINGS and not self.has_contrast():
+        if self.has_contrast():
+            return
+        if self.kind is CodeKind.RATINGS:
             raise InputError(f"Every rating in the column {self.column!r} is the same, so it tells no texts apart.")
-        if not self.has_contrast():
-            raise InputError(
-                f"{self.summary()} So all coded texts are alike. A blank cell is a text that nobody coded: "
-                "write none in the cell of each text that was read and is in no category."
-            )
+        raise InputError(
+            f"{self.summary()} So all coded texts are alike. A blank cell is a text that nobody coded: "
+            "write none in the cell of each text that was read and is in no category."
+        )
 
 
 def coded_lists(cells: pl.Series, categories: Sequence[str] = ()) -> pl.Series:
@@ -146,9 +147,11 @@ def _as_categories(lists: pl.Series, known: dict[str, str]) -> Codes:
     uses = lists.to_frame("name").with_row_index("row").explode("name").drop_nulls()
     uses = uses.with_columns(key=name_keys(uses["name"]))
     spellings = _names(lists)
-    used = dict(reversed(list(zip(name_keys(spellings), spellings, strict=True))))  # the commonest spelling stands
+    used: dict[str, str] = {}
+    for key, spelling in zip(name_keys(spellings), spellings, strict=True):
+        used.setdefault(key, spelling)  # the commonest stands
     nothing = _words_for_none(spellings)
-    others = {key: used[key] for key in name_keys(spellings) if key not in known and key not in nothing}
+    others = {key: name for key, name in used.items() if key not in known and key not in nothing}
     if not known and len(others) > MOST_CATEGORIES:
         raise LimitError(
             f"The column {lists.name!r} holds {len(others):,} names, and the limit is {MOST_CATEGORIES}. "
@@ -174,8 +177,9 @@ def _names(lists: pl.Series) -> pl.Series:
 def _without_noes(names: dict[str, str]) -> dict[str, str]:
     """A `no` or `0` among words means none of them. Among numbers, or beside a `yes`, it is a name like those."""
     keys = pl.Series(list(names), dtype=pl.String)
-    is_no = answers(keys).eq_missing(False) & ~keys.str.contains(r"^\p{L}$")  # `F` and `N` stand for many things
-    if ((answers(keys).eq_missing(True) | are_ratings(keys)) & ~is_no).any():
+    said = answers(keys)
+    is_no = said.eq_missing(False) & ~keys.str.contains(r"^\p{L}$")  # `F` and `N` stand for many things
+    if ((said.eq_missing(True) | are_ratings(keys)) & ~is_no).any():
         return names
     return {key: names[key] for key in keys.filter(~is_no)}
 

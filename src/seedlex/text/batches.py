@@ -136,12 +136,18 @@ def text_batches(texts: Texts, *, keep: Sequence[str] = (), progress: Progress =
         yield Batch(0, to_arrow([]), pl.DataFrame(schema=dict.fromkeys(keep, pl.String)))
 
 
+def leading_batches(batches: Iterator[Batch], size: int) -> list[Batch]:
+    """Take batches until they hold so many bytes."""
+    taken, held = [], 0
+    while held < size and (batch := next(batches, None)):
+        taken.append(batch)
+        held += batch.texts.nbytes
+    return taken
+
+
 def opening_texts(batches: Iterator[Batch]) -> tuple[pl.Series, Iterator[Batch]]:
     """The texts of the first megabytes, and all the batches again."""
-    held, size = [], 0
-    while size < _OPENING_BYTES and (batch := next(batches, None)):
-        held.append(batch)
-        size += batch.texts.nbytes
+    held = leading_batches(batches, _OPENING_BYTES)
     return pl.concat(to_polars(batch.texts) for batch in held), chain(held, batches)
 
 

@@ -140,8 +140,8 @@ class GoldCodes:
     def _nothing_paired(self, categories: list[str]) -> str:
         if not categories or not self._names:
             return f"The lexicon has no categories, or no text has one in {self.column!r}, so nothing can be compared."
-        name, code = categories[0], "CODE"
-        example = worded(command=argument("against", f"{name}={code}"), python=argument("against", {name: code}))
+        name = categories[0]
+        example = worded(command=argument("against", f"{name}=CODE"), python=argument("against", {name: "CODE"}))
         return (
             f"The lexicon's categories ({', '.join(first_few(categories))}) are not among the codes in "
             f"{self.column!r} ({', '.join(first_few(self._names))}). Pair them, as in {example}."

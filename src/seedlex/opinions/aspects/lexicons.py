@@ -18,7 +18,7 @@ from seedlex.opinions.aspects.spotting import check_per
 from seedlex.opinions.aspects.words import ASPECT, GROUP
 from seedlex.reports.inputs import LexiconSource, corpus_language
 from seedlex.runtime.progress import Progress, log
-from seedlex.text.batches import Batch, Texts, opening_texts
+from seedlex.text.batches import Batch, Texts, leading_batches, opening_texts
 
 SAMPLE_BYTES = 20_000_000
 """Lexicons are learned from this much of the corpus's beginning, so that a larger one still streams."""
@@ -62,14 +62,6 @@ def rating_column(rating: str | None, labels: str | None) -> str | None:
     return rating or labels
 
 
-def _sample(batches: Iterator[Batch]) -> list[Batch]:
-    sample, size = [], 0
-    while size < SAMPLE_BYTES and (batch := next(batches, None)):
-        sample.append(batch)
-        size += batch.texts.nbytes
-    return sample
-
-
 def _as_learned(lexicon: Lexicon, language: str) -> Lexicon:
     return as_proposed(lexicon.with_language(language), [ASPECT, GROUP])
 
@@ -109,15 +101,17 @@ def prepare(options: AspectOptions, batches: Iterator[Batch]) -> tuple[AspectLex
     check_per(options.per)
     batches = with_ratings(batches, options.rating)
     aspects, opinions = (None if each is None else as_lexicon(each) for each in (options.lexicon, options.opinions))
-    opening, batches = opening_texts(batches)
-    sample = [] if aspects is not None and opinions is not None else _sample(batches)
     codes = [options.language, *(each.language for each in (opinions, aspects) if each is not None)]
-    known = next(filter(None, codes), None)
-    language = language_code(known) if known else corpus_language(opening)
+    if known := next(filter(None, codes), None):
+        language = language_code(known)
+    else:
+        opening, batches = opening_texts(batches)
+        language = corpus_language(opening)
     grammar = AspectGrammar.load(language, options.cues, lemmas=options.lemmas)
     if aspects is not None and opinions is not None:
         lexicons = AspectLexicons(aspects, opinions)
     else:
-        lexicons = _learn(aspects, opinions, sample, options, grammar)
+        sample = leading_batches(batches, SAMPLE_BYTES)
+        lexicons, batches = _learn(aspects, opinions, sample, options, grammar), chain(sample, batches)
     reader = AspectReader(*lexicons, grammar, per=options.per, dimension=options.dimension)
-    return lexicons, reader, chain(sample, batches)
+    return lexicons, reader, batches
