@@ -178,3 +178,25 @@ def test_a_failed_download_names_its_cause(hub, error, cause):
     hub.error = error.__new__(error)  # their arguments differ between releases
     with pytest.raises(ResourceError, match=cause):
         load_vectors("some/model@v1", None)
+
+
+def test_a_long_text_is_read_to_its_end_and_keeps_its_closing_mark():
+    encoder, opening = Encoder(), "and then " * 50
+    soup, tax = encoder.encode([opening + "the soup", opening + "the tax"])
+    assert not np.allclose(soup, tax, atol=0.01)
+    fitting, too_long = encoder.encode(["word " * 508, "word " * 2000])
+    assert np.array_equal(fitting, too_long)
+
+
+def test_rounded_weights_cannot_overflow_a_sum_of_two_products():
+    folder = MODELS / "bert-gamma"
+    graph = bert_graph(folder / "model.safetensors", json.loads((folder / "config.json").read_bytes()), np.zeros(0))
+    weights = [onnx.numpy_helper.to_array(each) for each in onnx.load_from_string(graph).graph.initializer]
+    largest = max(np.abs(each.astype(int)).max() for each in weights if each.dtype == np.int8)
+    assert 2 * 255 * largest <= np.iinfo(np.int16).max
+
+
+def test_an_e5_model_gets_its_prefix_before_terms_and_texts():
+    vectors, expected = load_vectors(READING_MODEL, None, english=False), Encoder(READING_MODEL).encode(["query: soup"])
+    for embed in vectors.embed, vectors.reader.embed:
+        np.testing.assert_allclose(embed(["soup"]), unit_rows(expected), atol=1e-3)

@@ -13,6 +13,9 @@ from seedlex.runtime.arrays import Floats
 
 _FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
 _STEPS = np.float32(127)  # of a byte, to either side of zero
+# Without VNNI, x86 adds each two products in 16 bits, which weights of 8 bits would overflow. onnxruntime's
+# `reduce_range` is the same remedy.
+_WEIGHT_STEPS = np.float32(64)
 _MIDDLE_BYTE = np.uint8(128)
 _LOWEST_GELU = np.float32(0.17)  # below zero, so its values need only a few steps on that side
 _GELU_ZERO_BYTE = np.uint8(16)
@@ -112,7 +115,7 @@ class _Graph:
 
 def _in_steps(matrix: Floats) -> tuple[Floats, NDArray[np.int8]]:
     """Each row's step, and the rows as whole numbers of it. This overwrites the matrix."""
-    steps = np.maximum(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)), _TINY) / _STEPS
+    steps = np.maximum(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)), _TINY) / _WEIGHT_STEPS
     matrix /= steps[:, None]
     return steps, np.rint(matrix, out=matrix).astype(np.int8)
 

@@ -26,7 +26,8 @@ DEFAULT_MODEL = "sentence-transformers/paraphrase-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 READING_MODEL = "intfloat/e5-small-v2"  # reads texts beside the default, which is the better judge of single terms
 BATCH_PIECES = 256  # in one pass through the model; larger batches fall out of the processor's cache
-LONGEST_TERM_PIECES = 64  # far more than a term of a few words has
+MOST_PIECES = 512  # that a model reads at once, unless its config.json says fewer
+RESERVED_POSITIONS = 2  # RoBERTa counts its positions from here
 _GRAPH = "onnx/model.onnx"
 
 
@@ -179,11 +180,12 @@ class Encoder:
         return vectors
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        """The model's vector for each short text."""
+        """The model's vector for each text. One that is too long for it is cut short, and keeps its closing mark."""
         pool = self.pooling
         if pool is None:
             raise self.files.unavailable("its modules need the sentence-transformers extra")
-        pieces = [ids[:LONGEST_TERM_PIECES] for ids in self.pieces(texts)]
+        most = min(self._config.get("max_position_embeddings", MOST_PIECES), MOST_PIECES) - RESERVED_POSITIONS
+        pieces = [ids[:-1][: most - 1] + ids[-1:] for ids in self.pieces(texts)]
         batches = list(equal_length_batches(np.array([len(ids) for ids in pieces]), BATCH_PIECES))
         pooled = ordered_map(lambda rows: pool(self.token_vectors(np.array([pieces[row] for row in rows]))), batches)
         vectors: Floats = np.concatenate(list(pooled))[np.argsort(np.concatenate(batches))]

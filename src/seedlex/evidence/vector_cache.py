@@ -15,7 +15,7 @@ from seedlex.runtime.arrays import Floats
 from seedlex.runtime.cache_folder import PRIVATE_FILE, cache_folder
 from seedlex.runtime.progress import Progress, silent
 
-LAYOUT_VERSION = 2  # raise it too when the last digits of vectors change, so that no result depends on the cache
+LAYOUT_VERSION = 3  # raise it too when the last digits of vectors change, so that no result depends on the cache
 TERMS_PER_QUERY = 900  # old releases of SQLite take 999 parameters
 TERMS_PER_SAVE = 3000  # a few seconds of encoding, which is all that an interruption loses
 WAIT_SECONDS = 30  # for another run that is writing

@@ -1,6 +1,7 @@
 """Vectors for terms: from a pretrained encoder, from the corpus, or from a file."""
 
 import hashlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +26,9 @@ Embed = Callable[[Sequence[str]], Floats]
 
 # A sentence encoder brings out more of a word's meaning after another word than on its own.
 ENGLISH_FRAME = "very {}"
-READING_FRAME = "query: {}"  # the reading model was trained with this opening
+# The cards of the E5 family ask for this opening wherever vectors are compared or used as features.
+E5_PREFIX = "query: "
+E5_NAME = re.compile(r"(multilingual-)?e5-(small|base|large)(-v2|-unsupervised)?")
 READING_BYTES = 2_400_000  # of text, in about half a minute on two cores
 READING_EFFORT = READING_BYTES * 6 * 384**2  # times the effort of the default encoder, which is as fast
 FILE_ENDINGS = (".bin", ".gz", ".txt", ".vec")
@@ -89,7 +92,12 @@ def _sentence_transformer(files: ModelFiles) -> Embed:
     return lambda texts: np.asarray(loaded.encode(list(texts), batch_size=1, show_progress_bar=False), np.float32)
 
 
-def _reader(encode: Embed, name: str, most_bytes: int, progress: Progress) -> PassageEncoder:
+def _prefix(model: str) -> str:
+    """What a model wants before every text. Its files do not say, so its name has to."""
+    return E5_PREFIX if E5_NAME.fullmatch(Path(model).name) else ""
+
+
+def _reader(encode: Embed, name: str, prefix: str, most_bytes: int, progress: Progress) -> PassageEncoder:
     """The cache holds a hash of each text, and never the text."""
     waiting: dict[str, str] = {}
     cached = VectorCache(
@@ -99,6 +107,7 @@ def _reader(encode: Embed, name: str, most_bytes: int, progress: Progress) -> Pa
     )
 
     def embed(texts: Sequence[str]) -> Floats:
+        texts = [prefix + text for text in texts]
         hashes = [hashlib.blake2b(text.encode(), digest_size=12).hexdigest() for text in texts]
         waiting.update(zip(hashes, texts, strict=True))
         return unit_rows(cached(hashes))
@@ -109,11 +118,8 @@ def _reader(encode: Embed, name: str, most_bytes: int, progress: Progress) -> Pa
 def _english_reader(progress: Progress) -> PassageEncoder:
     """Its model is fetched only when a text is read, and runs with products rounded to bytes."""
     encoder = cache(lambda: Encoder(READING_MODEL, sizes=np.zeros(0, np.float32)))
-
-    def encode(texts: Sequence[str]) -> Floats:
-        return encoder().encode([READING_FRAME.format(text) for text in texts])
-
-    return _reader(encode, f"{READING_MODEL}@{PINNED[READING_MODEL]}", READING_BYTES, progress)
+    name = f"{READING_MODEL}@{PINNED[READING_MODEL]} rounded"
+    return _reader(lambda texts: encoder().encode(texts), name, _prefix(READING_MODEL), READING_BYTES, progress)
 
 
 def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
@@ -123,14 +129,14 @@ def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
     # A cache under the bare identity holds means.
     way = "" if pooling is MEAN else f" {pooling.name if pooling else 'sentence-transformers'}"
     cached = VectorCache(encode, encoder.identity + way, progress=progress)
-    reader = None
+    prefix, reader = _prefix(encoder.files.name), None
     if encoder.files.name == DEFAULT_MODEL:
         reader = _english_reader(progress)
     elif pooling:
-        reader = _reader(encode, encoder.identity + way, READING_EFFORT // encoder.effort, progress)
+        reader = _reader(encode, encoder.identity + way, prefix, READING_EFFORT // encoder.effort, progress)
     return Vectors(
         encoder.identity,
-        lambda terms: unit_rows(cached([frame.format(term) for term in terms])),
+        lambda terms: unit_rows(cached([prefix + frame.format(term) for term in terms])),
         encoder.look_up if encoder.has_piece_table else None,
         reader=reader,
     )

@@ -1,5 +1,6 @@
 """The corpus's sample as passages of whole sentences, with the terms that the matcher finds in each."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -77,13 +78,18 @@ def count_terms(entries: Sequence[str], texts: pl.Series, language: str) -> tupl
 
 
 def cut(texts: pl.Series, characters: int) -> pl.DataFrame:
-    """Runs of whole sentences of about one size in each text, near `characters` at most: `doc, text`."""
+    """Runs of whole sentences of about one size in each text, near `characters` at most: `doc, text`.
+
+    A run of over twice that size, as in a transcript without punctuation, is cut between words.
+    """
     arrow = to_arrow(texts)
     length = pl.col("end").max().over("doc")
     run = (pl.col("start") + pl.col("end")) // 2 * (length // characters + 1) // (length + 1)
     spans = sentence_spans(arrow).group_by("doc", run.alias("run"), maintain_order=True)
     docs, starts, ends = spans.agg(pl.first("start"), pl.last("end"))["doc", "start", "end"].to_numpy().T
-    return pl.DataFrame({"doc": docs, "text": excerpts(arrow, docs, starts, ends)})
+    runs = pl.Series(excerpts(arrow, docs, starts, ends), dtype=pl.String).to_list()
+    parts = [textwrap.wrap(run, characters) if len(run) > 2 * characters else [run] for run in runs]
+    return pl.DataFrame({"doc": docs, "text": pl.Series(parts, dtype=pl.List(pl.String))}).explode("text")
 
 
 @dataclass(frozen=True)
