@@ -1,64 +1,65 @@
-"""Fit the coefficients with which `learn` reads passages and judges terms, on texts that people coded."""
+"""Fit the models with which `learn` scores passages and selects terms."""
 
-import warnings
+import tomllib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy.ndimage import gaussian_filter1d
+from scipy.optimize import brentq
+from scipy.special import expit
 
-from benchmarks.agreement_tasks import FITTED, SCALES, SIDE_TOPICS, Scale, Task, learner, table
-from benchmarks.common import main
-from benchmarks.regression import as_toml, logistic
-from seedlex import SeedlexWarning, Seeds
-from seedlex.learning.coefficients import Coefficients
-from seedlex.learning.grounding import passage_scores, scales
+from benchmarks.agreement_tasks import FITTED, SCALES, SIDE_TOPICS, UNCODED, Scale, Task, learner, table
+from benchmarks.regression import logistic
+from seedlex import Learner, Seeds
+from seedlex.learning.coefficients import CONSTANT, Coefficients
+from seedlex.learning.grounding import passage_scores
+from seedlex.learning.grounding.model import SIGNALS, Model
 from seedlex.learning.grounding.passage_embedding import embed_passages
+from seedlex.learning.grounding.relevance import relevance_signals
 from seedlex.learning.grounding.term_features import TermFeatures
-from seedlex.learning.grounding.term_statistics import (
-    POLE_SIGNALS,
-    SIGNALS,
-    confidence_signals,
-    own_passages,
-    pole_signals,
-    sum_by_best_term,
-)
+from seedlex.learning.learner import DEFAULT_MAX_WORDS
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.text.sample import text_hashes
 
-MOST_OF_A_KIND = 600  # passages that belong, and that do not, for each category
-UNCODED_WEIGHT = 0.6
-LEVELS = np.linspace(-8, 6, 141)
-LEVEL_SMOOTHING = 6  # steps of LEVELS
-LEVEL_RIDGE = 0.005
-LEVEL_STEPS = 150
-TOLERATED_ERROR = 1  # in the log of the number of yeses
-ERROR_COST = 0.04  # of F1 for each unit beyond that, as an F1 that is low already hardly notices
-TERMS_FITTED = 300  # the best of each category
+MOST_OF_A_KIND = 400  # passages that belong, and that do not, for each category
+SIDE_TOPIC_WEIGHT = 0.6
+LEAST_PREVALENCE = 0.001
+
+TermLabels = dict[str, dict[str, bool]]
+"""By category and term: whether a reader accepts it."""
 
 
 @dataclass
 class Trial:
     features: TermFeatures
-    truth: np.ndarray
+    truth: np.ndarray | None = None
     """Passages × categories."""
-    is_coded: bool = True
-    """By people, and not by a dictionary."""
-    signals: dict = field(default_factory=dict)
-    log_odds: np.ndarray | None = None
+    labels: TermLabels = field(default_factory=dict)
+    is_side_topic: bool = False
+    """A dictionary stands in for coders, so only the share of its passages counts."""
 
     @property
     def weight(self) -> float:
         """Of each category. A task with many counts for more, but not in proportion."""
-        return self.truth.shape[1] ** -0.5 if self.is_coded else UNCODED_WEIGHT
+        return SIDE_TOPIC_WEIGHT if self.is_side_topic else len(self.features.categories) ** -0.5
 
 
-def grounded(data: Path, task: Task | Scale) -> TermFeatures:
-    materials = learner(data, task.corpus, task.way).materials
-    embedding = materials.keep(embed_passages, 3)
-    categories = corpus_categories(Seeds.load(task.seeds), materials.corpus, materials.language.code)
-    return TermFeatures(embedding, categories)
+def term_labels(name: str) -> dict[str, TermLabels]:
+    """By task, from a file beside this one."""
+    tasks = tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+
+    def verdicts(lists: dict[str, str]) -> dict[str, bool]:
+        return {term.replace("_", " "): kind == "accepted" for kind in lists for term in lists[kind].split()}
+
+    return {task: {category: verdicts(lists) for category, lists in own.items()} for task, own in tasks.items()}
+
+
+def term_features(source: Learner, seeds: Mapping | str) -> TermFeatures:
+    materials = source.materials
+    categories = corpus_categories(Seeds.load(seeds), materials.corpus, materials.language.code)
+    return TermFeatures(materials.keep(embed_passages, DEFAULT_MAX_WORDS), categories)
 
 
 def by_passage(features: TermFeatures, texts: pl.Series, values: pl.DataFrame) -> np.ndarray:
@@ -67,129 +68,79 @@ def by_passage(features: TermFeatures, texts: pl.Series, values: pl.DataFrame) -
     return passages.join(values, on="source", how="left", maintain_order="left").drop("source").to_numpy()
 
 
-def trial(data: Path, task: Task, *, is_coded: bool = True) -> Trial:
-    features = grounded(data, task)
-    return Trial(
-        features, by_passage(features, table(data, task.corpus)["text"], task.codes(data)).astype(bool), is_coded
-    )
+def all_trials(data: Path) -> dict[str, Trial]:
+    labels, trials = term_labels("labelled_terms.toml"), {}
+    tasks: dict[str, Task | Scale] = FITTED | SIDE_TOPICS | UNCODED
+    for name, task in (tasks | {f"{name}, scale": scale for name, scale in SCALES.items()}).items():
+        features, truth = term_features(learner(data, task.corpus, task.way), task.seeds), None
+        if isinstance(task, Task) and task.truth:
+            truth = by_passage(features, table(data, task.corpus)["text"], task.codes(data)).astype(bool)
+        trials[name] = Trial(features, truth, labels.get(name, {}), name in SIDE_TOPICS)
+    return trials
 
 
-def fit_ranks(trials: list[Trial], names: tuple[str, ...]) -> dict[str, float]:
-    """Each category has an intercept of its own, and weighs the same however rare it is."""
+def fit_round(trials: list[Trial], signals: list[dict], names: Sequence[str]) -> dict[str, float]:
+    """Logistic regression on passages. Each category has its own intercept, and weighs the same however rare it is."""
     random, parts = np.random.default_rng(0), []
-    for each in trials:
-        for column, truth in enumerate(each.truth.T):
+    for each, found in zip(trials, signals, strict=True):
+        for column, truth in enumerate([] if each.is_side_topic else each.truth.T):
             share = truth.mean()
             kept = np.minimum(MOST_OF_A_KIND / np.where(truth, truth.sum(), (~truth).sum()), 1)
             rows = np.flatnonzero(random.random(len(truth)) < kept)
             entropy = -share * np.log(share) - (1 - share) * np.log(1 - share)
-            values = [np.broadcast_to(each.signals[name], each.truth.shape)[rows, column] for name in names]
+            values = [np.broadcast_to(found[name], each.truth.shape)[rows, column] for name in names]
             parts.append((np.stack(values, 1), truth[rows], each.weight / entropy / kept[rows] / len(truth)))
     return logistic(parts, names, own_intercepts=True)
 
 
-def f1_by_level(each: Trial) -> np.ndarray:
-    """Categories × LEVELS: the F1 of a yes at that level, smoothed so that it has a slope. A wild count costs extra."""
-    curves = []
-    for scores, truth in zip(each.log_odds.T, each.truth.T, strict=True):
-        order = np.argsort(-scores)
-        flagged = np.searchsorted(-scores[order], LEVELS - passage_scores.BEST_CUT)
-        f1 = 2 * np.append(0, truth[order].cumsum())[flagged] / (flagged + truth.sum())
-        error = abs(np.log((flagged + 1) / (truth.sum() + 1)))
-        curves.append(f1 - ERROR_COST * np.maximum(error - TOLERATED_ERROR, 0))
-    return gaussian_filter1d(np.array(curves), LEVEL_SMOOTHING, axis=1, mode="nearest")
+def _shift(scores: np.ndarray, share: float) -> float:
+    """What has to be added to the scores for their mean chance to be the true share."""
+    return brentq(lambda shift: expit(scores + shift).mean() - max(share, LEAST_PREVALENCE), -40, 40)
 
 
-def fit_levels(trials: list[Trial], signals: list[dict], names: tuple[str, ...]) -> dict[str, float]:
-    """Climb the mean F1, from a least-squares fit to each category's best level."""
-    x = np.vstack([np.stack([found[name] for name in names], 1) for found in signals]).astype(float)
-    curves = np.vstack([f1_by_level(each) for each in trials])
-    weights = np.concatenate([np.full(each.truth.shape[1], each.weight**1.5) for each in trials])
-    weights /= weights.sum()
-    centre = weights @ x
-    scale = np.sqrt(weights @ (x - centre) ** 2)
-    x = np.column_stack([(x - centre) / scale, np.ones(len(x))])
-    factors = np.linalg.solve(
-        (x.T * weights) @ x + 0.05 * np.eye(x.shape[1]), (x.T * weights) @ LEVELS[curves.argmax(1)]
-    )
-    slopes, ridge = np.gradient(curves, LEVELS, axis=1), np.append(np.full(len(names), LEVEL_RIDGE), 0)
-    for _ in range(LEVEL_STEPS):
-        here = [np.interp(level, LEVELS, slope) for level, slope in zip(x @ factors, slopes, strict=True)]
-        factors += 2 * (x.T @ (weights * here) - ridge * factors)
-    return dict(zip(names, factors[:-1] / scale, strict=True)) | {
-        "constant": factors[-1] - centre @ (factors[:-1] / scale)
-    }
+def fit_prevalence(trials: list[Trial], signals: list[dict], scores: list, names: Sequence[str]) -> dict[str, float]:
+    """Weighted least squares on each category's shift."""
+    rows, shifts, weights = [], [], []
+    for each, own_signals, own in zip(trials, signals, scores, strict=True):
+        found = passage_scores.prevalence_signals(each.features, own_signals, own)
+        rows.append(np.stack([*(found[name] for name in names), np.ones(own.shape[1])], axis=1))
+        shifts += map(_shift, own.T, each.truth.mean(axis=0))
+        weights += [each.weight] * own.shape[1]
+    roots = np.sqrt(weights)
+    factors = np.linalg.lstsq(np.vstack(rows) * roots[:, None], shifts * roots, rcond=None)[0]
+    return dict(zip([*names, CONSTANT], factors, strict=True))
 
 
-def fit_confidence(trials: list[Trial], names: tuple[str, ...]) -> dict[str, float]:
-    """On the share of each term's own passages that belong, for the terms that rank high by score or by texts."""
+def fit_relevance(trials: list[Trial], model: Model, names: Sequence[str], *, poles: bool = False) -> dict[str, float]:
+    """Logistic regression on the labelled terms of the poles, or on those of the plain categories."""
     parts = []
     for each in trials:
-        read = passage_scores.PassageScores(each.log_odds, each.signals)
-        best_term_sums = sum_by_best_term(each.features, read)
-        signals = confidence_signals(each.features, read, best_term_sums)
-        for column, passages in enumerate(best_term_sums.passages.T):
-            merit = np.where(
-                (passages > 0) & ~each.features.seeds[:, column],
-                each.features.standing[:, column] + signals["texts like guesses"][:, column],
-                -np.inf,
-            )
-            rows = np.argsort(-merit, kind="stable")[: min(TERMS_FITTED, np.isfinite(merit).sum())]
-            values = [np.broadcast_to(signals[name], best_term_sums.passages.shape)[rows, column] for name in names]
-            weights = passages[rows] ** 0.7 / np.sqrt(np.arange(len(rows)) + 10)
-            shares = (each.truth[:, column] @ own_passages(each.features, column))[rows] / passages[rows]
-            parts.append((np.stack(values, 1), shares, each.weight * weights / weights.sum()))
+        features = each.features
+        signals = relevance_signals(features, passage_scores.score_passages(features, model))
+        for column in np.flatnonzero(features.is_polar == poles):
+            labels = each.labels.get(features.categories[column].name, {})
+            terms = [term for term in labels if term in features.index]
+            rows = np.array([features.index[term] for term in terms], int)
+            values = [np.broadcast_to(signals[name], features.seeds.shape)[rows, column] for name in names]
+            parts.append((np.stack(values, 1), np.array([labels[term] for term in terms], float), np.ones(len(rows))))
     return logistic(parts, names, own_intercepts=False)
 
 
-def fit_poles(data: Path, tables: dict[str, dict[str, float]]) -> dict[str, float]:
-    """On the share of the passages that affirm a term, and that people rated on its pole's side of the mean."""
-    parts = []
-    for scale in SCALES.values():
-        features, texts = grounded(data, scale), table(data, scale.corpus)
-        values = by_passage(features, texts["text"], texts.select(scale.value.cast(float)))[:, 0]
-        sides = np.nan_to_num(np.sign(values - np.nanmean(values)))
-        read = passage_scores.score_passages(features, lambda name, declared: Coefficients(tables[name], declared))
-        leanings = scales.term_leanings(features, scales.leanings(features, read, 0), 0)
-        signals = pole_signals(features, np.stack([leanings, -leanings], axis=1))
-        affirmed = features.uses.affirmed.sign()
-        passages = abs(sides) @ affirmed
-        for column, side in enumerate((1, -1)):
-            merit = np.where(passages > 0, signals["score"][:, column] + 2 * signals["leaning"][:, column], -np.inf)
-            rows = np.argsort(-merit, kind="stable")[: 2 * TERMS_FITTED]
-            shares, weights = ((sides == side) @ affirmed)[rows] / passages[rows], np.sqrt(passages[rows])
-            known = np.stack([signals[name][rows, column] for name in POLE_SIGNALS], 1)
-            parts.append((known, shares, weights / weights.sum()))
-    return logistic(parts, POLE_SIGNALS, own_intercepts=False)
+def fit_model(trials: list[Trial], names: Mapping[str, Sequence[str]] = SIGNALS) -> Model:
+    """Each model in turn, on the results of those before it."""
+    model, coded = {}, [each for each in trials if each.truth is not None]
 
+    def keep(name: str, factors: dict[str, float]) -> Coefficients:
+        model[name] = Coefficients(factors, SIGNALS[name])
+        return model[name]
 
-def fit_all(trials: list[Trial]) -> dict[str, dict[str, float]]:
-    tables, coded = {}, [each for each in trials if each.is_coded]
-    for each in trials:
-        each.signals = passage_scores.first_signals(each.features)
-    tables["first"] = fit_ranks(coded, passage_scores.FIRST)
-    for each in trials:
-        scores = Coefficients(tables["first"], passage_scores.FIRST).weigh(each.signals)
-        each.signals |= passage_scores.second_signals(each.features, scores)
-    tables["second"] = fit_ranks(coded, passage_scores.SECOND)
-    for each in trials:
-        each.log_odds = Coefficients(tables["second"], passage_scores.SECOND).weigh(each.signals)
-    signals = [passage_scores.level_signals(each.features, each.signals, each.log_odds) for each in trials]
-    tables["level"] = fit_levels(trials, signals, passage_scores.LEVEL)
-    for each, found in zip(trials, signals, strict=True):
-        each.log_odds = each.log_odds + Coefficients(tables["level"], passage_scores.LEVEL).weigh(found)
-    tables["confidence"] = fit_confidence(coded, SIGNALS)
-    return tables
-
-
-def run(data: Path) -> None:
-    """Print the tables of src/seedlex/learning/grounding/coefficients.toml."""
-    warnings.simplefilter("ignore", SeedlexWarning)
-    trials = [trial(data, task) for task in FITTED.values()]
-    tables = fit_all(trials + [trial(data, task, is_coded=False) for task in SIDE_TOPICS.values()])
-    for name, factors in (tables | {"poles": fit_poles(data, tables)}).items():
-        print(as_toml(f"[{name}]", factors))
-
-
-if __name__ == "__main__":
-    main(run)
+    signals = [passage_scores.seed_signals(each.features) for each in coded]
+    first = keep("first round", fit_round(coded, signals, names["first round"]))
+    for each, found in zip(coded, signals, strict=True):
+        found["like best passages"] = passage_scores.like_best_passages(each.features, first.weigh(found))
+    second = keep("second round", fit_round(coded, signals, names["second round"]))
+    keep("prevalence", fit_prevalence(coded, signals, list(map(second.weigh, signals)), names["prevalence"]))
+    labelled = [each for each in trials if each.labels]
+    keep("relevance", fit_relevance(labelled, model, names["relevance"]))
+    keep("side", fit_relevance(labelled, model, names["side"], poles=True))
+    return model

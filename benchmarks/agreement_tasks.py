@@ -13,11 +13,14 @@ from seedlex import Learner, Lexicon, Matcher
 from seedlex.evidence.encoder import MULTILINGUAL_MODEL
 from seedlex.evidence.vectors import Vectors, load_vectors
 from seedlex.language import ENGLISH
+from seedlex.learning.seeds import PRESETS
 
 SPEECHES, REDDIT, EVENTS = "coded/state_of_the_union", "coded/goemotions", "coded/envent"
 MANIFESTOS, ABUSE, PRODUCTS = "coded/uk_manifestos", "corpora/abusive_tweets", "corpora/amazon_products"
 GERMAN, SPANISH, ARABIC = "coded/tweets_de", "coded/tweets_es", "coded/tweets_ar"
 RESTAURANTS, LAPTOPS = "coded/semeval14_restaurants_polarity", "coded/semeval14_laptops_polarity"
+AIRLINES, GERMAN_POLITICS = "coded/airline_tweets", "coded/offence_de"
+EXAMPLES = "examples"  # this project's own reviews
 PARAGRAPHS, YELP = "paragraphs", "corpora/yelp"
 MOST_TEXTS = {ABUSE: 8000, PRODUCTS: 3000, YELP: 8000}
 PARAGRAPH_SENTENCES = 6
@@ -61,6 +64,8 @@ def table(data: Path, corpus: str) -> pl.DataFrame:
         return table(data, whole).filter(
             pl.any_horizontal(map(topic if whole == SPEECHES else labelled, names.split()))
         )
+    if corpus == EXAMPLES:
+        return pl.read_csv(Path(__file__).parents[1] / "examples" / "reviews.csv")
     if corpus == PARAGRAPHS:  # Longer texts: runs of the speeches' sentences.
         runs = table(data, SPEECHES).group_by(pl.int_range(pl.len()) // PARAGRAPH_SENTENCES, maintain_order=True)
         return runs.agg(pl.col("text").str.join(" "), "topic").select("text", "topic")
@@ -93,16 +98,16 @@ def _terms(listed: str) -> dict[str, list[str]]:
 class Task:
     corpus: str
     listed: str
-    """Categories are parted by `;`, and `_` joins the words of a phrase."""
-    truth: Callable[[str], pl.Expr]
+    """Categories are parted by `;`, and `_` joins the words of a phrase. Or the name of a preset."""
+    truth: Callable[[str], pl.Expr] | None = None
     """From a category's name: whether a text was coded as it."""
     draft: str = ""
     """A whole dictionary for the same categories, written without seeing a text."""
     way: str = ""
 
     @property
-    def seeds(self) -> dict[str, list[str]]:
-        return _terms(self.listed)
+    def seeds(self) -> dict[str, list[str]] | str:
+        return self.listed if self.listed in PRESETS else _terms(self.listed)
 
     @property
     def drafted(self) -> "Task":
@@ -464,6 +469,29 @@ SCALES = {
     "Stars": Scale(YELP, "positive: nice amazing fresh; negative: rude bland worst", pl.col("rating")),
 }
 """The design of dimensions was chosen on these."""
+
+UNCODED = {
+    "German tweets": Task(
+        GERMAN_POLITICS,
+        "migration: flüchtlinge asyl einwanderung abschiebung; medien: presse zeitung fernsehen journalisten; "
+        "gewalt: mord messer angriff gewalt",
+    ),
+    "German praise": Task(GERMAN_POLITICS, "lob: danke großartig respekt bravo"),
+    "Flights": Task(
+        AIRLINES, "luggage: bag luggage suitcase; delay: delayed late waiting; praise: thanks great awesome"
+    ),
+    "Flight complaints": Task(AIRLINES, "complaint: terrible worst rude unacceptable"),
+    "Values": Task(MANIFESTOS, "fairness: fair equality justice; security: security protect safe"),
+    "Emotion dimensions": Task(EVENTS, "occ"),
+    "Comments, dimensions": Task(REDDIT, "occ"),
+    "Flights, tone": Task(AIRLINES, "sentiment"),
+    "Examples": Task(
+        EXAMPLES, "meal: dinner chef pasta; stay: suite pillows reception; gadget: battery screen charger"
+    ),
+    "Examples, one topic": Task(EXAMPLES, "eating: restaurant waitress dessert"),
+    "Examples, tone": Task(EXAMPLES, "praise: excellent lovely friendly; blame: awful dirty rude"),
+}
+"""Only their terms are labelled."""
 
 HELD_OUT = {
     "Work, technology, transport": Task(

@@ -1,16 +1,13 @@
 """Fit the coefficients with which fusion adds up its signals, on the development tasks."""
 
-import warnings
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import main
-from benchmarks.learning_tasks import DEVELOPMENT, Task, in_lists, is_judged, learner, seeds_of
+from benchmarks.learning_tasks import Task, in_lists, is_judged, learner, seeds_of
 from benchmarks.regression import as_toml, logistic
-from seedlex import SeedlexWarning
 from seedlex.learning.coefficients import Coefficients
 from seedlex.learning.fusion.ranking import DECLARED, SetExpansion, shipped_rounds
 from seedlex.learning.fusion.space import corpus_space
@@ -79,14 +76,11 @@ def fit_rounds(trials: list[Trial], rounds: list[list[str]]) -> list[Coefficient
     return fitted
 
 
-def run(data: Path) -> None:
-    """Print the tables of src/seedlex/learning/fusion/coefficients.toml."""
-    warnings.simplefilter("ignore", SeedlexWarning)
+def fusion_tables(data: Path, tasks: list[Task]) -> list[str]:
+    """As TOML, with the signals that the shipped rounds have."""
+    tables = []
     for kind, vectors in ("encoder", None), ("table", "corpus"):
-        trials = [trial(data, task, vectors) for task in DEVELOPMENT]
-        for coefficients in fit_rounds(trials, [list(shipped.factors) for shipped in shipped_rounds(kind)]):
-            print(as_toml(f"[[{kind}]]", coefficients.factors))
-
-
-if __name__ == "__main__":
-    main(run)
+        trials = [trial(data, task, vectors) for task in tasks]
+        rounds = fit_rounds(trials, [list(shipped.factors) for shipped in shipped_rounds(kind)])
+        tables += [as_toml(f"[[{kind}]]", coefficients.factors) for coefficients in rounds]
+    return tables

@@ -23,6 +23,13 @@ _OFF: dict[str, Any] = {"action": "store_false", "default": None}
 
 # For the methods that take them: each flag, how it is read, and its help.
 _OPTIONS: dict[tuple[str, ...], list[tuple[str, dict[str, Any], str]]] = {
+    ("fusion",): [
+        (
+            "--hints",
+            {"type": int, "metavar": "N"},
+            "hints per category, however weak (default: the plausible ones, up to 150 rows with the terms)",
+        )
+    ],
     ("polar", "wmeb", "pmi"): [
         ("--epochs", _COUNT, "rounds of learning (default: 30, or as many as --size takes; for pmi, 1)"),
         ("--terms-per-epoch", _COUNT, "terms that a category gains in an epoch (default: 5)"),
@@ -86,7 +93,7 @@ def configure(parser: ArgumentParser) -> None:
         "--size",
         metavar="N",
         type=shared.positive,
-        help="new terms per category (default: those that make it measure better)",
+        help="new terms per category (default: those that are plainly right)",
     )
     parser.add_argument(
         "--max-words", metavar="K", type=shared.positive, default=3, help="most words in a learned term (default: 3)"

@@ -55,7 +55,7 @@ def equal_length_batches(lengths: Integers, pieces: int) -> Iterator[Integers]:
     """The places of texts, in batches of about so many pieces. Without padding, no vector depends on other texts."""
     for length in np.unique(lengths):
         alike = np.flatnonzero(lengths == length)
-        yield from np.array_split(alike, len(alike) * length // pieces + 1)
+        yield from np.array_split(alike, min(len(alike) * length // pieces + 1, len(alike)))
 
 
 class Encoder:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _LONGEST_WORD = 50  # characters; longer tokens are no words, and would be slow to take apart
 _SHORTEST_STEM = 3  # letters; "bring" is no form of what "bred" is a form of
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
-_CAPITALISE_NOUNS = ("de", "lb")
+CAPITALISE_NOUNS = ("de", "lb")
 
 
 @cache
@@ -41,7 +41,7 @@ def _spellings(word: str, language: str) -> list[str]:
     """How the dictionary may spell a folded word. Folding took its capital, its ß and its final sigma."""
     if word.endswith("σ"):
         return [word[:-1] + "ς"]
-    if language not in _CAPITALISE_NOUNS:
+    if language not in CAPITALISE_NOUNS:
         return [word]
     lower = dict.fromkeys([word, word.replace("ss", "ß")])
     spellings = [spelling for each in lower for spelling in (each, each.capitalize())]

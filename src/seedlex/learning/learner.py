@@ -100,9 +100,9 @@ def assemble(
     rows = _completed(rows, growing, corpus.vocabulary)
     new = rows.filter(_status != "seed").rename({"term": "#key", "spelling": "term"})
     table = pl.concat([_seed_rows(seeds, rows), new], how="diagonal_relaxed")
-    is_countable = ~pl.col("#key").str.contains(HAS_WILDCARD) & (_status != "base")
     counts = pl.Series(term_counts(corpus, table["#key"].to_list()))
-    table = table.with_columns(count=pl.when(is_countable).then(counts)).drop("#key")
+    uses = pl.when(~pl.col("#key").str.contains(HAS_WILDCARD)).then(counts)
+    table = table.with_columns(count=pl.when(_status == "base").then("count").otherwise(uses)).drop("#key")
     place = {category.name: number for number, category in enumerate(categories)}
     order = pl.col("category").replace_strict(place, default=len(place)), _status == "rejected"
     return finish_learning(Lexicon(table.sort(*order, maintain_order=True), run=run), seeds.source)
@@ -248,11 +248,11 @@ def learn(
             If it was learned from codes, they are used again.
         labels: the name of the corpus's column of codes or ratings, a code for each text, or a table or `Path` of
             coded texts with the columns `text` and `labels`.
-        size: the number of new matching terms in each category. Without it, those that make it measure better.
+        size: the number of new matching terms in each category. Without it, those that are plainly right.
         max_words: the most words in a learned term.
         vectors: "corpus", a word2vec, GloVe or fastText file, or a model's name or folder.
         language: the texts' ISO 639-1 code. Without it, their language is identified.
-        settings: further options of `method`.
+        settings: further options of `method`. The default one has `hints`, the number of hints in each category.
     """
     grow = _method(method, size, max_words, labels is not None, settings)
     given = None if seeds is None else Seeds.load(seeds, may_be_empty=True)

@@ -65,7 +65,7 @@ class Growth(NamedTuple):
     rows: pl.DataFrame
     """New terms, best first in each category: `term, category, confidence, evidence`. An optional `weight` is signed,
     and is otherwise the pole's sign. A row for a seed only offers it a weight. Also optional are `status`, the
-    `log_odds` of `classify`, and the `spelling` that a folded term is written in."""
+    `log_odds` of `classify`, the `count` of a base row, and the `spelling` that a folded term is written in."""
     record: dict[str, Any]
     """For the run record: the settings in force, the vectors' name, and whatever else was learned."""
 

@@ -1,6 +1,6 @@
 """Each text's chance of belonging to each category, from the lexicon's rows alone.
 
-log odds = the category's base + (the sum of the log odds of the text's terms) × 30 / (words + 10)
+log odds = the category's base + the sum of the log odds of the text's terms, which a long text dilutes
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,8 +23,9 @@ from seedlex.text.arrow import missing_texts
 from seedlex.text.batches import Batch, Texts
 from seedlex.text.terms import HAS_WILDCARD
 
-USUAL_WORDS = 20  # a term adds its own log odds to a text of this length
+DEFAULT_WORDS = 20  # in a category that states no usual length, a term adds its own log odds to a text of this length
 PADDING_WORDS = 10  # added to every length, so that a very short text is not all evidence
+LENGTH_SLOPE = 0.1  # log odds for a factor of e in length: a longer text has more room for signs that are not listed
 NEGATED_SHARE = 0.5  # of a term's log odds. In a dimension, it goes to the opposite pole
 DEFAULT_BASE = -3.5  # a chance of 3%
 DEFAULT_LEAD = 4.5  # how far past an even chance a term without log odds takes a text of usual length
@@ -33,14 +34,49 @@ DECIMALS = 6
 _status = pl.col("status")
 
 
-def length_factors(words: Int64s) -> Doubles:
-    return (USUAL_WORDS + PADDING_WORDS) / (words + PADDING_WORDS)
+def _relative_lengths(words: Int64s, usual: int) -> Doubles:
+    return (words + PADDING_WORDS) / (usual + PADDING_WORDS)
 
 
-def _bases(lexicon: Lexicon) -> Doubles:
+def length_factors(words: Int64s, usual: int) -> Doubles:
+    """What a term's log odds count in texts of so many words. `usual` is 0 for a category that states no length."""
+    if not usual:
+        return 1 / _relative_lengths(words, DEFAULT_WORDS)
+    return 1 / np.maximum(_relative_lengths(words, usual), 1)
+
+
+def _bases(lexicon: Lexicon) -> tuple[Doubles, Int64s]:
+    """By category: its starting log odds, and the usual length of the texts that it was learned on, or 0."""
     rows = lexicon.resolved().with_columns(lexicon.log_odds.alias(LOG_ODDS)).filter(~verdicts.is_term())
-    given = dict(rows.select("category", LOG_ODDS).drop_nulls().iter_rows())
-    return np.array([given.get(category, DEFAULT_BASE) for category in lexicon.categories], float)
+    odds, words = (dict(rows.select("category", name).drop_nulls().iter_rows()) for name in (LOG_ODDS, "count"))
+    return (
+        np.array([odds.get(category, DEFAULT_BASE) for category in lexicon.categories], float),
+        np.array([words.get(category, 0) for category in lexicon.categories], np.int64),
+    )
+
+
+def _opposite_poles(lexicon: Lexicon) -> dict[int, int]:
+    """For each pole that has just one opposite, the place of that among the categories."""
+    signs, opposite = pole_signs(lexicon.resolved()), {}
+    for (dimension, pole), sign in signs.items():
+        facing = [other for (own, other), other_sign in signs.items() if own == dimension and other_sign == -sign]
+        if sign and len(facing) == 1:
+            opposite[lexicon.categories.index(pole)] = lexicon.categories.index(facing[0])
+    return opposite
+
+
+def text_log_odds(sums: Doubles, words: Int64s, bases: Doubles, usual: Int64s, opposite: dict[int, int]) -> Doubles:
+    """Categories × texts, from the `sums` of the terms' log odds, which it overwrites."""
+    for length in np.unique(usual).tolist():
+        factors = length_factors(words, length)
+        for_length = LENGTH_SLOPE * np.log(_relative_lengths(words, length)) if length else 0
+        for category in np.flatnonzero(usual == length):
+            sums[category] = bases[category] + sums[category] * factors + for_length
+    # Learned poles exclude each other, as in a multinomial logit of one pole, the other and neither.
+    against = {pole: np.logaddexp(0, sums[other]) for pole, other in opposite.items() if usual[pole]}
+    for pole, loss in against.items():
+        sums[pole] -= loss
+    return sums
 
 
 def _counting_rows(lexicon: Lexicon, threshold: float | None, bases: Doubles) -> pl.DataFrame:
@@ -99,7 +135,8 @@ class Classifier:
 
     def __init__(self, searcher: Searcher) -> None:
         lexicon = searcher.lexicon
-        self._categories, self._bases = lexicon.categories, _bases(lexicon)
+        self._categories, self._opposite = lexicon.categories, _opposite_poles(lexicon)
+        self._bases, self._usual_words = _bases(lexicon)
         self.columns = column_names(self._categories, {"doc", "id"}, "_chance")
         rows = _counting_rows(lexicon, searcher.threshold, self._bases)
         if lexicon.log_odds.count():
@@ -112,7 +149,8 @@ class Classifier:
             )
         uses = pl.col("entry").cast(pl.Int64) * 2
         affirmed = rows.select("term", "category_id", LOG_ODDS, use=uses)
-        negated = rows.select("term", self._when_negated(lexicon), pl.col(LOG_ODDS) * NEGATED_SHARE, use=uses + 1)
+        when_negated = pl.col("category_id").replace(self._opposite)
+        negated = rows.select("term", when_negated, pl.col(LOG_ODDS) * NEGATED_SHARE, use=uses + 1)
         self._cells = pl.concat([affirmed, negated]).sort("use", "category_id", maintain_order=True)
         self._bounds = np.searchsorted(self._cells["use"], np.arange(2 * len(self._searcher.entries) + 1))
         self._places = self._cells["category_id"].to_numpy().astype(np.int64)
@@ -141,15 +179,6 @@ class Classifier:
 
         return pl.concat(ordered_map(run, batches))
 
-    def _when_negated(self, lexicon: Lexicon) -> pl.Expr:
-        """The category that a negated term counts for: its own, or the one opposite pole."""
-        signs, opposite = pole_signs(lexicon.resolved()), {}
-        for (dimension, pole), sign in signs.items():
-            facing = [other for (own, other), other_sign in signs.items() if own == dimension and other_sign == -sign]
-            if sign and len(facing) == 1:
-                opposite[self._categories.index(pole)] = self._categories.index(facing[0])
-        return pl.col("category_id").replace(opposite)
-
     def _portions(self, batch: Batch) -> Iterator[Batch]:
         """A batch in parts whose chances fit in memory, however many categories there are."""
         size = MOST_CELLS // (len(self._categories) + 1) + 1
@@ -160,9 +189,8 @@ class Classifier:
         """A row per text, which is blank for a missing one."""
         sums = np.zeros((len(self._categories), len(texts)))
         _add_up(hits, self._bounds, self._places, self._values, sums)
-        sums *= length_factors(words)
-        sums += self._bases[:, None]
-        chances = ((1 + np.tanh(sums / 2)) / 2).round(DECIMALS)
+        log_odds = text_log_odds(sums, words, self._bases, self._usual_words, self._opposite)
+        chances = ((1 + np.tanh(log_odds / 2)) / 2).round(DECIMALS)
         if texts.null_count:
             chances[:, missing_texts(texts)] = np.nan
         return pl.DataFrame(dict(zip(self.columns, chances, strict=True)), nan_to_null=bool(texts.null_count))
@@ -171,18 +199,19 @@ class Classifier:
         """A row for each use of a term and category: `doc, start, end, term, category, negated, log_odds`."""
         found = pl.DataFrame({name: hits[name].astype(np.int64) for name in ("doc", "start", "end")})
         found = found.with_columns(
-            negated=hits["negated"].copy(),
-            use=2 * hits["row"].astype(np.int64) + hits["negated"],
-            factor=length_factors(words)[hits["doc"]],
+            negated=hits["negated"].copy(), use=2 * hits["row"].astype(np.int64) + hits["negated"]
         )
-        return found.join(self._cells, on="use", maintain_order="left_right").select(
+        found = found.join(self._cells, on="use", maintain_order="left_right")
+        lengths, which = np.unique(self._usual_words, return_inverse=True)
+        factors = np.array([length_factors(words, length) for length in lengths]).reshape(len(lengths), len(words))
+        return found.select(
             "doc",
             "start",
             "end",
             "term",
             category=pl.lit(pl.Series(self._categories, dtype=pl.String)).gather("category_id"),
             negated="negated",
-            log_odds=pl.col(LOG_ODDS) * pl.col("factor"),
+            log_odds=pl.col(LOG_ODDS) * factors[which[found["category_id"].to_numpy()], found["doc"].to_numpy()],
         )
 
     def _deciding_terms(self, evidence: pl.DataFrame, texts: int, count: int) -> Iterator[pl.Series]:

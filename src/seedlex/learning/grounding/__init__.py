@@ -1,4 +1,4 @@
-"""The default method. Fusion ranks the terms, and each is then judged by the texts that it would bring in."""
+"""The default method, in four steps: rank terms, score passages, select terms, calibrate."""
 
 from seedlex.learning.grounding.growth import grow
 

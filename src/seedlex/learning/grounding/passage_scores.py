@@ -1,177 +1,124 @@
-"""How likely each passage is to belong to each category, going by the seeds alone.
+"""Step 2, score passages: how likely each one is to belong to each category, and where it lies on each dimension.
 
-Two rounds rank the passages. A third sum guesses how common the category is, which turns ranks into log odds.
+Two rounds of a linear model rank the passages. An estimate of the category's prevalence makes log odds of the ranks.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
-from seedlex.learning.coefficients import Coefficients, Signals, read_tables
+from seedlex.learning.coefficients import Signals
+from seedlex.learning.grounding.model import Model
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.runtime.arrays import Flags, Floats
 
-FIRST = (
-    *("likeness", "likeness of others", "likeness behind"),
-    *("terms", "terms of others", "best term", "negated"),
-    *("seeds", "like seed texts", "like seed texts of others", "length"),
-)
-SECOND = (*FIRST, "like guesses", "like guesses behind", "lift")
-LEVEL = (
-    *("score of seed texts", "seed texts like guesses", "top terms", "agreement"),
-    *("draft", "reach of a draft", "words", "encoded", "WordNet"),
-)
-
-SOFT_MAXIMUM = 4  # the power of the mean that stands for a passage's best term
+HIGHEST_SCORE = 25  # standard deviations; the exponential of more would overflow
+SEED_RANK = 3  # in a passage, a seed counts as much as the term of this rank
 SEED_RIDGE = 5  # few passages hold a seed, so their regression is kept smooth
-GUESS_RIDGE = 1
-GUESS_FROM = 2  # standard deviations; a passage that scores so high counts half as a guess
-GUESS_SLOPE = 2
-LIFT_PSEUDO_COUNT = 3  # passages at the usual rate, added to those of every term
-LENGTH_OFFSET = 3  # words
-USUAL_REACH = 0.05  # of the passages, by a draft's category
-USUAL_SEED_SCORE = 3  # standard deviations, of a passage with a seed
-USUAL_SEED_LIKENESS = 2  # the same, in its likeness to the guesses
-SEED_PSEUDO_COUNT = 2  # usual passages, added to those with a seed
-TOP_SHARE = 0.01  # of the content words
-FEWEST_TOP_TERMS = 5
-COMMON_SEEDS = 0.1  # of the passages; from this share on, the seeds' passages bound a category's size
-FILLING_POWER = 4  # so that the bound is loose unless they fill nearly all
-BEST_CUT = -1.2  # log odds; a yes from a chance of about a quarter on agrees best with coders
+BEST_RIDGE = 1
+BEST_FROM = 2  # standard deviations; a passage that scores so high counts half as one of the best
+SATURATION = 1.5  # standard deviations of leaning; people's ratings have ends
 
 
 @dataclass(frozen=True)
 class PassageScores:
+    """Each array is passages × categories."""
+
     log_odds: Floats
-    """Passages × categories."""
-    signals: Signals
+    leanings: Floats
+    """Standard deviations towards a pole, and 0 for a plain category."""
+    like_best: Floats
+    """See `like_best_passages`."""
+    codes: Floats
+    """1 or 0 where a passage is coded, and NaN elsewhere."""
+
+    @property
+    def is_coded(self) -> Flags:
+        """By category."""
+        return np.asarray(~np.isnan(self.codes).all(axis=0))
 
     @cached_property
     def chances(self) -> Floats:
         return np.asarray(expit(self.log_odds))
 
-
-@cache
-def shipped(table: str, declared: tuple[str, ...]) -> Coefficients:
-    return Coefficients(read_tables(Path(__file__).with_name("coefficients.toml"))[table], declared)
+    @cached_property
+    def prevalence(self) -> Floats:
+        """By category: the estimated share of the passages that belong."""
+        return np.asarray(self.chances.mean(axis=0))
 
 
 def standardised(values: Floats) -> Floats:
     return np.asarray((values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6), np.float32)
 
 
-def _others(values: Floats) -> Floats:
-    """The other categories' values, summed and divided by the number of all."""
-    return np.asarray((values.sum(axis=1, keepdims=True) - values) / values.shape[1])
+def _term_totals(features: TermFeatures) -> Floats:
+    """The log of the summed exponentials of a passage's term scores, which its best term dominates."""
+    scores = np.minimum(features.scores, HIGHEST_SCORE)
+    of_a_seed = np.sort(scores, axis=0)[-min(SEED_RANK, len(scores))]
+    scores = np.where(features.rejected | features.covered, 0, scores)
+    return np.asarray(np.log1p(features.uses.present @ np.exp(np.where(features.seeds, of_a_seed, scores))))
 
 
-def behind(values: Floats) -> Floats:
-    """How far each category's value lies below the best one's."""
-    return np.asarray(values.max(axis=1, keepdims=True) - values)
-
-
-def first_signals(features: TermFeatures) -> Signals:
-    embedding, uses = features.embedding, features.uses
+def seed_signals(features: TermFeatures) -> Signals:
+    """What the seeds say about each passage."""
+    embedding = features.embedding
     directions = np.stack([embedding.direction(category) for category in features.categories], axis=1)
-    likeness = standardised(embedding.vectors @ directions)
-    strength, length = (
-        np.exp(features.standing),
-        np.log(embedding.passages.words + LENGTH_OFFSET, dtype=np.float32)[:, None],
-    )
-    total = np.log1p(uses.present @ strength)
-    terms = standardised(total - length)
-    like_seed_texts = standardised(embedding.leave_one_out_ridge(np.sign(features.seed_uses), SEED_RIDGE))
+    likeness, terms = standardised(embedding.vectors @ directions), _term_totals(features)
+    all_terms = standardised(terms).sum(axis=1, keepdims=True)
     return {
         "likeness": likeness,
-        "likeness of others": _others(likeness),
-        "likeness behind": behind(likeness),
+        "likeness behind": likeness.max(axis=1, keepdims=True) - likeness,
         "terms": terms,
-        "terms of others": _others(terms),
-        "best term": (np.log1p(uses.present @ strength.astype(float) ** SOFT_MAXIMUM) / SOFT_MAXIMUM).astype(
-            np.float32
-        ),
-        "negated": total - np.log1p(uses.affirmed.sign() @ strength),
+        "terms of others": (all_terms - standardised(terms)) / len(features.categories),
         "seeds": np.log1p(features.seed_uses),
-        "like seed texts": like_seed_texts,
-        "like seed texts of others": _others(like_seed_texts),
-        "length": standardised(length),
+        "like seed passages": standardised(embedding.leave_one_out_ridge(np.sign(features.seed_uses), SEED_RIDGE)),
+        "length": standardised(np.log1p(embedding.passages.words, dtype=np.float32)[:, None]),
     }
 
 
-def _guesses(scores: Floats) -> Floats:
-    return np.asarray(expit(GUESS_SLOPE * (standardised(scores) - GUESS_FROM)))
+def like_best_passages(features: TermFeatures, scores: Floats) -> Floats:
+    """Self-training: each passage's value in a regression on which of the other passages score best."""
+    is_best = expit(2 * (standardised(scores) - BEST_FROM))
+    return standardised(features.embedding.leave_one_out_ridge(is_best, BEST_RIDGE))
 
 
-def _lift(features: TermFeatures, guesses: Floats) -> Floats:
-    """The sum, over a passage's terms, of the squared factor by which their other passages are more often guessed."""
-    present, usual = features.uses.present, guesses.mean(axis=0)
-    # A term's factor is (whole - own guess) × step, and the square of that is multiplied out.
-    step = 1 / ((features.uses.passages[:, None].astype(float) - 1 + LIFT_PSEUDO_COUNT) * usual)
-    whole = (present.T @ guesses + LIFT_PSEUDO_COUNT * usual) * step
-    squares = present @ whole**2 - 2 * guesses * (present @ (whole * step)) + guesses**2 * (present @ step**2)
-    return np.asarray(np.log1p(squares.clip(0)), np.float32)
+def prevalence_signals(features: TermFeatures, signals: Signals, scores: Floats) -> Signals:
+    """By category: signs of how common it is."""
+    has_seed, embedding = features.seed_uses > 0, features.embedding
 
-
-def second_signals(features: TermFeatures, scores: Floats) -> Signals:
-    """What the first round's best guesses say about the other passages."""
-    guesses = _guesses(scores)
-    like_guesses = standardised(features.embedding.leave_one_out_ridge(guesses, GUESS_RIDGE))
-    return {
-        "like guesses": like_guesses,
-        "like guesses behind": behind(like_guesses),
-        "lift": standardised(_lift(features, guesses)),
-    }
-
-
-def level_signals(features: TermFeatures, signals: Signals, scores: Floats) -> Signals:
-    """By category: signs of how many of the best passages belong."""
-    has_seed, passages = features.has_seed, features.embedding.passages
-    reach, top = has_seed.sum(axis=0), max(int(TOP_SHARE * features.space.voters), FEWEST_TOP_TERMS)
-
-    def of_seed_texts(values: Floats, usual: float) -> Floats:
-        return np.asarray(
-            ((values * has_seed).sum(axis=0) + SEED_PSEUDO_COUNT * usual) / (reach + SEED_PSEUDO_COUNT), np.float32
-        )
+    def of_seed_passages(values: Floats) -> Floats:
+        # One of the best passages is added, as the sample may hold no seed.
+        return np.asarray(((values * has_seed).sum(axis=0) + BEST_FROM) / (has_seed.sum(axis=0) + 1), np.float32)
 
     def for_all(value: float) -> Floats:
-        return np.full(len(reach), value, np.float32)
+        return np.full(len(features.categories), value, np.float32)
 
     return {
-        # The rarer a category is, the further its passages and its terms stand out from the rest.
-        "score of seed texts": of_seed_texts(standardised(scores), USUAL_SEED_SCORE),
-        "seed texts like guesses": np.log1p(of_seed_texts(signals["like guesses"], USUAL_SEED_LIKENESS).clip(0)),
-        "top terms": np.sort(features.standing[: features.space.voters], axis=0)[-top:].mean(axis=0),
+        # The rarer a category is, the further its seeds' passages stand out from the rest.
+        "score of seed passages": of_seed_passages(standardised(scores)),
+        "seed passages like best": np.log1p(of_seed_passages(signals["like best passages"]).clip(0)),
         # Two ways to read a passage agree more if there is much to find.
-        "agreement": (signals["likeness"] * signals["terms"]).mean(axis=0),
-        # A draft's author has said how far the category reaches.
-        "draft": features.is_draft.astype(np.float32),
-        "reach of a draft": features.is_draft * (logit((reach + 1) / (len(passages) + 2)) - logit(USUAL_REACH)),
-        # The signs above run on other scales in other kinds of corpus.
-        "words": for_all(np.log(passages.words.mean() + 1)),
-        "encoded": for_all(features.embedding.is_encoded),
-        "WordNet": for_all(bool(features.space.wordnet)),
+        "agreement": (signals["likeness"] * standardised(signals["terms"])).mean(axis=0),
+        # The signs above run on other scales with more seeds, longer passages or rougher vectors.
+        "seeds": np.log(features.seeds.sum(axis=0), dtype=np.float32),
+        "words": for_all(np.log1p(embedding.passages.words.mean())),
+        "encoded": for_all(embedding.is_encoded),
     }
 
 
-def _highest_level(scores: Floats, like_guesses: Floats, has_seed: Flags) -> float:
-    """If common seeds fill the passages that are most like the guesses, few passages without a seed belong."""
-    if has_seed.mean() < COMMON_SEEDS:
-        return np.inf
-    filled = has_seed[np.argsort(-like_guesses, kind="stable")[: has_seed.sum()]].mean()
-    share = has_seed.mean() / max(filled**FILLING_POWER, 1e-6)
-    return BEST_CUT - float(np.quantile(scores, 1 - share)) if share < 1 else np.inf
+def _leanings(features: TermFeatures, likeness: Floats, scores: Floats) -> Floats:
+    """A pole's lead over the opposite one, in score and in likeness to the seeds."""
+    opposite = features.opposite
+    lead = standardised(scores - scores[:, opposite]) + standardised(likeness - likeness[:, opposite])
+    return standardised(np.tanh(standardised(lead) / SATURATION))
 
 
-def score_passages(
-    features: TermFeatures, coefficients: Callable[[str, tuple[str, ...]], Coefficients] = shipped
-) -> PassageScores:
-    signals = first_signals(features)
-    signals |= second_signals(features, coefficients("first", FIRST).weigh(signals))
-    scores = coefficients("second", SECOND).weigh(signals)
-    levels = coefficients("level", LEVEL).weigh(level_signals(features, signals, scores))
-    highest = map(_highest_level, scores.T, signals["like guesses"].T, features.has_seed.T)
-    return PassageScores(scores + np.minimum(levels, np.fromiter(highest, np.float32)), signals)
+def score_passages(features: TermFeatures, model: Model) -> PassageScores:
+    signals = seed_signals(features)
+    signals["like best passages"] = like_best_passages(features, model["first round"].weigh(signals))
+    scores = model["second round"].weigh(signals)
+    log_odds = scores + model["prevalence"].weigh(prevalence_signals(features, signals, scores))
+    leanings, no_codes = _leanings(features, signals["likeness"], scores), np.full_like(log_odds, np.nan)
+    return PassageScores(log_odds, leanings, signals["like best passages"], no_codes)

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.optimize import minimize
 from scipy.sparse import csr_array, diags_array, hstack
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from seedlex.errors import InputError
 from seedlex.evidence.frequencies import weighted_log_odds
 from seedlex.learning.codes import TrainingCodes
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding
-from seedlex.learning.grounding.passage_scores import standardised
+from seedlex.learning.grounding.passage_scores import PassageScores, like_best_passages, standardised
+from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Doubles, Floats
 from seedlex.runtime.progress import log
@@ -24,20 +24,13 @@ STARTERS = 8  # the terms that stand in for the seeds of a category that has non
 # How far the codes may move the log odds, as standard deviations of a normal prior.
 LEVEL_SPREAD = 1.0  # of all passages alike
 SLOPE_SPREAD = 0.3  # for each unit of the seeds' log odds
-SIGNAL_SPREAD = 0.15  # for each standard deviation of a signal that went into those
 VECTOR_SPREAD = 1.5  # of a passage, through its vector
 TERM_SPREAD = 1.5  # of a passage, through its terms
 LIKELY_TERM_SPREAD = 1.1  # and for each term that is like the seeds, as those decide most
 LIKELY_SCORE = 3  # a term that scores so high has half of that variance
+CODE_SHARE = 0.5  # of a coded passage's chance; the rest is what its words show, as coders disagree too
+LEANING_LOG_ODDS = 0.5  # of a high rating, for each standard deviation that the seeds give a passage
 MOST_STEPS = 60
-
-
-class Covariates(NamedTuple):
-    """What a category's log odds were made of. Codes reweigh it, as some categories lie in words and others do not."""
-
-    signals: Floats
-    """Passages × signals."""
-    term_scores: Floats
 
 
 class Supervision:
@@ -54,16 +47,16 @@ class Supervision:
         passages = pl.DataFrame({"source": self.embedding.passages.sources})
         return passages.join(means, on="source", how="left", maintain_order="left")["answer"].to_numpy().astype("f4")
 
-    def members(self, categories: list[Category]) -> Floats:
+    def _members(self, categories: list[Category]) -> Floats:
         """Passages × categories: 1 or 0 as coded, or NaN."""
         table, unknown = self.codes.members, np.full(len(self.embedding.passages), np.nan, np.float32)
         return np.stack([self.answers(table[each.name]) if each.name in table else unknown for each in categories], 1)
 
-    def orient(self, up: Category, leaning: Floats) -> None:
+    def _orient(self, up: Category, leaning: Floats) -> None:
         """Turn ratings round if they fall where the seeds' first pole rises, as those of a fault's gravity do."""
-        places = self.codes.ratings.get(str(up.dimension))
-        if places is None or not up.terms or not self.codes.are_numbers:
+        if not up.terms or not self.codes.are_numbers:
             return
+        places = self.codes.ratings[str(up.dimension)]
         answers = self.answers(places)
         if np.nansum((answers - np.nanmean(answers)) * leaning) < 0:
             log.info(f"The seeds of {up.name} go with low values of {self.codes.column}, so those count as {up.name}.")
@@ -93,7 +86,7 @@ class Supervision:
         weighted = uses.stances @ diags_array(np.sqrt(np.log((len(self.embedding.passages) + 2) / (uses.passages + 1))))
         return csr_array(diags_array(1 / np.sqrt((weighted * weighted).sum(axis=1) + 1e-6)) @ weighted)
 
-    def corrected(self, log_odds: Floats, answers: Floats, covariates: Covariates | None = None) -> Floats:
+    def _regressed(self, log_odds: Floats, answers: Floats, term_scores: Floats | None = None) -> Floats:
         """Each passage's log odds after a logistic regression on the answers, which starts from `log_odds`."""
         coded = np.flatnonzero(~np.isnan(answers))
         if not len(coded):
@@ -101,10 +94,9 @@ class Supervision:
         overall = np.stack([np.full_like(log_odds, LEVEL_SPREAD), SLOPE_SPREAD * (log_odds - log_odds.mean())], axis=1)
         used = np.unique(self._terms[coded].indices)
         dense, terms = np.hstack([overall, VECTOR_SPREAD * self.embedding.vectors]), TERM_SPREAD * self._terms[:, used]
-        if covariates:
-            spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(covariates.term_scores[used] - LIKELY_SCORE))
+        if term_scores is not None:
+            spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(term_scores[used] - LIKELY_SCORE))
             terms = hstack([terms, self.embedding.passages.uses.present[:, used] @ diags_array(spreads)], "csr")
-            dense = np.hstack([dense, SIGNAL_SPREAD * standardised(covariates.signals)])
         coded_dense, coded_terms, width = dense[coded], terms[coded], dense.shape[1]
         # The passages of one text share its code.
         _, text, parts = np.unique(self.embedding.passages.sources[coded], return_inverse=True, return_counts=True)
@@ -119,3 +111,19 @@ class Supervision:
         start = np.zeros(width + terms.shape[1])
         factors = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": MOST_STEPS}).x
         return np.asarray(log_odds + dense @ factors[:width] + terms @ factors[width:], np.float32)
+
+    def corrected(self, features: TermFeatures, by_seeds: PassageScores, categories: list[Category]) -> PassageScores:
+        """The passages' scores in the light of the codes. `categories` are the user's, before any was `started`."""
+        leanings = by_seeds.leanings.copy()
+        for up, category in enumerate(categories):
+            if category.sign > 0 and category.dimension in self.codes.ratings:
+                self._orient(category, leanings[:, up])
+                places = self.answers(self.codes.ratings[category.dimension])
+                leanings[:, up] = standardised(expit(self._regressed(LEANING_LOG_ODDS * leanings[:, up], places)))
+                leanings[:, features.opposite[up]] = -leanings[:, up]
+        members = self._members(categories)
+        regressed = map(self._regressed, by_seeds.log_odds.T, members.T, features.scores.T)
+        chances = expit(np.stack(list(regressed), axis=1))
+        chances = np.where(np.isnan(members), chances, CODE_SHARE * members + (1 - CODE_SHARE) * chances)
+        log_odds = logit(chances.clip(1e-5, 1 - 1e-5))
+        return PassageScores(log_odds, leanings, like_best_passages(features, log_odds), members)

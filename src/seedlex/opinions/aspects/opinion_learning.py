@@ -13,7 +13,6 @@ from seedlex.evidence.wordnet import PARTS_OF_SPEECH, WordNet
 from seedlex.language import ENGLISH, Language
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.fusion.space import TermSpace, corpus_space
-from seedlex.learning.grounding.misspellings import SLIP_EVIDENCE
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import PRESETS, Seeds
@@ -44,6 +43,7 @@ USES_TO_LEAN = 100
 CLEAR_LEANING = 0.5
 LIGHTEST_HINT = 0.2
 MOST_HINTS = 1500
+LEANING_WORDS = 400  # of each pole, whose weights the learner gives beside its terms
 
 _weight, _status = pl.col("weight"), pl.col("status")
 
@@ -126,7 +126,7 @@ def learn_opinions(learner: Learner, seeds: Seeds, grammar: AspectGrammar) -> Le
     if not _is_learnable(learner, seeds):
         return seeds.lexicon
     with quietly():  # Its notes are about seeds that the user did not choose.
-        lexicon = learner.learn(seeds)
+        lexicon = learner.learn(seeds, hints=LEANING_WORDS)
     space = learner.materials.keep(corpus_space, DEFAULT_MAX_WORDS)
     learned = lexicon.table.with_columns(key=lexicon.keys).filter(_status.is_in(["seed", "learned", "hint"]))
     learned = learned.unique("key", maintain_order=True)
@@ -136,11 +136,8 @@ def learn_opinions(learner: Learner, seeds: Seeds, grammar: AspectGrammar) -> Le
     )
     grammatical = [*grammar.directions(), *grammar.usual_weights(), *grammar.cues.intensities()]
     words = _likeness(learner, seeds, space).filter(~pl.col("key").is_in(grammatical))
-    slips = learned.filter(_status == "learned", pl.col("evidence").str.starts_with(SLIP_EVIDENCE))
-    slips = slips.select("key", "term", "count", "status", "evidence", weight=LEARNED_WEIGHT * _weight.sign())
-    words = words.join(slips, "key", "anti", maintain_order="left")
     rows = pl.concat(
-        [given, slips, _new_words(words, learned, grammar.words("lookalikes"), is_guided=learner.labels is not None)],
+        [given, _new_words(words, learned, grammar.words("lookalikes"), is_guided=learner.labels is not None)],
         how="diagonal_relaxed",
     )
     faults = rows.filter(_weight < 0, _status != "hint", pl.col("count") > 0)

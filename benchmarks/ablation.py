@@ -1,0 +1,128 @@
+"""What each part of the default method gains, on the tasks that it is fitted on."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import polars as pl
+from sklearn.metrics import average_precision_score, f1_score
+
+from benchmarks.agreement_fit import Trial, all_trials, fit_model
+from benchmarks.agreement_tasks import FITTED, THINNED, UNREAD, table
+from benchmarks.common import main, print_table
+from seedlex import SeedlexWarning
+from seedlex.learning.codes import TrainingCodes
+from seedlex.learning.grounding import calibration, selection, supervision
+from seedlex.learning.grounding.growth import TermList, term_list
+from seedlex.learning.grounding.model import SIGNALS, Model
+from seedlex.learning.grounding.passage_scores import score_passages
+from seedlex.scoring import chances
+from seedlex.text.sample import text_hashes
+
+CODED = 500
+WITH_CODES = ("Policy", "Comments", "Memories", "German", "Spanish", "Restaurants", "Hate", "Economy", "Violation")
+FIGURES = ("F1", "AP", "F1 of matches")
+# Each is left out of its models, which are then fitted again.
+SIGNAL_GROUPS = {
+    "Passages: likeness to the seeds": ("likeness", "likeness behind", "like seed passages", "like best passages"),
+    "Passages: their terms": ("terms", "terms of others", "length"),
+    "Passages: rival categories": ("likeness behind", "terms of others"),
+    "Passages: self-training": ("like best passages",),
+    "Prevalence": ("score of seed passages", "seed passages like best", "agreement", "words", "encoded"),
+    "Relevance: the term's passages": ("chance of passages",),
+    "Relevance: the best terms, word pieces": ("like best terms", "word pieces"),
+    "Relevance: the concept's breadth": ("close terms", "distant terms"),
+}
+# Each is turned off by a value of one constant.
+RULES = {
+    "A match needs precision": (selection, "MATCH_PRECISION", 0),
+    "A higher cut for common categories": (selection, "YES_PER_PREVALENCE", 0),
+    "Sharpened targets": (selection, "SHARPNESS", 1),
+    "The regression after naive Bayes": (calibration, "RIDGE", 1e4),
+    "The term for length": (chances, "LENGTH_SLOPE", 0),
+    "Codes: the passages' vectors": (supervision, "VECTOR_SPREAD", 0),
+    "Codes: the passages' terms": (supervision, "TERM_SPREAD", 0),
+    "Codes: likely terms": (supervision, "LIKELY_TERM_SPREAD", 0),
+    "Codes: a passage's own code": (supervision, "CODE_SHARE", 0),
+    "Codes: hints match in a broad category": (selection, "ENOUGH_COVERAGE", 0),
+    "One hint is never a yes": (calibration, "STRONGEST_HINT", calibration.STRONGEST_MATCH),
+    "A hint needs relevance": (selection, "HINT_RELEVANCE", 0),
+}
+
+
+def kind(name: str, trial: Trial) -> str:
+    if trial.features.embedding.passages.language != "en":
+        return "not English"
+    marks = {"draft": "drafts", "small": "small corpora", THINNED: "rare categories", UNREAD: "large corpora"}
+    return next((own for mark, own in marks.items() if mark in name), "a few seeds")
+
+
+def figures(trial: Trial, found: TermList, tested: np.ndarray | slice) -> np.ndarray:
+    """`FIGURES` on the tested passages, as means over the categories."""
+    features, rows = trial.features, []
+    words, usual = features.embedding.passages.words, np.array([calibration.usual_words(features)])
+    for column, (chosen, log_odds) in enumerate(zip(found.selections, found.log_odds, strict=True)):
+        sums = (features.uses.affirmed + chances.NEGATED_SHARE * features.uses.negated)[:, chosen.rows] @ log_odds
+        scores = chances.text_log_odds(sums[None], words, np.array([calibration.BASE]), usual, {})[0][tested]
+        matches = features.uses.present[:, np.append(chosen.seeds, chosen.matches)].sum(axis=1)[tested]
+        truth = trial.truth[tested, column]
+        rows.append(
+            [f1_score(truth, scores >= 0), average_precision_score(truth, scores), f1_score(truth, matches > 0)]
+        )
+    return np.mean(rows, axis=0)
+
+
+def with_codes(data: Path, name: str, trial: Trial, model: Model) -> np.ndarray:
+    features, task = trial.features, FITTED[name]
+    coded = task.codes(data).with_columns(table(data, task.corpus)["text"])
+    coded = coded.filter(pl.Series(np.isin(text_hashes(coded["text"]), features.embedding.passages.sources)))
+    coded = coded.sample(CODED, seed=0)
+    teacher = supervision.Supervision(features.embedding, TrainingCodes("", coded["text"], coded.drop("text"), {}))
+    scores = teacher.corrected(features, score_passages(features, model), features.categories)
+    is_uncoded = np.isnan(scores.codes[:, 0])
+    return figures(trial, term_list(features, scores, features.seeds, model), is_uncoded)
+
+
+def by_kind(data: Path, trials: dict[str, Trial], model: Model) -> dict[str, np.ndarray]:
+    found = defaultdict(list)
+    for name in FITTED:
+        trial, features = trials[name], trials[name].features
+        listed = term_list(features, score_passages(features, model), features.seeds, model)
+        found[kind(name, trial)].append(figures(trial, listed, slice(None)))
+    found[f"{CODED} codes"] = [with_codes(data, name, trials[name], model) for name in WITH_CODES]
+    return {name: np.mean(own, axis=0) for name, own in found.items()}
+
+
+def variants(trials: list[Trial], whole: Model) -> Iterator[tuple[str, Model, AbstractContextManager]]:
+    for part, left_out in SIGNAL_GROUPS.items():
+        names = {model: [name for name in own if name not in left_out] for model, own in SIGNALS.items()}
+        yield part, fit_model(trials, names), nullcontext()
+    for part, change in RULES.items():
+        yield part, whole, patch.object(*change)
+
+
+def run(data: Path) -> None:
+    """Print the table of docs/fusion.md."""
+    warnings.simplefilter("ignore", SeedlexWarning)
+    trials = all_trials(data)
+    model = fit_model(list(trials.values()))
+    whole, rows = by_kind(data, trials, model), []
+    print_table(
+        "With every part", [{"Kind": name} | dict(zip(FIGURES, own, strict=True)) for name, own in whole.items()]
+    )
+    for part, variant, change in variants(list(trials.values()), model):
+        with change:
+            gains = {name: whole[name] - own for name, own in by_kind(data, trials, variant).items()}
+        f1, ap, _ = np.mean(list(gains.values()), axis=0)
+        best = max(gains, key=lambda name: gains[name].max())
+        most = f"{gains[best].max():+.3f} in {FIGURES[gains[best].argmax()]}, {best}"
+        rows.append({"Part": part, "F1": f"{f1:+.3f}", "AP": f"{ap:+.3f}", "At most": most})
+    print_table("What each part gains", rows)
+
+
+if __name__ == "__main__":
+    main(run)

@@ -1,0 +1,26 @@
+"""The method's fitted part: five linear models, which are the same for every concept and hold no words."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from seedlex.learning.coefficients import Coefficients, read_tables
+
+_FROM_SEEDS = ("likeness", "likeness behind", "terms", "terms of others", "seeds", "like seed passages")
+
+SIGNALS = {
+    "first round": _FROM_SEEDS,
+    "second round": (*_FROM_SEEDS, "like best passages", "length"),
+    "prevalence": ("score of seed passages", "seed passages like best", "agreement", "seeds", "words", "encoded"),
+    "relevance": ("score", "like best terms", "word pieces", "chance of passages", "close terms", "distant terms"),
+    "side": ("like best terms", "leaning"),
+}
+"""By model, what it may weigh."""
+
+Model = Mapping[str, Coefficients]
+
+
+@cache
+def shipped_model() -> Model:
+    tables = read_tables(Path(__file__).with_name("coefficients.toml"))
+    return {name: Coefficients(tables[name], signals) for name, signals in SIGNALS.items()}
