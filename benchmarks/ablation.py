@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,14 +13,16 @@ import polars as pl
 from sklearn.metrics import average_precision_score, f1_score
 
 from benchmarks.agreement_fit import Trial, all_trials, fit_model
-from benchmarks.agreement_tasks import FITTED, THINNED, UNREAD, table
+from benchmarks.agreement_tasks import FITTED, SCALES, THINNED, UNREAD, Scale, learner, table
 from benchmarks.common import main, print_table
-from seedlex import SeedlexWarning
+from seedlex import Matcher, SeedlexWarning
 from seedlex.learning.codes import TrainingCodes
-from seedlex.learning.grounding import calibration, selection, supervision
+from seedlex.learning.coefficients import CONSTANT, Coefficients
+from seedlex.learning.grounding import calibration, growth, selection, supervision
 from seedlex.learning.grounding.growth import TermList, term_list
 from seedlex.learning.grounding.model import SIGNALS, Model
 from seedlex.learning.grounding.passage_scores import score_passages
+from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.scoring import chances
 from seedlex.text.sample import text_hashes
 
@@ -28,14 +31,13 @@ WITH_CODES = ("Policy", "Comments", "Memories", "German", "Spanish", "Restaurant
 FIGURES = ("F1", "AP", "F1 of matches")
 # Each is left out of its models, which are then fitted again.
 SIGNAL_GROUPS = {
-    "Passages: likeness to the seeds": ("likeness", "likeness behind", "like seed passages", "like best passages"),
-    "Passages: their terms": ("terms", "terms of others", "length"),
+    "Passages: likeness to the seeds": ("likeness", "likeness behind", "like seed passages"),
+    "Passages: their terms": ("terms", "terms of others"),
     "Passages: rival categories": ("likeness behind", "terms of others"),
-    "Passages: self-training": ("like best passages",),
     "Prevalence": ("score of seed passages", "seed passages like best", "agreement", "words", "encoded"),
-    "Relevance: the term's passages": ("chance of passages",),
+    "Relevance: the term's passages": ("passages like best",),
     "Relevance: the best terms, word pieces": ("like best terms", "word pieces"),
-    "Relevance: the concept's breadth": ("close terms", "distant terms"),
+    "Relevance: the concept's breadth": ("prevalence", "close terms", "distant terms"),
 }
 # Each is turned off by a value of one constant.
 RULES = {
@@ -44,6 +46,7 @@ RULES = {
     "Sharpened targets": (selection, "SHARPNESS", 1),
     "The regression after naive Bayes": (calibration, "RIDGE", 1e4),
     "The term for length": (chances, "LENGTH_SLOPE", 0),
+    "Codes: distinctive words pull": (supervision, "DISTINCTIVE_WORDS", 0),
     "Codes: the passages' vectors": (supervision, "VECTOR_SPREAD", 0),
     "Codes: the passages' terms": (supervision, "TERM_SPREAD", 0),
     "Codes: likely terms": (supervision, "LIKELY_TERM_SPREAD", 0),
@@ -82,25 +85,41 @@ def with_codes(data: Path, name: str, trial: Trial, model: Model) -> np.ndarray:
     coded = coded.filter(pl.Series(np.isin(text_hashes(coded["text"]), features.embedding.passages.sources)))
     coded = coded.sample(CODED, seed=0)
     teacher = supervision.Supervision(features.embedding, TrainingCodes("", coded["text"], coded.drop("text"), {}))
-    scores = teacher.corrected(features, score_passages(features, model), features.categories)
+    categories, features = features.categories, TermFeatures(features.embedding, teacher.expanded(features.categories))
+    scores = teacher.corrected(features, score_passages(features, model), categories)
     is_uncoded = np.isnan(scores.codes[:, 0])
-    return figures(trial, term_list(features, scores, features.seeds, model), is_uncoded)
+    return figures(replace(trial, features=features), term_list(features, scores, features.seeds, model), is_uncoded)
 
 
-def by_kind(data: Path, trials: dict[str, Trial], model: Model) -> dict[str, np.ndarray]:
+def correlation(data: Path, scale: Scale, model: Model) -> float:
+    texts = table(data, scale.corpus).with_columns(rating=scale.value.cast(float))
+    with patch.object(growth, "shipped_model", lambda: model):
+        lexicon = learner(data, scale.corpus).learn(scale.seeds)
+    scores = texts.with_columns(Matcher(lexicon).score(texts["text"])["scale"]).drop_nulls("rating")
+    return scores.select(pl.corr("rating", "scale")).item()
+
+
+def by_kind(data: Path, trials: dict[str, Trial], model: Model) -> dict[tuple[str, str], float]:
+    """By figure and kind of task, the mean."""
     found = defaultdict(list)
     for name in FITTED:
         trial, features = trials[name], trials[name].features
         listed = term_list(features, score_passages(features, model), features.seeds, model)
         found[kind(name, trial)].append(figures(trial, listed, slice(None)))
     found[f"{CODED} codes"] = [with_codes(data, name, trials[name], model) for name in WITH_CODES]
-    return {name: np.mean(own, axis=0) for name, own in found.items()}
+    means = {
+        (figure, name): mean
+        for name, own in found.items()
+        for figure, mean in zip(FIGURES, np.mean(own, axis=0), strict=True)
+    }
+    return means | {("r", "dimensions"): np.mean([correlation(data, scale, model) for scale in SCALES.values()])}
 
 
 def variants(trials: list[Trial], whole: Model) -> Iterator[tuple[str, Model, AbstractContextManager]]:
     for part, left_out in SIGNAL_GROUPS.items():
         names = {model: [name for name in own if name not in left_out] for model, own in SIGNALS.items()}
         yield part, fit_model(trials, names), nullcontext()
+    yield "The model for the hints of poles", {**whole, "side": Coefficients({CONSTANT: -50}, ())}, nullcontext()
     for part, change in RULES.items():
         yield part, whole, patch.object(*change)
 
@@ -111,16 +130,15 @@ def run(data: Path) -> None:
     trials = all_trials(data)
     model = fit_model(list(trials.values()))
     whole, rows = by_kind(data, trials, model), []
-    print_table(
-        "With every part", [{"Kind": name} | dict(zip(FIGURES, own, strict=True)) for name, own in whole.items()]
-    )
     for part, variant, change in variants(list(trials.values()), model):
         with change:
-            gains = {name: whole[name] - own for name, own in by_kind(data, trials, variant).items()}
-        f1, ap, _ = np.mean(list(gains.values()), axis=0)
-        best = max(gains, key=lambda name: gains[name].max())
-        most = f"{gains[best].max():+.3f} in {FIGURES[gains[best].argmax()]}, {best}"
-        rows.append({"Part": part, "F1": f"{f1:+.3f}", "AP": f"{ap:+.3f}", "At most": most})
+            gains = {key: whole[key] - own for key, own in by_kind(data, trials, variant).items()}
+        row = {"Part": part}
+        for figure in "F1", "AP":
+            row[figure] = f"{np.mean([gain for (own, _), gain in gains.items() if own == figure]):+.3f}"
+        best = max(gains, key=gains.get)
+        rows.append(row | {"At most": f"{gains[best]:+.3f} in {best[0]}, {best[1]}"})
+        print(rows[-1], flush=True)  # TEMP
     print_table("What each part gains", rows)
 
 

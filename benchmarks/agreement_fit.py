@@ -79,7 +79,7 @@ def all_trials(data: Path) -> dict[str, Trial]:
     return trials
 
 
-def fit_round(trials: list[Trial], signals: list[dict], names: Sequence[str]) -> dict[str, float]:
+def fit_passages(trials: list[Trial], signals: list[dict], names: Sequence[str]) -> dict[str, float]:
     """Logistic regression on passages. Each category has its own intercept, and weighs the same however rare it is."""
     random, parts = np.random.default_rng(0), []
     for each, found in zip(trials, signals, strict=True):
@@ -102,7 +102,8 @@ def fit_prevalence(trials: list[Trial], signals: list[dict], scores: list, names
     """Weighted least squares on each category's shift."""
     rows, shifts, weights = [], [], []
     for each, own_signals, own in zip(trials, signals, scores, strict=True):
-        found = passage_scores.prevalence_signals(each.features, own_signals, own)
+        like_best = passage_scores.like_best_passages(each.features, own)
+        found = passage_scores.prevalence_signals(each.features, own_signals, own, like_best)
         rows.append(np.stack([*(found[name] for name in names), np.ones(own.shape[1])], axis=1))
         shifts += map(_shift, own.T, each.truth.mean(axis=0))
         weights += [each.weight] * own.shape[1]
@@ -135,11 +136,8 @@ def fit_model(trials: list[Trial], names: Mapping[str, Sequence[str]] = SIGNALS)
         return model[name]
 
     signals = [passage_scores.seed_signals(each.features) for each in coded]
-    first = keep("first round", fit_round(coded, signals, names["first round"]))
-    for each, found in zip(coded, signals, strict=True):
-        found["like best passages"] = passage_scores.like_best_passages(each.features, first.weigh(found))
-    second = keep("second round", fit_round(coded, signals, names["second round"]))
-    keep("prevalence", fit_prevalence(coded, signals, list(map(second.weigh, signals)), names["prevalence"]))
+    passages = keep("passages", fit_passages(coded, signals, names["passages"]))
+    keep("prevalence", fit_prevalence(coded, signals, list(map(passages.weigh, signals)), names["prevalence"]))
     labelled = [each for each in trials if each.labels]
     keep("relevance", fit_relevance(labelled, model, names["relevance"]))
     keep("side", fit_relevance(labelled, model, names["side"], poles=True))

@@ -26,7 +26,6 @@ EXTRA = [
     *[f"Terrible, awful place on day {day}. A total rip off. Soggy fries." for day in range(8)],
     *[f"Great food on day {day}. The dining room is excellent and really good." for day in range(8)],
     *[f"It was not soggy on day {day}. Good, great and excellent." for day in range(8)],
-    "An excelent stay.",
 ]
 
 
@@ -74,16 +73,11 @@ def test_rows_are_complete_and_stand_best_first(lexicon):
     assert lexicon.language == "en"
 
 
-def test_it_learns_units_domain_words_and_slips_but_no_padding(learner, lexicon):
-    assert {"rip off", "soggy"} <= set(learned(lexicon, "negative"))
-    assert "excelent" in learned(lexicon, "positive")
+def test_it_learns_units_and_domain_words_but_no_padding(learner, lexicon):
+    assert "rip off" in learned(lexicon, "negative")
+    assert lexicon.entries("soggy")["weight"].item() < 0
     assert not {"great food", "really good", "really"} & set(learned(learner.learn(SENTIMENT, size=400), "positive"))
     assert "dining room" in learned(learner.learn({"place": ["room", "lobby", "kitchen"]}, size=30), "place")
-
-
-def test_misspellings_come_on_top_of_a_size(learner):
-    rows = learner.learn(SENTIMENT, size=3).table.filter(category="positive", status="learned")
-    assert rows["term", "evidence"][3:].rows() == [("excelent", "a misspelling of excellent")]
 
 
 def test_a_coefficient_needs_a_declared_signal_and_every_one_is_given(learner):
@@ -114,7 +108,7 @@ def test_seeds_are_weighed_like_learned_terms_unless_graded(learner, lexicon):
 
 def test_size_and_max_words_hold_for_poles_and_plain_categories(learner):
     result = learner.learn({**SENTIMENT, "food": ["soup"], "kind": ["lovely"]}, size=40, max_words=1)
-    chosen = result.table.filter(~pl.col("evidence").str.starts_with("a misspelling"), status="learned")
+    chosen = result.table.filter(status="learned")
     assert chosen["category"].unique_counts().to_list() == [40] * 4
     assert not result.table.filter(pl.col("status") != "base")["term"].str.contains(" ").any()
     assert "lovely" not in learned(result, "positive")

@@ -9,8 +9,11 @@ import pytest
 
 import seedlex
 from seedlex import InputError, Learner, Lexicon, Matcher
+from seedlex.language import Language
+from seedlex.learning.rerun import recorded_options
 
-REVIEWS = pl.read_csv(Path(__file__).parents[2] / "examples" / "reviews.csv")
+EXAMPLE = Path(__file__).parents[2] / "examples" / "reviews.csv"
+REVIEWS = pl.read_csv(EXAMPLE)
 FOOD = {"restaurant": ["food", "waiter", "menu"]}
 
 
@@ -34,7 +37,6 @@ def f1(lexicon, category, truth, rows=slice(None)):
 def test_growing_agrees_better_with_the_codes_than_the_seeds_do(learner, tmp_path):
     truth, lexicon = REVIEWS["domain"] == "restaurant", learner.learn(FOOD)
     assert f1(lexicon, "restaurant", truth) > f1(Lexicon.from_terms(FOOD), "restaurant", truth) + 0.2
-    assert len(terms(lexicon, "restaurant", "learned", "hint", "excluded")) <= 500
     lexicon.save(tmp_path / "food.csv")
     (tmp_path / "food.csv.run.json").unlink()
     assert Matcher(tmp_path / "food.csv").classify(REVIEWS).equals(Matcher(lexicon).classify(REVIEWS))
@@ -64,24 +66,6 @@ def test_a_blocklist_spares_the_everyday_words_of_abusive_texts():
     assert matcher.find("What an imbecile")
     assert not matcher.find("I hate to go away")
     assert matcher.classify(["away", "shut", "hate"])["abuse"].max() < 0.5
-
-
-def test_a_phrase_of_another_sense_is_excluded_and_a_misleading_seed_is_named(caplog):
-    fighting = combined(
-        "Soldiers|Troops|Generals|Armies", "fought|lost|feared|began", "wars at the front.|battles with tanks."
-    )
-    films = [f"{review} The kids watched Star Wars." for review in REVIEWS["text"][:6]]
-    meals = [f"{review} That was a major point for me." for review in REVIEWS["text"][6:16]]
-    with caplog.at_level(logging.INFO, "seedlex"):
-        lexicon = seedlex.learn(
-            [*fighting, *films, *meals, *REVIEWS["text"]], {"war": ["wars", "soldiers", "troops", "armies", "major"]}
-        )
-    assert "star wars" in terms(lexicon, "war", "excluded")
-    assert [match.text for match in Matcher(lexicon).find("Star Wars is about wars")] == ["wars"]
-    assert lexicon.run["misleading"] == {"war": ["major"]}
-    assert "major" in terms(lexicon, "war", "seed")
-    assert lexicon.entries("major")["evidence"].item().startswith("may mislead")
-    assert "in most of their texts: major (war)" in caplog.text
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -115,13 +99,13 @@ def test_a_category_about_groups_learns_their_names():
     assert "migrants" in terms(seedlex.learn([*texts, *REVIEWS["text"]], {"m": ["immigrants", "refugees"]}), "m")
 
 
-def test_a_dimension_whose_seeds_share_no_contrast_stays_near_them(learner, caplog):
+def test_only_the_seeds_move_a_scale_whose_seeds_share_no_contrast(learner, caplog):
     seeds = {"axis": {"one": ["room", "pizza", "battery", "price"], "other": ["bed", "soup", "screen", "money"]}}
     with caplog.at_level(logging.INFO, "seedlex"):
         lexicon = learner.learn(seeds)
-    assert "rooms" in terms(lexicon, "one") <= {"rooms", "pizzas", "batteries", "prices", "priced"}
-    assert (lexicon.table.filter(status="hint")["weight"] == 0).all()
-    assert "Only their forms were added" in caplog.text
+    assert "rooms" in terms(lexicon, "one")
+    assert Matcher(lexicon).score(["rooms", "room", "soup"])["axis"].to_list() == [0, 1, -1]
+    assert "do not agree on one contrast" in caplog.text
 
 
 def test_terms_are_written_as_the_corpus_spells_them_and_lookalikes_stay_out():
@@ -131,10 +115,87 @@ def test_terms_are_written_as_the_corpus_spells_them_and_lookalikes_stay_out():
         "Das Gutachten|Der Bericht", "liegt dem Amt|liegt dem Gericht", "seit Montag vor.|seit März vor.|jetzt vor."
     )
     seeds = {"ton": {"plus": ["gut", "toll"], "minus": ["schlecht", "schlimm"]}}
-    lexicon = seedlex.learn(praise + blame + offices, seeds, size=4)
+    lexicon = seedlex.learn(praise + blame + offices, seeds)
     assert {"großartig", "süß"} <= terms(lexicon, "plus")
     assert "gutachten" not in terms(lexicon, "plus")
     assert lexicon.language == "de"
+
+
+class TestReadableList:
+    TOPICS = FOOD | {"hotel": ["room", "bed", "lobby"], "gadget": ["battery", "screen"]}
+
+    @pytest.fixture(scope="class", params=[TOPICS, "sentiment"], ids=["topics", "poles"])
+    def lexicon(self, request, learner):
+        return learner.learn(request.param)
+
+    def test_it_is_short_and_every_row_speaks_for_its_category(self, lexicon):
+        assert lexicon.table["category"].unique_counts().max() <= 150
+        assert (lexicon.log_odds.filter(lexicon.table["status"] != "base") > 0).all()
+        assert not set(lexicon.table["term"]) & {*Language("en").words("function"), "!", "?"}
+
+    @pytest.mark.parametrize("filler", [0, 20, 20_000])
+    def test_one_hint_is_never_a_yes(self, lexicon, filler):
+        hints = lexicon.table.filter(~pl.col("term").str.contains(" "), status="hint").head(15 if filler > 20 else 500)
+        for opening in "", "not ":
+            chances = Matcher(lexicon).classify([opening + term + " the" * filler for term in hints["term"]])
+            own = [chances[category][row] for row, category in enumerate(hints["category"])]
+            assert 0 < max(own) < 0.5
+
+    def test_a_text_without_a_sign_is_a_no(self, lexicon):
+        assert Matcher(lexicon).classify(["No.", "!", ""]).drop("doc").to_numpy().max() < 0.1
+
+    def test_plain_categories_occur_together(self, learner):
+        matcher = Matcher(learner.learn(self.TOPICS))
+        alone, both = matcher.classify(["The soup was here.", "The soup and mattress."]).rows(named=True)
+        assert both["restaurant"] == alone["restaurant"] > 0.5
+        assert both["hotel"] > 0.5
+
+    def test_no_text_is_in_both_poles(self, learner):
+        chances = Matcher(learner.learn("sentiment")).classify([*REVIEWS["text"], "Excellent and terrible."])
+        assert (chances["positive"] + chances["negative"]).max() <= 1.000001
+
+    def test_a_strong_word_outweighs_a_weak_one(self, learner):
+        weights = dict(learner.learn("sentiment", hints=300).table.select("term", "weight").rows())
+        assert min(weights["superb"], weights["lovely"]) > weights["well"]
+
+    def test_hints_can_be_asked_for_and_the_record_repeats_that(self, learner, cli, tmp_path):
+        more, none = learner.learn(FOOD, hints=200), learner.learn(FOOD, hints=0)
+        assert (len(terms(more, "restaurant", "hint")), terms(none, "restaurant", "hint")) == (200, set())
+        assert terms(more, "restaurant") == terms(none, "restaurant")
+        assert learner.learn(FOOD, **recorded_options(more.run)).table.equals(more.table)
+        assert "below 0" in cli("learn", EXAMPLE, "--seeds", "sentiment", "--hints", -1).err
+
+    def test_a_long_draft_still_grows(self, learner):
+        draft = [*FOOD["restaurant"], *(f"dish{number}*" for number in range(200))]
+        with pytest.warns(seedlex.SeedlexWarning):
+            assert 0 < len(terms(learner.learn({"food": draft}), "food", "learned", "hint")) <= 30
+
+    def test_names_and_boilerplate_that_stand_nearby_stay_out(self):
+        speeches = combined(
+            "Caption: Senator Quillby|Caption: Governor Marchetto",
+            "will cut|would raise|opposed|praised",
+            "taxes.|the tax on income.|taxation.|the budget deficit.|tariffs and levies.",
+        )
+        lexicon = seedlex.learn([*speeches, *REVIEWS["text"]], {"tax": ["taxes", "tax", "deficit"]})
+        assert "taxation" in terms(lexicon, "tax")
+        assert not lexicon.table["term"].str.contains("quillby|marchetto|caption").any()
+
+    def test_a_form_in_another_sense_does_not_match(self):
+        policy = combined(
+            "The committee|Most members|Some members|The bank",
+            "favoured|expected|announced",
+            "further firming of rates.|a tightening of policy.|restrictive rates.|to tighten policy.",
+        )
+        shops = [f"{review} Few firms do that." for review in REVIEWS["text"][:40]]
+        seeds = {"hawkish": ["firming", "tightening", "restrictive"]}
+        learned = terms(seedlex.learn([*policy, *shops, *REVIEWS["text"][40:]], seeds), "hawkish")
+        assert "tighten" in learned
+        assert "firms" not in learned
+
+    def test_far_growth_is_named(self, learner, caplog):
+        with caplog.at_level(logging.INFO, "seedlex"):
+            reach = learner.learn({"food": ["pasta", "salad"]}).run["reach"]["food"]
+        assert f"food (from {reach['seeds']:.1%} of the texts to {reach['flagged']:.1%})" in caplog.text
 
 
 class TestLabels:

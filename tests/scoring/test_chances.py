@@ -109,3 +109,24 @@ def test_the_command(cli, tmp_path):
     header, row = cli("classify", tmp_path / "lexicon.csv", tmp_path / "texts.csv", "--explain").out.splitlines()
     assert header == "doc,id,economy,defence,economy_terms,defence_terms"
     assert row.startswith("0,a,0.98")
+
+
+def with_length(words, rows=ROWS):
+    table = pl.DataFrame(rows, ["term", "category", "status", "log_odds"], orient="row")
+    return table.with_columns(count=pl.when(status="base").then(words))
+
+
+@pytest.mark.parametrize(("words", "factor"), [(1, 1), (40, 1), (90, 0.5)])
+def test_a_term_counts_in_full_up_to_the_length_that_was_learned_on(words, factor):
+    matcher, text = Matcher(Lexicon(with_length(40))), "budget" + " the" * (words - 1)
+    log_odds = -3 + 3 * factor + 0.1 * math.log((words + 10) / 50)
+    assert matcher.classify([text])["economy"].item() == pytest.approx(1 / (1 + math.exp(-log_odds)), abs=1e-6)
+    assert matcher.evidence([text]).filter(category="economy")["log_odds"].item() == pytest.approx(3 * factor)
+
+
+def test_learned_poles_share_one_chance():
+    rows = [("good", "up", "seed", 5.0), ("bad", "down", "seed", 4.0)]
+    rows += [("(any text)", pole, "base", -3.0) for pole in ("up", "down")]
+    table = with_length(2, rows).with_columns(dimension=pl.lit("tone"), weight=pl.Series([1, -1, None, None]))
+    _, up, down = Matcher(Lexicon(table)).classify(["good, bad"]).row(0)
+    assert (up, down) == pytest.approx([odds / (1 + math.e**2 + math.e) for odds in (math.e**2, math.e)], abs=1e-6)

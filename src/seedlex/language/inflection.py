@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
 _LONGEST_WORD = 50  # characters; longer tokens are no words, and would be slow to take apart
+_NOUN_ENDINGS = ("e", "n", "en", "es")  # in German; a name takes only an s
 _SHORTEST_STEM = 3  # letters; "bring" is no form of what "bred" is a form of
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 CAPITALISE_NOUNS = ("de", "lb")
@@ -35,6 +36,14 @@ def is_known(word: str, language: str) -> bool:
     """Whether a covered language's dictionary has a word, in lower case or capitalised."""
     lemmatiser, code = _lemmatiser(), _SIMPLEMMA_CODES.get(language, language)
     return any(lemmatiser.is_dictionary_member(spelling, code) for spelling in (word, word.capitalize()))
+
+
+def is_declined(noun: str, language: str) -> bool:
+    """In a language that capitalises nouns: whether the dictionary has forms of one, as it seldom has of a name."""
+    lemmatiser, noun = _lemmatiser(), noun.capitalize()
+    lemma = lemmatiser.get_lemma(noun, language) or noun
+    forms = [noun + ending for ending in _NOUN_ENDINGS if lemmatiser.is_dictionary_member(noun + ending, language)]
+    return noun not in (lemma, lemma + "s") or any(lemmatiser.get_lemma(form, language) == lemma for form in forms)
 
 
 def _spellings(word: str, language: str) -> list[str]:

@@ -19,7 +19,8 @@ WEAKEST = 0.1  # of log odds and of weights: every row speaks for its category
 KEPT_SHARE = 0.3  # of a term's own log odds, however well other terms explain its passages
 RIDGE = 0.1
 MOST_STEPS = 30
-PASSAGES_TO_TRUST = 5  # with so many, a term's passages count as much for its weight as its relevance does
+USUAL_LEANING = 1  # standard deviations, of a term whose passages say nothing
+PASSAGES_TO_TRUST = 5  # with so many, they count as much as that
 
 
 def usual_words(features: TermFeatures) -> int:
@@ -69,7 +70,8 @@ def log_odds(features: TermFeatures, statistics: TermStatistics, selection: Sele
 
 
 def weight_sizes(features: TermFeatures, passage_scores: PassageScores, statistics: TermStatistics) -> Floats:
-    """Terms × categories. In a pole, the mean leaning of a term's passages, drawn towards its relevance; else 1."""
-    total = summed_leanings(features, passage_scores) + PASSAGES_TO_TRUST * statistics.relevance
-    sizes = np.maximum(total / (features.uses.passages[:, None] + PASSAGES_TO_TRUST), WEAKEST)
+    """Terms × categories. In a pole, the mean leaning of a term's passages times its relevance. Otherwise 1."""
+    total = summed_leanings(features, passage_scores) + PASSAGES_TO_TRUST * USUAL_LEANING
+    leanings = total / (features.uses.passages[:, None] + PASSAGES_TO_TRUST)
+    sizes = np.maximum(leanings * statistics.relevance, WEAKEST)
     return np.where(features.is_polar, sizes, 1)

@@ -1,4 +1,4 @@
-"""Which terms may never enter a category, whatever their relevance. Each rule gives terms × categories."""
+"""Which terms may not enter a category. Each rule gives terms × categories."""
 
 import numpy as np
 import polars as pl
@@ -6,12 +6,13 @@ import polars as pl
 from seedlex.evidence.wordnet import CLASSES
 from seedlex.language import Language
 from seedlex.language.groups import group_names, insults
-from seedlex.language.inflection import CAPITALISE_NOUNS, is_known
+from seedlex.language.inflection import CAPITALISE_NOUNS, is_declined
 from seedlex.learning.grounding.term_features import TermFeatures
-from seedlex.runtime.arrays import Flags
+from seedlex.runtime.arrays import Flags, Floats
 from seedlex.text.wildcards import EntryIndex
 
 CAPITALISED_SHARE = 0.9  # of a name's uses
+BEYOND_DOUBT = 0.9  # relevance
 SHARE_OF_A_UNIT = 0.3  # of a word's uses; a phrase with more does not merely pad that word
 PERHAPS_INSULTING = 0.7  # standard deviations of the content words' likeness to insults
 
@@ -51,10 +52,11 @@ def cue_words(features: TermFeatures) -> Flags:
     return np.asarray(is_cue[:, None] & is_barred)
 
 
-def names(features: TermFeatures) -> Flags:
+def names(features: TermFeatures, relevance: Floats) -> Flags:
     """Words that are nearly always capitalised, and phrases with one.
 
-    WordNet lets places and institutions through. In German, where all nouns are capitalised, so does a dictionary.
+    WordNet lets places and institutions through. In German, where all nouns are capitalised, those pass that are
+    declined, or that are beyond doubt, as "Angst" is for fear.
     """
     space, usage, language = features.space, features.space.usage, features.embedding.passages.language
     assert usage
@@ -65,7 +67,9 @@ def names(features: TermFeatures) -> Flags:
         is_name &= ~space.wordnet.known | (space.wordnet.classes[:, CLASSES.index("noun.person")] > 0.5)
     if language in CAPITALISE_NOUNS:
         rows = np.flatnonzero(is_name)
-        is_name[rows] = [not is_known(word, language) for word in space.spelled([space.terms[row] for row in rows])]
+        nouns = space.spelled([space.terms[row] for row in rows])
+        is_doubtful = relevance[rows].max(axis=1, initial=0) < BEYOND_DOUBT
+        is_name[rows] = is_doubtful & ~np.array([is_declined(noun, language) for noun in nouns], bool)
     return _unless_seeds_are(features, is_name | (usage.parts @ is_name > 0))
 
 
@@ -110,8 +114,8 @@ def padded_phrases(features: TermFeatures, members: Flags) -> Flags:
     return features.padded(np.asarray(is_padded, bool))
 
 
-def eligible(features: TermFeatures, given: Flags, relevant: Flags) -> Flags:
+def eligible(features: TermFeatures, given: Flags, relevance: Floats, plausible: Flags) -> Flags:
     """The terms that no rule bars."""
-    barred = judged(features, given) | function_words(features) | cue_words(features) | names(features)
-    barred |= names_of_groups(features) | padded_phrases(features, given | features.covered | relevant)
+    barred = judged(features, given) | function_words(features) | cue_words(features) | names(features, relevance)
+    barred |= names_of_groups(features) | padded_phrases(features, given | features.covered | plausible)
     return ~barred

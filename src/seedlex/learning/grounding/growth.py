@@ -19,7 +19,7 @@ from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.learning.method import Growth, Materials
 from seedlex.learning.seeds import Category
 from seedlex.lexicon.columns import BASE_TERM
-from seedlex.runtime.arrays import Doubles, Flags
+from seedlex.runtime.arrays import Doubles, Flags, Floats
 from seedlex.runtime.progress import log
 
 NOTABLE_GROWTH = 5  # times the passages that hold a seed
@@ -125,7 +125,7 @@ def grow(
     materials.progress("Judging terms", 0, 1)
     if codes:
         supervision = Supervision(embedding, codes)
-        features = TermFeatures(supervision.embedding, [supervision.started(each) for each in categories])
+        features = TermFeatures(supervision.embedding, supervision.expanded(categories))
         passage_scores = supervision.corrected(features, score_passages(features, model), categories)
     else:
         features = TermFeatures(embedding, categories)

@@ -1,4 +1,4 @@
-"""The method's fitted part: five linear models, which are the same for every concept and hold no words."""
+"""The method's fitted part: four linear models, which are the same for every concept and hold no words."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -6,13 +6,18 @@ from pathlib import Path
 
 from seedlex.learning.coefficients import Coefficients, read_tables
 
-_FROM_SEEDS = ("likeness", "likeness behind", "terms", "terms of others", "seeds", "like seed passages")
-
 SIGNALS = {
-    "first round": _FROM_SEEDS,
-    "second round": (*_FROM_SEEDS, "like best passages", "length"),
+    "passages": ("likeness", "likeness behind", "terms", "terms of others", "seeds", "like seed passages"),
     "prevalence": ("score of seed passages", "seed passages like best", "agreement", "seeds", "words", "encoded"),
-    "relevance": ("score", "like best terms", "word pieces", "chance of passages", "close terms", "distant terms"),
+    "relevance": (
+        "score",
+        "like best terms",
+        "word pieces",
+        "passages like best",
+        "prevalence",
+        "close terms",
+        "distant terms",
+    ),
     "side": ("like best terms", "leaning"),
 }
 """By model, what it may weigh."""

@@ -1,6 +1,6 @@
 """Step 2, score passages: how likely each one is to belong to each category, and where it lies on each dimension.
 
-Two rounds of a linear model rank the passages. An estimate of the category's prevalence makes log odds of the ranks.
+A linear model ranks the passages. An estimate of the category's prevalence makes log odds of the ranks.
 """
 
 from dataclasses import dataclass
@@ -74,17 +74,16 @@ def seed_signals(features: TermFeatures) -> Signals:
         "terms of others": (all_terms - standardised(terms)) / len(features.categories),
         "seeds": np.log1p(features.seed_uses),
         "like seed passages": standardised(embedding.leave_one_out_ridge(np.sign(features.seed_uses), SEED_RIDGE)),
-        "length": standardised(np.log1p(embedding.passages.words, dtype=np.float32)[:, None]),
     }
 
 
 def like_best_passages(features: TermFeatures, scores: Floats) -> Floats:
-    """Self-training: each passage's value in a regression on which of the other passages score best."""
+    """Each passage's value in a regression on which of the other passages score best."""
     is_best = expit(2 * (standardised(scores) - BEST_FROM))
     return standardised(features.embedding.leave_one_out_ridge(is_best, BEST_RIDGE))
 
 
-def prevalence_signals(features: TermFeatures, signals: Signals, scores: Floats) -> Signals:
+def prevalence_signals(features: TermFeatures, signals: Signals, scores: Floats, like_best: Floats) -> Signals:
     """By category: signs of how common it is."""
     has_seed, embedding = features.seed_uses > 0, features.embedding
 
@@ -98,7 +97,7 @@ def prevalence_signals(features: TermFeatures, signals: Signals, scores: Floats)
     return {
         # The rarer a category is, the further its seeds' passages stand out from the rest.
         "score of seed passages": of_seed_passages(standardised(scores)),
-        "seed passages like best": np.log1p(of_seed_passages(signals["like best passages"]).clip(0)),
+        "seed passages like best": np.log1p(of_seed_passages(like_best).clip(0)),
         # Two ways to read a passage agree more if there is much to find.
         "agreement": (signals["likeness"] * standardised(signals["terms"])).mean(axis=0),
         # The signs above run on other scales with more seeds, longer passages or rougher vectors.
@@ -117,8 +116,8 @@ def _leanings(features: TermFeatures, likeness: Floats, scores: Floats) -> Float
 
 def score_passages(features: TermFeatures, model: Model) -> PassageScores:
     signals = seed_signals(features)
-    signals["like best passages"] = like_best_passages(features, model["first round"].weigh(signals))
-    scores = model["second round"].weigh(signals)
-    log_odds = scores + model["prevalence"].weigh(prevalence_signals(features, signals, scores))
+    scores = model["passages"].weigh(signals)
+    like_best = like_best_passages(features, scores)
+    log_odds = scores + model["prevalence"].weigh(prevalence_signals(features, signals, scores, like_best))
     leanings, no_codes = _leanings(features, signals["likeness"], scores), np.full_like(log_odds, np.nan)
-    return PassageScores(log_odds, leanings, signals["like best passages"], no_codes)
+    return PassageScores(log_odds, leanings, like_best, no_codes)

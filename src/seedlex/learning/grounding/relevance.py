@@ -28,12 +28,11 @@ def _like_best_terms(features: TermFeatures) -> Floats:
     return features.padded(vectors @ unit_rows(weights.T @ vectors[: space.voters]).T)
 
 
-def _distant_terms(features: TermFeatures, passage_scores: PassageScores) -> Floats:
-    """By category: how like its best passages those of the words well down its ranking still are."""
+def _distant_terms(features: TermFeatures, likeness: Floats) -> Floats:
+    """By category: the mean `likeness` of the words that stand well down its ranking."""
     voters = features.space.voters
     first, last = (int(share * voters) for share in DISTANT_RANKS)
     distant = np.argsort(-features.scores[:voters], axis=0, kind="stable")[first : last + 1]
-    likeness = features.mean_over_passages(passage_scores.like_best, 0)
     return np.asarray(np.take_along_axis(likeness, distant, axis=0).mean(axis=0))
 
 
@@ -44,14 +43,16 @@ def summed_leanings(features: TermFeatures, passage_scores: PassageScores) -> Fl
 
 def relevance_signals(features: TermFeatures, passage_scores: PassageScores) -> Signals:
     by_view = features.ranking.signals
-    chances = features.mean_over_passages(passage_scores.chances, passage_scores.prevalence)
+    # This goes by the passages' vectors alone. Their scores hold the term's own, with which it would vouch for itself.
+    like_best = features.mean_over_passages(passage_scores.like_best, 0)
     return {
         "score": np.log1p(features.scores.clip(0)),
         "like best terms": _like_best_terms(features),
         "word pieces": features.padded(by_view.get("pieces", by_view["encoder"])),
-        "chance of passages": logit(chances.clip(1e-5, 1 - 1e-5)),
+        "passages like best": like_best,
         # A broad concept, such as praise, has good terms far down its ranking, and a narrow one does not.
+        "prevalence": logit(passage_scores.prevalence.clip(1e-5, 1 - 1e-5)),
         "close terms": (features.scores[: features.space.voters] > CLOSE_SCORE).mean(axis=0, dtype=np.float32),
-        "distant terms": _distant_terms(features, passage_scores),
+        "distant terms": _distant_terms(features, like_best),
         "leaning": summed_leanings(features, passage_scores) / (features.uses.passages[:, None] + 1),
     }

@@ -85,7 +85,7 @@ def select_terms(
     """`size` and `hints` ask for so many matching terms and hints, however relevant they are."""
     relevance, precision = statistics.relevance, statistics.precision
     is_plausible = relevance >= HINT_RELEVANCE
-    is_open = eligible(features, given, is_plausible)
+    is_open = eligible(features, given, relevance, is_plausible)
     is_open &= ~features.is_polar | (relevance > relevance[:, features.opposite])
     may_match = is_open & ~given.any(axis=1, keepdims=True)  # another category's seed is a hint at most
     # A size asks for a word list, in which likeness to the seeds is the better order.

@@ -12,15 +12,17 @@ from scipy.special import expit, logit
 from seedlex.errors import InputError
 from seedlex.evidence.frequencies import weighted_log_odds
 from seedlex.learning.codes import TrainingCodes
+from seedlex.learning.fusion import rank_terms
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding
 from seedlex.learning.grounding.passage_scores import PassageScores, like_best_passages, standardised
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.learning.seeds import Category
-from seedlex.runtime.arrays import Doubles, Floats
+from seedlex.runtime.arrays import Doubles, Flags, Floats
 from seedlex.runtime.progress import log
 from seedlex.text.sample import text_hashes
 
-STARTERS = 8  # the terms that stand in for the seeds of a category that has none
+DISTINCTIVE_WORDS = 8
+RELATED_SCORE = 1  # standard deviations
 # How far the codes may move the log odds, as standard deviations of a normal prior.
 LEVEL_SPREAD = 1.0  # of all passages alike
 SLOPE_SPREAD = 0.3  # for each unit of the seeds' log odds
@@ -63,21 +65,35 @@ class Supervision:
             members = self.codes.members.rename({up.name: str(up.opposite), str(up.opposite): up.name})
             self.codes = replace(self.codes, members=members, ratings={str(up.dimension): 1 - places})
 
-    def started(self, category: Category) -> Category:
-        """A category without seeds gets the content words that best set its coded passages apart."""
-        if category.terms:
-            return category
+    def _distinctive_words(self, category: Category, is_allowed: Flags | bool = True) -> list[str]:
+        """The content words that best set a category's coded passages apart."""
         space, answers = self.embedding.space, self.answers(self.codes.members[category.name])
         present = self.embedding.passages.uses.affirmed[:, : space.voters].sign()
         counts = pl.DataFrame({"own": np.nan_to_num(answers) @ present, "all": ~np.isnan(answers) @ present})
         own, everywhere = pl.col("own"), pl.col("all")
         keyness = weighted_log_odds(own, own.sum(), everywhere, everywhere.sum())
         ranked = counts.with_columns(keyness=keyness, term=pl.Series(space.terms[: space.voters]))
-        ranked = ranked.filter(own > 0, ~pl.col("term").is_in(category.rejected))
-        terms = ranked.sort("keyness", descending=True, maintain_order=True)["term"].head(STARTERS).to_list()
+        ranked = ranked.filter(own > 0, is_allowed, ~pl.col("term").is_in(category.rejected + category.terms))
+        return ranked.sort("keyness", descending=True, maintain_order=True)["term"].head(DISTINCTIVE_WORDS).to_list()
+
+    def _started(self, category: Category) -> Category:
+        terms = self._distinctive_words(category)
         if not terms:
             raise InputError(f"The texts coded as {category.name!r} have no word to learn from. Give it seeds.")
         return replace(category, terms=terms, entries=terms)
+
+    def expanded(self, categories: list[Category]) -> list[Category]:
+        """Query expansion: the distinctive words of the coded passages pull beside the seeds, or in their place."""
+        space = self.embedding.space
+        expanded = [each if each.terms else self._started(each) for each in categories]
+        seeded = [column for column, each in enumerate(categories) if each.terms and each.name in self.codes.members]
+        if seeded:
+            # Otherwise a politician whom the texts abuse would pull a list of insults.
+            is_related = rank_terms(space, expanded).scores[: space.voters] >= RELATED_SCORE
+            for column in seeded:
+                own = categories[column]
+                expanded[column] = replace(own, terms=own.terms + self._distinctive_words(own, is_related[:, column]))
+        return expanded
 
     @cached_property
     def _terms(self) -> csr_array:
@@ -113,7 +129,7 @@ class Supervision:
         return np.asarray(log_odds + dense @ factors[:width] + terms @ factors[width:], np.float32)
 
     def corrected(self, features: TermFeatures, by_seeds: PassageScores, categories: list[Category]) -> PassageScores:
-        """The passages' scores in the light of the codes. `categories` are the user's, before any was `started`."""
+        """The passages' scores in the light of the codes. `categories` are the user's, before they were `expanded`."""
         leanings = by_seeds.leanings.copy()
         for up, category in enumerate(categories):
             if category.sign > 0 and category.dimension in self.codes.ratings:
