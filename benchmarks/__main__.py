@@ -8,6 +8,7 @@ from benchmarks.common import main
 
 TOPICS = [
     "agreement",
+    "ablation",
     "learning",
     "paper",
     "spans",

@@ -10,10 +10,10 @@ from unittest.mock import patch
 
 import numpy as np
 import polars as pl
-from sklearn.metrics import average_precision_score, f1_score
+from sklearn.metrics import average_precision_score, cohen_kappa_score, f1_score
 
 from benchmarks.agreement_fit import Trial, all_trials, fit_model
-from benchmarks.agreement_tasks import FITTED, SCALES, THINNED, UNREAD, Scale, learner, table
+from benchmarks.agreement_tasks import EVENTS, FITTED, SCALES, THINNED, UNREAD, learner, table
 from benchmarks.common import main, print_table
 from seedlex import Matcher, SeedlexWarning
 from seedlex.learning.codes import TrainingCodes
@@ -28,7 +28,9 @@ from seedlex.text.sample import text_hashes
 
 CODED = 500
 WITH_CODES = ("Policy", "Comments", "Memories", "German", "Spanish", "Restaurants", "Hate", "Economy", "Violation")
-FIGURES = ("F1", "AP", "F1 of matches")
+FIGURES = ("F1", "κ", "AP", "F1 of matches")
+# The preset's poles have many rival categories.
+PRESET_SCALES = {"desirability": -pl.col("unpleasantness"), "praiseworthiness": -pl.col("standards")}
 # Each is left out of its models, which are then fitted again.
 SIGNAL_GROUPS = {
     "Passages: likeness to the seeds": ("likeness", "likeness behind", "like seed passages"),
@@ -73,9 +75,9 @@ def figures(trial: Trial, found: TermList, tested: np.ndarray | slice) -> np.nda
         scores = chances.text_log_odds(sums[None], words, np.array([calibration.BASE]), usual, {})[0][tested]
         matches = features.uses.present[:, np.append(chosen.seeds, chosen.matches)].sum(axis=1)[tested]
         truth = trial.truth[tested, column]
-        rows.append(
-            [f1_score(truth, scores >= 0), average_precision_score(truth, scores), f1_score(truth, matches > 0)]
-        )
+        flagged = scores >= 0
+        agreement = f1_score(truth, flagged), cohen_kappa_score(truth, flagged)
+        rows.append([*agreement, average_precision_score(truth, scores), f1_score(truth, matches > 0)])
     return np.mean(rows, axis=0)
 
 
@@ -91,12 +93,13 @@ def with_codes(data: Path, name: str, trial: Trial, model: Model) -> np.ndarray:
     return figures(replace(trial, features=features), term_list(features, scores, features.seeds, model), is_uncoded)
 
 
-def correlation(data: Path, scale: Scale, model: Model) -> float:
-    texts = table(data, scale.corpus).with_columns(rating=scale.value.cast(float))
+def correlations(data: Path, corpus: str, seeds: dict | str, ratings: dict[str, pl.Expr], model: Model) -> list[float]:
+    """Of each dimension's score with people's ratings."""
+    texts = table(data, corpus)
     with patch.object(growth, "shipped_model", lambda: model):
-        lexicon = learner(data, scale.corpus).learn(scale.seeds)
-    scores = texts.with_columns(Matcher(lexicon).score(texts["text"])["scale"]).drop_nulls("rating")
-    return scores.select(pl.corr("rating", "scale")).item()
+        scores = Matcher(learner(data, corpus).learn(seeds)).score(texts["text"])
+    pairs = (texts.select(rating=value.cast(float), score=scores[name]).drop_nulls() for name, value in ratings.items())
+    return [pair.select(pl.corr("rating", "score")).item() for pair in pairs]
 
 
 def by_kind(data: Path, trials: dict[str, Trial], model: Model) -> dict[tuple[str, str], float]:
@@ -112,7 +115,9 @@ def by_kind(data: Path, trials: dict[str, Trial], model: Model) -> dict[tuple[st
         for name, own in found.items()
         for figure, mean in zip(FIGURES, np.mean(own, axis=0), strict=True)
     }
-    return means | {("r", "dimensions"): np.mean([correlation(data, scale, model) for scale in SCALES.values()])}
+    own = [correlations(data, each.corpus, each.seeds, {"scale": each.value}, model) for each in SCALES.values()]
+    preset = correlations(data, EVENTS, "occ", PRESET_SCALES, model)
+    return means | {("r", "dimensions"): np.mean(own), ("r", "a preset's dimensions"): np.mean(preset)}
 
 
 def variants(trials: list[Trial], whole: Model) -> Iterator[tuple[str, Model, AbstractContextManager]]:

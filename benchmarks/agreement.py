@@ -8,12 +8,13 @@ import polars as pl
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score, f1_score
 
+from benchmarks.agreement_fit import term_labels
 from benchmarks.agreement_tasks import HELD_OUT, SPEECHES, UNREAD, Task, learner, table
 from benchmarks.common import best_time, main, print_table, reviews
 from seedlex import Learner, Lexicon, Matcher, SeedlexWarning
 
 CODED = 500
-CONFIDENCE_STEP = 0.2
+HINTS = 400
 
 
 def tested(data: Path, task: Task) -> tuple[pl.Series, pl.DataFrame]:
@@ -48,7 +49,7 @@ def against_codes(data: Path) -> None:
         "A model-written dictionary": lambda task: Lexicon.from_terms(task.drafted.seeds),
         "Learned from the seeds": lambda task: learner(data, task.corpus).learn(task.seeds),
         "The same, without encoding texts": lambda task: learner(data, task.corpus, UNREAD).learn(task.seeds),
-        "The same, without phrases": lambda task: learner(data, task.corpus).learn(task.seeds, max_words=1),
+        f"The same, with {HINTS} hints": lambda task: learner(data, task.corpus).learn(task.seeds, hints=HINTS),
         "Learned from the dictionary": lambda task: learner(data, task.corpus).learn(task.drafted.seeds),
         f"Seeds and {CODED} codes": lambda task: learner(data, task.corpus).learn(
             task.seeds, labels=some_codes(data, task)
@@ -62,27 +63,20 @@ def against_codes(data: Path) -> None:
     print_table("Concepts held out from the design: F1 of matches, average precision, F1 of classify", rows)
 
 
-def learned_terms(data: Path, task: Task) -> pl.DataFrame:
-    """For each learned term, whether each text in which it is the most confident match was coded as its category."""
-    texts, matcher = (
-        table(data, task.corpus)["text"],
-        Matcher(learner(data, task.corpus).learn(task.seeds), overlap="all"),
-    )
-    matches = matcher.match(texts, show=["status"]).sort("confidence", pl.col("term").str.len_chars(), descending=True)
-    codes = task.codes(data).with_columns(doc=pl.int_range(pl.len())).unpivot(index="doc", variable_name="category")
-    best = matches.unique(["doc", "category"], keep="first").filter(status="learned")
-    return best.join(codes, on=["doc", "category"]).select(
-        "confidence", phrase=pl.col("term").str.contains(" "), right="value"
-    )
-
-
-def calibration(data: Path) -> None:
-    uses = pl.concat(learned_terms(data, task) for task in HELD_OUT.values())
-    summary = pl.len().alias("Texts"), pl.mean("confidence").alias("Mean confidence"), pl.mean("right").alias("Right")
-    lowest = (pl.col("confidence") / CONFIDENCE_STEP).floor() * CONFIDENCE_STEP
-    bins = uses.group_by(From=lowest).agg(*summary).sort("From")
-    print_table("Confidence on held-out concepts", bins.to_dicts())
-    print_table("Words and phrases", uses.group_by("phrase").agg(*summary).sort("phrase").to_dicts())
+def readability(data: Path) -> None:
+    labels, rows = term_labels("held_out_terms.toml"), []
+    for name, own in labels.items():
+        task = HELD_OUT[name]
+        for way, codes in ("seeds", None), (f"{CODED} codes", some_codes(data, task)):
+            lexicon = learner(data, task.corpus).learn(task.seeds, labels=codes)
+            row = {"Task": name, "From": way, "Most rows": lexicon.table["category"].unique_counts().max()}
+            for status, heading in ("learned", "Terms"), ("hint", "Hints"):
+                listed = lexicon.table.filter(status=status).select("category", "term").rows()
+                verdicts = [own[category][term] for category, term in listed if term in own[category]]
+                row[heading] = f"{np.mean(verdicts):.2f} of {len(verdicts)}"
+                row["Unlabelled"] = row.get("Unlabelled", 0) + len(listed) - len(verdicts)
+            rows.append(row)
+    print_table("The share that a reader accepts, model-labelled", rows)
 
 
 def speed(data: Path) -> None:
@@ -113,7 +107,7 @@ def speed(data: Path) -> None:
 def run(data: Path) -> None:
     """Print the figures of agreement with coders."""
     warnings.simplefilter("ignore", SeedlexWarning)
-    for part in against_codes, calibration, speed:
+    for part in against_codes, readability, speed:
         part(data)
 
 

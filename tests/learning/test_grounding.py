@@ -156,7 +156,7 @@ class TestReadableList:
 
     def test_a_strong_word_outweighs_a_weak_one(self, learner):
         weights = dict(learner.learn("sentiment", hints=300).table.select("term", "weight").rows())
-        assert min(weights["superb"], weights["lovely"]) > weights["well"]
+        assert min(weights["superb"], weights["lovely"], weights["gorgeous"]) > max(weights["good"], weights["okay"])
 
     def test_hints_can_be_asked_for_and_the_record_repeats_that(self, learner, cli, tmp_path):
         more, none = learner.learn(FOOD, hints=200), learner.learn(FOOD, hints=0)

@@ -7,7 +7,6 @@ from seedlex.errors import InputError, ResourceError, counted, first_few, warn
 from seedlex.lexicon import Lexicon
 from seedlex.reports.concordance import find_uses
 from seedlex.reports.inputs import quietly
-from seedlex.runtime.threads import one_blas_thread
 from seedlex.text.terms import HAS_WILDCARD
 from seedlex.text.wildcards import EntryIndex
 from seedlex.text.words import term_keys
@@ -19,8 +18,6 @@ _LEADERS = 5  # entries shown for each category
 _NAMED = 3  # entries or categories in a summary
 _FORMS_NAMED = 4
 
-LEAST_MERIT = 4.5  # standard deviations of likeness, for a word whose texts have an even chance of belonging
-_LOG_ODDS_WEIGHT = 0.5  # standard deviations; a word that is mostly used in another sense must be far more alike
 _SEEDS = 100  # of a category: its commonest matches
 _CANDIDATES = 300  # of a category
 _KEPT = 25  # of a category
@@ -192,23 +189,16 @@ def _seeds(applied: AppliedLexicon) -> Lexicon:
 
 
 def _candidates(applied: AppliedLexicon, vectors: str | None) -> pl.DataFrame:
-    """The learner's words, each with its `likeness` to its category. Of several categories, the most like has it."""
-    from seedlex.learning.fusion import rank_terms
-    from seedlex.learning.fusion.space import corpus_space
+    """The learner's words that are sure enough to match, each in the category that it is surest of."""
+    from seedlex.learning.grounding.selection import MATCH_RELEVANCE
     from seedlex.learning.learner import Learner
-    from seedlex.learning.seed_terms import corpus_categories
-    from seedlex.learning.seeds import Seeds
 
-    seeds, language = Seeds.load(_seeds(applied)), applied.searcher.expected_language
+    language = applied.searcher.expected_language
     learner = Learner(applied.texts, vectors=vectors, language=language, progress=applied.progress)
-    words = learner.learn(seeds, size=_CANDIDATES, max_words=1).table.filter(status="learned")
-    categories, space = corpus_categories(seeds, learner.corpus, language), learner.materials.keep(corpus_space, 1)
-    with one_blas_thread:
-        scores = rank_terms(space, categories).scores
-    names = pl.Series([category.name for category in categories])
-    likest = pl.DataFrame({"key": space.terms, "category": names.gather(scores.argmax(1)), "likeness": scores.max(1)})
-    keys = pl.Series("key", term_keys(words["term"], language=language), pl.String)
-    return words.with_columns(keys).join(likest, on=["key", "category"], maintain_order="left")
+    words = learner.learn(_seeds(applied), size=_CANDIDATES, max_words=1).table.filter(status="learned")
+    confidence = pl.col("confidence")
+    words = words.filter(confidence >= MATCH_RELEVANCE, confidence == confidence.max().over("term"))
+    return words.with_columns(pl.Series("key", term_keys(words["term"], language=language), pl.String))
 
 
 def missing(applied: AppliedLexicon, *, vectors: str | None = None) -> Finding:
@@ -227,11 +217,8 @@ def missing(applied: AppliedLexicon, *, vectors: str | None = None) -> Finding:
     # A hint is no match, so its word is still missing from the counts. Any other row was somebody's decision.
     listed = EntryIndex(applied.searcher.lexicon.table.filter(pl.col("status").ne_missing("hint"))["term"])
     covered = pl.concat([words["key"].gather(listed.fitting(words["term"])["text"]), applied.uses.forms["form"]])
-    log_odds = (pl.col("confidence") / (1 - pl.col("confidence"))).log()
     table = (
-        words.filter(
-            ~pl.col("key").is_in(covered.implode()), pl.col("likeness") + _LOG_ODDS_WEIGHT * log_odds >= LEAST_MERIT
-        )
+        words.filter(~pl.col("key").is_in(covered.implode()))
         .sort("count", descending=True, maintain_order=True)
         .group_by("category", maintain_order=True)
         .head(_KEPT)
