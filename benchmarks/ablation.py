@@ -143,7 +143,6 @@ def run(data: Path) -> None:
             row[figure] = f"{np.mean([gain for (own, _), gain in gains.items() if own == figure]):+.3f}"
         best = max(gains, key=gains.get)
         rows.append(row | {"At most": f"{gains[best]:+.3f} in {best[0]}, {best[1]}"})
-        print(rows[-1], flush=True)  # TEMP
     print_table("What each part gains", rows)
 
 

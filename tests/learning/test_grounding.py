@@ -116,8 +116,8 @@ def test_terms_are_written_as_the_corpus_spells_them_and_lookalikes_stay_out():
     )
     seeds = {"ton": {"plus": ["gut", "toll"], "minus": ["schlecht", "schlimm"]}}
     lexicon = seedlex.learn(praise + blame + offices, seeds)
-    assert {"großartig", "süß"} <= terms(lexicon, "plus")
-    assert "gutachten" not in terms(lexicon, "plus")
+    assert {"großartig", "süß"} <= terms(lexicon, "plus", "learned", "hint")
+    assert "gutachten" not in terms(lexicon, "plus", "learned", "hint")
     assert lexicon.language == "de"
 
 
