@@ -56,7 +56,7 @@ def names(features: TermFeatures, relevance: Floats) -> Flags:
     """Words that are nearly always capitalised, and phrases with one.
 
     WordNet lets places and institutions through. In German, where all nouns are capitalised, those pass that are
-    declined, or that are beyond doubt, as "Angst" is for fear.
+    declined, or that are beyond doubt, as "Angst" is for fear. Not so among insults: an abused person seems one too.
     """
     space, usage, language = features.space, features.space.usage, features.embedding.passages.language
     assert usage
@@ -68,7 +68,7 @@ def names(features: TermFeatures, relevance: Floats) -> Flags:
     if language in CAPITALISE_NOUNS:
         rows = np.flatnonzero(is_name)
         nouns = space.spelled([space.terms[row] for row in rows])
-        is_doubtful = relevance[rows].max(axis=1, initial=0) < BEYOND_DOUBT
+        is_doubtful = (relevance[rows] * ~_may_insult(features)).max(axis=1, initial=0) < BEYOND_DOUBT
         is_name[rows] = is_doubtful & ~np.array([is_declined(noun, language) for noun in nouns], bool)
     return _unless_seeds_are(features, is_name | (usage.parts @ is_name > 0))
 

@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from seedlex.learning.grounding.eligibility import eligible
 from seedlex.learning.grounding.model import Model
 from seedlex.learning.grounding.passage_scores import PassageScores
-from seedlex.learning.grounding.relevance import relevance_signals
+from seedlex.learning.grounding.relevance import code_evidence, relevance_signals
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.runtime.arrays import Flags, Floats, Int64s
 
@@ -58,7 +58,7 @@ def term_statistics(
     yes_from = np.maximum(YES_CHANCE, YES_PER_PREVALENCE * prevalence)
     targets = expit(SHARPNESS * (passage_scores.log_odds - logit(yes_from)))
     signals = relevance_signals(features, passage_scores)
-    relevance = np.where(given, 1, expit(model["relevance"].weigh(signals)))
+    relevance = np.where(given, 1, expit(model["relevance"].weigh(signals) + code_evidence(features, passage_scores)))
     precision = features.mean_over_passages(targets, relevance)
     is_precise = precision >= MATCH_PRECISION
     is_sure = is_precise & (relevance >= MATCH_RELEVANCE)

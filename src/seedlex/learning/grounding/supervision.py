@@ -15,6 +15,7 @@ from seedlex.learning.codes import TrainingCodes
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding
 from seedlex.learning.grounding.passage_scores import PassageScores, like_best_passages, standardised
+from seedlex.learning.grounding.relevance import RELATED_SCORE
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Doubles, Flags, Floats
@@ -22,7 +23,6 @@ from seedlex.runtime.progress import log
 from seedlex.text.sample import text_hashes
 
 DISTINCTIVE_WORDS = 8
-RELATED_SCORE = 1  # standard deviations
 # How far the codes may move the log odds, as standard deviations of a normal prior.
 LEVEL_SPREAD = 1.0  # of all passages alike
 SLOPE_SPREAD = 0.3  # for each unit of the seeds' log odds
