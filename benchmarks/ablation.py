@@ -12,8 +12,8 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import average_precision_score, cohen_kappa_score, f1_score
 
-from benchmarks.agreement_fit import Trial, all_trials, fit_model
-from benchmarks.agreement_tasks import EVENTS, FITTED, SCALES, THINNED, UNREAD, learner, table
+from benchmarks.agreement_fit import Trial, all_trials, fit_model, trial_of
+from benchmarks.agreement_tasks import EVENTS, FITTED, HARD, SCALES, THINNED, UNREAD, learner, table
 from benchmarks.common import main, print_table
 from seedlex import Matcher, SeedlexWarning
 from seedlex.learning.codes import TrainingCodes
@@ -27,7 +27,11 @@ from seedlex.scoring import chances
 from seedlex.text.sample import text_hashes
 
 CODED = 500
-WITH_CODES = ("Policy", "Comments", "Memories", "German", "Spanish", "Restaurants", "Hate", "Economy", "Violation")
+WITH_CODES = {
+    "rare categories with codes": ("Policy", "Comments", "Memories", "Hate", "Violation"),
+    "common categories with codes": ("German", "Spanish", "Restaurants", "Economy"),
+    **{f"{name.lower()} with codes": (name,) for name in HARD},
+}
 FIGURES = ("F1", "κ", "AP", "F1 of matches")
 # The preset's poles have many rival categories.
 PRESET_SCALES = {"desirability": -pl.col("unpleasantness"), "praiseworthiness": -pl.col("standards")}
@@ -51,9 +55,6 @@ RULES = {
     "Codes: distinctive words pull": (supervision, "DISTINCTIVE_WORDS", 0),
     "Codes: a term's coded passages": (relevance, "CODE_EVIDENCE", 0),
     "Codes: the passages' vectors": (supervision, "VECTOR_SPREAD", 0),
-    "Codes: the passages' terms": (supervision, "TERM_SPREAD", 0),
-    "Codes: likely terms": (supervision, "LIKELY_TERM_SPREAD", 0),
-    "Codes: a passage's own code": (supervision, "CODE_SHARE", 0),
     "Codes: hints match in a broad category": (selection, "ENOUGH_COVERAGE", 0),
     "One hint is never a yes": (calibration, "STRONGEST_HINT", calibration.STRONGEST_MATCH),
     "A hint needs relevance": (selection, "HINT_RELEVANCE", 0),
@@ -83,7 +84,7 @@ def figures(trial: Trial, found: TermList, tested: np.ndarray | slice) -> np.nda
 
 
 def with_codes(data: Path, name: str, trial: Trial, model: Model) -> np.ndarray:
-    features, task = trial.features, FITTED[name]
+    features, task = trial.features, (FITTED | HARD)[name]
     coded = task.codes(data).with_columns(table(data, task.corpus)["text"])
     coded = coded.filter(pl.Series(np.isin(text_hashes(coded["text"]), features.embedding.passages.sources)))
     coded = coded.sample(CODED, seed=0)
@@ -110,7 +111,8 @@ def by_kind(data: Path, trials: dict[str, Trial], model: Model) -> dict[tuple[st
         trial, features = trials[name], trials[name].features
         listed = term_list(features, score_passages(features, model), features.seeds, model)
         found[kind(name, trial)].append(figures(trial, listed, slice(None)))
-    found[f"{CODED} codes"] = [with_codes(data, name, trials[name], model) for name in WITH_CODES]
+    for coded_kind, names in WITH_CODES.items():
+        found[coded_kind] = [with_codes(data, name, trials[name], model) for name in names]
     means = {
         (figure, name): mean
         for name, own in found.items()
@@ -134,9 +136,11 @@ def run(data: Path) -> None:
     """Print the table of docs/fusion.md."""
     warnings.simplefilter("ignore", SeedlexWarning)
     trials = all_trials(data)
-    model = fit_model(list(trials.values()))
+    fitted = list(trials.values())
+    trials |= {name: trial_of(data, task) for name, task in HARD.items()}
+    model = fit_model(fitted)
     whole, rows = by_kind(data, trials, model), []
-    for part, variant, change in variants(list(trials.values()), model):
+    for part, variant, change in variants(fitted, model):
         with change:
             gains = {key: whole[key] - own for key, own in by_kind(data, trials, variant).items()}
         row = {"Part": part}

@@ -43,6 +43,11 @@ def some_codes(data: Path, task: Task) -> pl.DataFrame:
     return coded.gather_every(2, offset=1).sample(CODED, seed=0)
 
 
+def codebook(task: Task) -> pl.DataFrame:
+    table = pl.read_csv(Path(__file__).with_name("codebooks.csv"))
+    return table.filter(pl.col("category").is_in(list(task.seeds)), corpus=task.corpus).drop("corpus")
+
+
 def against_codes(data: Path) -> None:
     ways = {
         "The seeds alone": lambda task: Lexicon.from_terms(task.seeds),
@@ -51,6 +56,10 @@ def against_codes(data: Path) -> None:
         "The same, without encoding texts": lambda task: learner(data, task.corpus, UNREAD).learn(task.seeds),
         f"The same, with {HINTS} hints": lambda task: learner(data, task.corpus).learn(task.seeds, hints=HINTS),
         "Learned from the dictionary": lambda task: learner(data, task.corpus).learn(task.drafted.seeds),
+        "Learned from a codebook": lambda task: learner(data, task.corpus).learn(codebook(task)),
+        f"A codebook and {CODED} codes": lambda task: learner(data, task.corpus).learn(
+            codebook(task), labels=some_codes(data, task)
+        ),
         f"Seeds and {CODED} codes": lambda task: learner(data, task.corpus).learn(
             task.seeds, labels=some_codes(data, task)
         ),

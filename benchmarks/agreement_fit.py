@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -68,14 +68,18 @@ def by_passage(features: TermFeatures, texts: pl.Series, values: pl.DataFrame) -
     return passages.join(values, on="source", how="left", maintain_order="left").drop("source").to_numpy()
 
 
+def trial_of(data: Path, task: Task | Scale) -> Trial:
+    features = term_features(learner(data, task.corpus, task.way), task.seeds)
+    if isinstance(task, Task) and task.truth:
+        return Trial(features, by_passage(features, table(data, task.corpus)["text"], task.codes(data)).astype(bool))
+    return Trial(features)
+
+
 def all_trials(data: Path) -> dict[str, Trial]:
     labels, trials = term_labels("labelled_terms.toml"), {}
     tasks: dict[str, Task | Scale] = FITTED | SIDE_TOPICS | UNCODED
     for name, task in (tasks | {f"{name}, scale": scale for name, scale in SCALES.items()}).items():
-        features, truth = term_features(learner(data, task.corpus, task.way), task.seeds), None
-        if isinstance(task, Task) and task.truth:
-            truth = by_passage(features, table(data, task.corpus)["text"], task.codes(data)).astype(bool)
-        trials[name] = Trial(features, truth, labels.get(name, {}), name in SIDE_TOPICS)
+        trials[name] = replace(trial_of(data, task), labels=labels.get(name, {}), is_side_topic=name in SIDE_TOPICS)
     return trials
 
 

@@ -25,6 +25,7 @@ PARAGRAPHS, YELP = "paragraphs", "corpora/yelp"
 MOST_TEXTS = {ABUSE: 8000, PRODUCTS: 3000, YELP: 8000}
 PARAGRAPH_SENTENCES = 6
 SAMPLE = ", sample of "  # after a corpus's name, and before a number of texts
+DEV = ", dev"  # after a corpus's name: a random half, as the other is kept for testing
 CODED_AS = ", coded as "  # and before the names of categories
 THINNED = ", thinned"  # after a task's name: its corpus, in which its categories are made rare
 THINNING = 12  # one in so many of their texts stays
@@ -52,6 +53,11 @@ FEELINGS = {
 
 @cache
 def table(data: Path, corpus: str) -> pl.DataFrame:
+    if corpus.endswith(DEV):
+        whole = table(data, corpus.removesuffix(DEV))
+        order = list(range(len(whole)))
+        random.Random(0).shuffle(order)
+        return whole[order[: len(order) // 2]]
     whole, _, size = corpus.partition(SAMPLE)
     if size:
         return table(data, whole).sample(int(size), seed=0)
@@ -493,6 +499,13 @@ UNCODED = {
 }
 """Only their terms are labelled."""
 
+# In no fit. Their seeds cover little of the concept, so they show what codes add.
+HARD = {
+    "Stance": Task(
+        f"coded/fomc{DEV}", "hawkish: tighten raise overheating inflationary; dovish: ease cut weak stimulus", labelled
+    ),
+    "Offence": Task(GERMAN_POLITICS + DEV, "abusive: idioten dumm dreck gesindel", labelled),
+}
 HELD_OUT = {
     "Work, technology, transport": Task(
         SPEECHES,

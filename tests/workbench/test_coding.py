@@ -84,3 +84,27 @@ def test_codes_survive_a_spreadsheet_and_a_new_server(serve, connect, path):
     saved = pl.read_csv(server.codes_path)
     assert saved["text"].to_list() == [f"'{text}" for text in coded]
     assert (saved["text"].n_unique(), saved["note"][0]) == (4, "hard one")
+
+
+def test_a_persons_code_stands_beside_a_models_and_outranks_it(serve, connect, tmp_path):
+    path, codebook = tmp_path / "hotel.csv", pl.DataFrame({"category": ["food"], "definition": ["Soup and bread."]})
+
+    def model(text):
+        return ["food"] if "soup" in text else []
+
+    seedlex.learn(
+        REVIEWS, codebook, coder=model, sample=250, codes=tmp_path / "hotel.codes.csv", vectors="corpus"
+    ).save(path)
+    server = serve(path, REVIEWS)
+    client = connect(server.url)
+    assert client.state["categories"][0]["definition"] == "Soup and bread."
+    before = pl.read_csv(server.codes_path)
+    taught, sample = code(client, "train", 5), code(client, "test", 5)
+    assert set(taught) <= set(before["text"])
+    assert not set(sample) & set(before["text"])
+    assert client.ask("texts", queue="test")["coded"] == {"train": 5, "test": 5}
+    assert pl.read_csv(server.codes_path).drop_nulls("coder")["text", "train"].equals(before["text", "train"])
+    client.grow()
+    grown = Lexicon.load(path)
+    assert (grown.run["labels"]["texts"], grown.run["labels"]["model_labelled"]) == (250, {"model": 245})
+    assert (grown.run["coder"]["model"], grown.definitions) == ("model", {"food": "Soup and bread."})

@@ -117,9 +117,14 @@ def _readable(finding: Finding, sides: Sides, most: int) -> pl.DataFrame:
     return table
 
 
-def as_page(title: str, inputs: Mapping[str, str], findings: Iterable[Finding], sides: Sides) -> str:
+def as_page(
+    title: str, inputs: Mapping[str, str], findings: Iterable[Finding], sides: Sides, definitions: Mapping[str, str]
+) -> str:
+    codebook = pl.DataFrame({"category": list(definitions), "definition": list(definitions.values())})
     sections = [(finding, _charts(finding, sides), _readable(finding, sides, PAGE_ROWS)) for finding in findings]
-    return render_page("audit.html", title=title, inputs=inputs, sections=sections, sides=sides, most_rows=PAGE_ROWS)
+    return render_page(
+        "audit.html", title=title, inputs=inputs, sections=sections, sides=sides, codebook=codebook, most_rows=PAGE_ROWS
+    )
 
 
 def _text_table(finding: Finding, sides: Sides) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from seedlex.auditing.comparison import LexiconComparison
 from seedlex.auditing.display import Sides, as_page, as_text
 from seedlex.auditing.shifts import group_gap
 from seedlex.errors import InputError, argument, counted
+from seedlex.learning.rerun import model_labelled_codes
 from seedlex.lexicon import Lexicon
 from seedlex.matching.searcher import Searcher
 from seedlex.reports.inputs import LexiconSource, in_language, read_whole, two_groups
@@ -36,9 +37,17 @@ def check_output(path: Path) -> None:
 class Audit(Mapping[str, Finding]):
     """Findings by their codes. It prints as a report, and a notebook shows it as a page."""
 
-    def __init__(self, findings: Sequence[Finding], *, title: str, inputs: Mapping[str, str], sides: Sides) -> None:
+    def __init__(
+        self,
+        findings: Sequence[Finding],
+        *,
+        title: str,
+        inputs: Mapping[str, str],
+        sides: Sides,
+        definitions: Mapping[str, str],
+    ) -> None:
         self.title = title
-        self._inputs, self._sides = inputs, sides
+        self._inputs, self._sides, self._definitions = inputs, sides, definitions
         self._findings = {finding.code: finding for finding in findings}
 
     def __getitem__(self, code: str) -> Finding:
@@ -58,7 +67,7 @@ class Audit(Mapping[str, Finding]):
 
     def html(self) -> str:
         """A page that needs no other file and no network."""
-        return as_page(self.title, self._inputs, self._to_pass_on(), self._sides)
+        return as_page(self.title, self._inputs, self._to_pass_on(), self._sides, self._definitions)
 
     def _repr_html_(self) -> str:
         return framed(self.html())
@@ -169,5 +178,8 @@ def audit(
         first, second = two_groups(columns[by], groups)
         plan["word-shift"] = partial(group_gap, applied, by, (first, second), pool=pool)
         sides["word-shift"] = first.name, second.name
+    if learned := model_labelled_codes(lexicons[0].run):
+        inputs["Learned from"] = learned
     inputs["Corpus"] = f"{source_name(texts)}, {counted(len(series), 'text')}"
-    return Audit([plan[code]() for code in codes], title=title, inputs=inputs, sides=sides)
+    findings = [plan[code]() for code in codes]
+    return Audit(findings, title=title, inputs=inputs, sides=sides, definitions=lexicons[0].definitions)

@@ -100,6 +100,12 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_vectors(parser)
     shared.add_output(parser, "the lexicon; the verdicts in an existing one are kept")
+    group = parser.add_argument_group("with a codebook as seeds")
+    group.add_argument("--coder", metavar="MODEL", help="a language model that drafts terms and codes a sample")
+    group.add_argument(
+        "--url", help="its server, such as http://localhost:11434/v1; any key is read from SEEDLEX_API_KEY"
+    )
+    group.add_argument("--sample", help="texts for it to code (default: 600)", **_COUNT)
     _add_method_options(parser)
 
 
@@ -128,6 +134,21 @@ def _check_codes_at_hand(seeds: Seeds, options: Namespace) -> None:
         )
 
 
+def _codes_file(options: Namespace, inputs: list[Path | None]) -> Path | None:
+    """Where the coder's codes go. Of the inputs, only the labels may be that table."""
+    from seedlex.tables import protect_inputs
+    from seedlex.tables.code_table import codes_path, draft_path
+
+    if options.coder is None:
+        return None
+    if not options.output or str(options.output) == "-":
+        raise InputError("--coder needs -o LEXICON, as its codes are kept beside that file.")
+    codes = codes_path(options.output)
+    protect_inputs(codes, options.corpus, options.seeds)
+    protect_inputs(draft_path(codes), *inputs)
+    return codes
+
+
 def run(options: Namespace) -> None:
     from seedlex.learning.learner import learn
     from seedlex.lexicon.saving import existing
@@ -143,15 +164,20 @@ def run(options: Namespace) -> None:
     # A reviewed lexicon may be grown in place: its verdicts are kept.
     if seeds.path and seeds.path.suffix.lower() != ".toml" and seeds.source.table["status"].is_not_null().any():
         inputs.remove(seeds.path)
-        if labels is None and output and output.exists() and output.samefile(seeds.path):
+        if labels is None and not options.coder and output and output.exists() and output.samefile(seeds.path):
             _check_codes_at_hand(seeds, options)
     protect_inputs(output, *inputs)
+    codes = _codes_file(options, inputs)
     if output:
         existing(output)
     lexicon = learn(
         shared.corpus(options),
         seeds,
         labels=labels,
+        coder=options.coder,
+        url=options.url,
+        sample=options.sample,
+        codes=codes,
         method=options.method,
         size=options.size,
         max_words=options.max_words,

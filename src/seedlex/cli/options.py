@@ -174,7 +174,8 @@ def add_seeds(parser: ArgumentParser, *, required: bool = True) -> None:
     parser.add_argument(
         "--seeds",
         required=required,
-        help='a preset (occ, opinions, sentiment), a TOML file, a sheet, a lexicon, or a list like "food: soup, pizza"',
+        help="a preset (occ, opinions, sentiment), a TOML file, a sheet, a codebook, a lexicon, "
+        'or a list like "food: soup, pizza"',
     )
     add_lexicon_encoding(parser, "the seeds")
 

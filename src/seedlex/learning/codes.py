@@ -1,6 +1,7 @@
 """Coded texts, and the categories and the dimension that their codes speak of."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +12,11 @@ import polars as pl
 from seedlex.errors import InputError, first_few, warn
 from seedlex.learning.seeds import Category
 from seedlex.lexicon.poles import SENTIMENT, named_sign
+from seedlex.lexicon.python_objects import as_frame
 from seedlex.runtime.progress import log
 from seedlex.tables import read_table
 from seedlex.tables.cells import name_key
+from seedlex.tables.code_table import CODE_COLUMNS, CODER, PROMPT, TRAIN, by_model, no_codes, training_rows
 from seedlex.tables.codes import CodeKind, Codes, read_codes
 from seedlex.tables.headers import find_column
 from seedlex.tables.labels import label_cells
@@ -34,8 +37,26 @@ class TrainingCodes:
     are_numbers: bool = False
 
 
+def table_with_coders(source: Any) -> pl.DataFrame | None:
+    """A file or table as `read_code_table` gives it, if it has the columns that tell a model's rows."""
+    names = [*CODE_COLUMNS, CODER, PROMPT]
+    table = read_table(Path(source), expect=names) if isinstance(source, os.PathLike) else source
+    if not {"text", TRAIN, CODER, PROMPT} <= set(getattr(table, "columns", ())):
+        return None
+    return pl.concat([no_codes(), as_frame(table).cast(pl.String)], how="diagonal")
+
+
+def model_labelled(source: Any) -> dict[str, int]:
+    """By model, the number of its codes in a table or file that are learned from."""
+    table = table_with_coders(source)
+    return {} if table is None else dict(Counter(training_rows(table).filter(by_model())[CODER]))
+
+
 def coded_table(source: Any) -> tuple[pl.Series, pl.Series]:
     """The texts and the codes of a table or file. The review page's has `train` where others have `labels`."""
+    if (table := table_with_coders(source)) is not None:
+        rows = training_rows(table)
+        return rows["text"], rows[TRAIN]
     names = read_table(Path(source)).columns if isinstance(source, os.PathLike) else list(source.columns)
     column = next(filter(None, (find_column(names, name) for name in ("train", "labels", "label"))), None)
     if column is None and len(names) == 2 and names[0] == "text":

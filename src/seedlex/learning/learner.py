@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import polars as pl
 
@@ -15,13 +15,13 @@ from seedlex.errors import InputError, argument, warn
 from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.vectors import Vectors
 from seedlex.language import UNDETERMINED, identify_language, language_code, state_language
-from seedlex.learning.codes import TrainingCodes, beside_texts, coded_table, training_codes
+from seedlex.learning.codes import TrainingCodes, beside_texts, coded_table, model_labelled, training_codes
 from seedlex.learning.method import METHODS, Growth, Materials
 from seedlex.learning.rerun import recorded_codes, recorded_labels
 from seedlex.learning.seed_terms import corpus_categories
-from seedlex.learning.seeds import Category, Seeds, SeedSource
+from seedlex.learning.seeds import DRAFTED_BY, FROM_DEFINITION, Category, Seeds, SeedSource
 from seedlex.lexicon import Lexicon
-from seedlex.lexicon.columns import LOG_ODDS
+from seedlex.lexicon.columns import BASE_TERM, DEFINITION, LOG_ODDS
 from seedlex.lexicon.regrowing import finish_learning
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.runtime.threads import one_blas_thread
@@ -30,6 +30,10 @@ from seedlex.text.batches import Texts
 from seedlex.text.corpus import Corpus, Vocabulary
 from seedlex.text.sample import TEXT, short_hashes
 from seedlex.text.terms import HAS_WILDCARD
+
+if TYPE_CHECKING:
+    from seedlex.learning.coder.coders import CodingFunction
+    from seedlex.learning.coder.coding import ModelCoding
 
 DECIMALS = 3
 
@@ -82,13 +86,29 @@ def _seed_rows(seeds: Seeds, rows: pl.DataFrame) -> pl.DataFrame:
     is_seed = (_status == "seed") & pl.col("dimension").is_not_null()
     is_ungraded = (pl.col("weight").abs().fill_null(1) == 1).filter(is_seed).all().over("dimension")
     pulls = _status != "rejected"
+    origin = (pl.col("evidence").str.extract(f"^({FROM_DEFINITION}|{DRAFTED_BY}[^;]*)") + "; ").fill_null("")
     table = table.with_columns(
         weight=pl.coalesce(pl.when(is_seed & is_ungraded).then(offered["weight"]), "weight"),
-        evidence=pl.coalesce(pl.when(pulls).then(offered["evidence"]), "evidence"),
+        evidence=pl.coalesce(pl.when(pulls).then(origin + offered["evidence"]), "evidence"),
     )
     if LOG_ODDS in rows.columns:
         table = table.with_columns(pl.when(pulls).then(offered[LOG_ODDS]).alias(LOG_ODDS))
     return table.with_columns(entries["term"].alias("#key"))
+
+
+def _with_definitions(table: pl.DataFrame, seeds: Seeds) -> pl.DataFrame:
+    """Each definition as the evidence of its category's base row, which is added where the method wrote none."""
+    if not (definitions := seeds.source.definitions):
+        return table
+    has_base = set(table.filter(status="base")["category"])
+    bases = [
+        {"term": BASE_TERM, "category": each.name, "dimension": each.dimension, "status": "base"}
+        for each in seeds.defined()
+        if each.name not in has_base
+    ]
+    table = pl.concat([table, pl.DataFrame(bases)], how="diagonal_relaxed")
+    definition = DEFINITION + pl.col("category").replace_strict(definitions, default=None, return_dtype=pl.String)
+    return table.with_columns(evidence=pl.when(_status == "base").then(definition).otherwise("evidence"))
 
 
 def assemble(
@@ -103,6 +123,7 @@ def assemble(
     counts = pl.Series(term_counts(corpus, table["#key"].to_list()))
     uses = pl.when(~pl.col("#key").str.contains(HAS_WILDCARD)).then(counts)
     table = table.with_columns(count=pl.when(_status == "base").then("count").otherwise(uses)).drop("#key")
+    table = _with_definitions(table, seeds)
     place = {category.name: number for number, category in enumerate(categories)}
     order = pl.col("category").replace_strict(place, default=len(place)), _status == "rejected"
     return finish_learning(Lexicon(table.sort(*order, maintain_order=True), run=run), seeds.source)
@@ -143,6 +164,16 @@ def _seeds(source: "SeedSource | None", has_codes: bool) -> Seeds:
     return seeds
 
 
+def _model_coding(seeds: Seeds | None, coder: "str | CodingFunction | None", **options: Any) -> "ModelCoding | None":
+    if coder is None:
+        if given := [name for name, value in options.items() if value is not None]:
+            raise InputError(f"{argument(given[0])} goes with {argument('coder')}, which names the model.")
+        return None
+    from seedlex.learning.coder.coding import ModelCoding
+
+    return ModelCoding(seeds, coder, **options)
+
+
 class Learner:
     """A corpus and its vectors, kept in memory to learn from many times. `labels` names its column of codes."""
 
@@ -166,6 +197,28 @@ class Learner:
         self.materials = Materials(self.corpus, vectors=vectors, language=code, progress=progress)
         if code is None:
             state_language(self.materials.language.code)
+
+    def _seeded(
+        self, seeds: Seeds, max_words: int, drafts: dict[str, list[str]] | None = None, model: str = ""
+    ) -> Seeds:
+        if not seeds.is_codebook:
+            return seeds
+        from seedlex.learning.definition_seeds import seeded
+
+        with one_blas_thread:
+            return seeded(seeds, self.materials, max_words, drafts, DRAFTED_BY + model)
+
+    def _with_coder(
+        self, coding: "ModelCoding", seeds: Seeds, labels: pl.DataFrame | Path | None, max_words: int
+    ) -> tuple[Seeds, pl.DataFrame | Path]:
+        """The seeds with the coder's draft, and the table of its codes and people's."""
+        self._seeded(seeds, max_words)  # so that what can fail here does so before any answer is paid for
+        peoples = None if self.labels is None else (self.corpus.sample[TEXT], self.corpus.sample[self.labels])
+        if labels is not None and not coding.is_own_table(labels):
+            peoples = coded_table(labels)
+        drafts = coding.draft(self.materials) if seeds.is_codebook else None
+        table = coding.code(self.materials, peoples)
+        return self._seeded(seeds, max_words, drafts, coding.name), coding.path or table
 
     def _codes(self, labels: pl.DataFrame | Path | None, seeds: Seeds) -> tuple[TrainingCodes | None, list[Category]]:
         """The codes, and the seeds' categories with those that only the codes name."""
@@ -201,6 +254,7 @@ class Learner:
         """As `seedlex.learn`. `labels` is a table of coded texts, which takes the place of the corpus's own codes."""
         has_codes = labels is not None or self.labels is not None
         grow, given = _method(method, size, max_words, has_codes, settings), _seeds(seeds, has_codes)
+        given = self._seeded(given, max_words)
         codes, categories = self._codes(labels, given)
         language = self.materials.language.code
         run: dict[str, Any] = {
@@ -221,7 +275,11 @@ class Learner:
             run["labels"] = {"column": codes.column, "texts": len(codes.texts), "hashes": hashes}
             if isinstance(labels, os.PathLike):
                 run["labels"]["file"] = str(Path(labels).absolute())
+            if labels is not None and (by_model := model_labelled(labels)):
+                run["labels"]["model_labelled"] = by_model
             settings["codes"] = codes
+        if coder := (given.source.run or {}).get("coder"):
+            run["coder"] = coder
         with one_blas_thread:
             growth = grow(self.materials, categories, size=size, max_words=max_words, **settings)
         lexicon = assemble(given, categories, growth.rows, self.corpus, size, run | growth.record)
@@ -233,6 +291,10 @@ def learn(
     seeds: "SeedSource | None" = None,
     *,
     labels: "Labels | None" = None,
+    coder: "str | CodingFunction | None" = None,
+    url: str | None = None,
+    sample: int | None = None,
+    codes: str | Path | None = None,
     method: str | Method = "fusion",
     size: int | None = None,
     max_words: int = DEFAULT_MAX_WORDS,
@@ -248,15 +310,21 @@ def learn(
             If it was learned from codes, they are used again.
         labels: the name of the corpus's column of codes or ratings, a code for each text, or a table or `Path` of
             coded texts with the columns `text` and `labels`.
+        coder: with a codebook as seeds, the name of a model that drafts terms and codes a sample. Or a function from
+            a text to its categories, which returns None for a text that it cannot code.
+        url: the address of the model's server, such as "http://localhost:11434/v1". Any key is in SEEDLEX_API_KEY.
+        sample: the number of texts that the coder codes. The default is 600.
+        codes: the table that keeps the coder's codes, such as "topics.codes.csv". What it holds is not asked again.
         size: the number of new matching terms in each category. Without it, those that are plainly right.
         max_words: the most words in a learned term.
         vectors: "corpus", a word2vec, GloVe or fastText file, or a model's name or folder.
         language: the texts' ISO 639-1 code. Without it, their language is identified.
         settings: further options of `method`. The default one has `hints`, the number of hints in each category.
     """
-    grow = _method(method, size, max_words, labels is not None, settings)
+    grow = _method(method, size, max_words, labels is not None or coder is not None, settings)
     given = None if seeds is None else Seeds.load(seeds, may_be_empty=True)
-    if labels is None and given and recorded_codes(given.source.run):
+    coding = _model_coding(given, coder, url=url, sample=sample, codes=codes)
+    if labels is None and coding is None and given and recorded_codes(given.source.run):
         labels = recorded_labels(given, texts) if _takes_codes(grow) else None
         if labels is None:
             warn(f"The seeds were learned from codes, whose teaching is lost. Give them with {argument('labels')}.")
@@ -272,4 +340,9 @@ def learn(
         texts = beside_texts(texts, labels)
         column, table = texts.columns[-1], None
     learner = Learner(texts, labels=column, vectors=vectors, language=language, progress=progress)
-    return learner.learn(given, labels=table, method=method, size=size, max_words=max_words, **settings)
+    if coding:
+        given, table = learner._with_coder(coding, given, table, max_words)
+    lexicon = learner.learn(given, labels=table, method=method, size=size, max_words=max_words, **settings)
+    if coding and lexicon.run:
+        lexicon.run["coder"] = lexicon.run.get("coder", {}) | coding.record
+    return lexicon

@@ -89,6 +89,8 @@ def rate(
     dimension, 0 is neutral and the first pole is positive. With a `corpus`, ratings follow its use of the terms.
     """
     given, seeds = _given_terms(terms), Seeds.load(seeds)
+    if seeds.is_codebook:
+        raise InputError("Terms are rated against seeds. Learn from the codebook first, and give that lexicon.")
     if not 0 < len(given) <= MOST_TERMS:
         raise InputError(f"There are {len(given):,} terms to rate. Give 1 to {MOST_TERMS:,}.")
     learner = None if corpus is None else Learner(corpus, vectors=vectors, language=language, progress=progress)

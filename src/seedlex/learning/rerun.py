@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from seedlex.errors import InputError, argument
+from seedlex.errors import InputError, argument, counted
 from seedlex.learning.method import METHODS
 from seedlex.learning.seeds import Seeds
 from seedlex.runtime.progress import without_notes
@@ -30,6 +30,14 @@ def recorded_codes(run: dict[str, Any] | None) -> dict[str, Any]:
     """What a run record says of the codes that were learned from: their `column`, and the texts' `hashes`."""
     labels = (run or {}).get("labels")
     return labels if isinstance(labels, dict) else {}
+
+
+def model_labelled_codes(run: dict[str, Any] | None) -> str:
+    """For a report, such as "the model-labelled codes of 600 texts (MODEL)". Empty if all codes were people's."""
+    counts = recorded_codes(run).get("model_labelled")
+    if not isinstance(counts, dict) or not counts or not all(isinstance(count, int) for count in counts.values()):
+        return ""
+    return f"the model-labelled codes of {counted(sum(counts.values()), 'text')} ({', '.join(counts)})"
 
 
 def recorded_options(run: dict[str, Any]) -> dict[str, Any]:

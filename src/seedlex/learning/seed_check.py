@@ -8,9 +8,10 @@ import polars as pl
 
 from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.vectors import Vectors
+from seedlex.learning.definition_seeds import seeded
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.fusion.space import TermSpace, corpus_space
-from seedlex.learning.learner import Learner
+from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import Category, Seeds, SeedSource
 from seedlex.runtime.arrays import Floats
@@ -69,6 +70,7 @@ def check_seeds(
     `ambiguous`, `misplaced` (it suits another category), `stray` (it suits none), `absent` or `alone`.
     """
     seeds, learner = Seeds.load(seeds), Learner(texts, vectors=vectors, language=language, progress=progress)
+    seeds = seeded(seeds, learner.materials, DEFAULT_MAX_WORDS) if seeds.is_codebook else seeds
     categories = corpus_categories(seeds, learner.corpus, learner.materials.language.code)
     terms = [term for category in categories for term in category.terms]
     spellings = {term: category.written.get(term, term) for category in categories for term in category.terms}

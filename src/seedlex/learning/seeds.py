@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,13 +15,18 @@ import polars as pl
 
 from seedlex.errors import InputError, first_few
 from seedlex.lexicon import Lexicon, verdicts
-from seedlex.lexicon.columns import DEFAULT_CATEGORY
+from seedlex.lexicon.columns import DEFAULT_CATEGORY, by_category
+from seedlex.lexicon.formats import codebook
 from seedlex.lexicon.formats.toml_seeds import seed_rows
-from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs
+from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs, with_sentiment
+from seedlex.lexicon.python_objects import foreign_table
 from seedlex.runtime.threads import check_not_forked
 
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 SeedSource: TypeAlias = "str | Path | Mapping[str, Any] | Iterable[str] | Lexicon | Seeds"
+# The evidence of a seed that no person chose opens with one of these.
+FROM_DEFINITION = "from the definition"
+DRAFTED_BY = "drafted by "
 _INLINE_EXAMPLE = '"food: soup, bread; tone.warm: kind; tone.cold: rude"'
 
 
@@ -55,20 +61,40 @@ class Seeds:
     """All the rows that were given."""
     path: Path | None
     """The user's file that they came from."""
+    is_codebook: bool
+    """They have definitions, from which no seeds have been drawn yet."""
 
     def __init__(
         self, source: Lexicon, *, path: Path | None = None, is_preset: bool = False, may_be_empty: bool = False
     ) -> None:
         self.source, self.path, self.is_preset = source, path, is_preset
+        self._take(source)
+        if not may_be_empty:
+            self.check_not_empty()
+
+    def _take(self, source: Lexicon) -> None:
         # A row without a status is accepted when it is matched, and a seed when it is grown from.
         rows = source.resolved().with_columns(source.table["status"].fill_null("seed"))
         self.lexicon = Lexicon(rows.filter(pl.col("status").is_in([*verdicts.PULLING, "rejected"])))
         self.categories = list(_categories(self.lexicon, pole_signs(rows)))
-        if not may_be_empty:
-            self.check_not_empty()
+        self.is_codebook = bool(source.definitions) and not rows.filter(verdicts.is_term())["evidence"].count()
+
+    def with_seeds(self, rows: pl.DataFrame) -> Seeds:
+        """With further seeds, which are given as `term, category, evidence`."""
+        table = pl.concat([self.source.table, rows.with_columns(status=pl.lit("seed"))], how="diagonal")
+        seeds = copy.copy(self)
+        seeds._take(Lexicon(by_category(table)))
+        return seeds
+
+    def defined(self) -> list[Category]:
+        """The categories that have a definition, with or without seeds."""
+        rows = self.source.resolved()
+        bases = rows.filter(~verdicts.is_term()).select("category", "dimension").unique(maintain_order=True)
+        by_name = {each.name: each for each in _categories(self.lexicon, pole_signs(rows), bases)}
+        return [by_name[name] for name in self.source.definitions]
 
     def check_not_empty(self) -> None:
-        if not self.categories:
+        if not self.categories and not self.is_codebook:
             raise InputError(
                 f"{self.path or 'The input'} holds no seeds. In a lexicon, they are the rows whose status is seed, "
                 "accepted or blank."
@@ -88,6 +114,7 @@ class Seeds:
     def load(cls, source: SeedSource, *, encoding: str | None = None, may_be_empty: bool = False) -> Seeds:
         """Take a preset's name, a file, a lexicon, a list, a table, a dict shaped like the TOML, or a string.
 
+        A file or table with the columns `category` and `definition` is a codebook.
         A string looks like `"food: soup, bread; tone.warm: kind; tone.cold: rude"`.
         """
         check_not_forked()
@@ -97,6 +124,8 @@ class Seeds:
             return cls(source, may_be_empty=may_be_empty)
         if isinstance(source, Mapping):
             return cls(Lexicon(seed_rows(source)))
+        if (table := foreign_table(source)) is not None and codebook.is_codebook(table.columns):
+            return cls(Lexicon(with_sentiment(codebook.rows(table))))
         if not isinstance(source, str | Path):
             rows = Lexicon.from_terms(source).table.with_columns(pl.col("status").fill_null("seed"))
             return cls(Lexicon(rows), may_be_empty=may_be_empty)

@@ -27,6 +27,7 @@ PROPOSED_AS = "proposed_as"  # version 0.2 had it; see `proposals.migrated`
 VERDICT_FROM = "verdict_from"  # optional: where on the review page a verdict was given
 STATUSES = ("seed", "learned", "accepted", "rejected", "dropped", "pruned", "suggested", "excluded", "hint", "base")
 BASE_TERM = "(any text)"  # the term of a row with the status `base`
+DEFINITION = "definition: "  # opens the evidence of such a row, if its category has one
 DEFAULT_CATEGORY = "terms"
 MAX_TERM_CHARACTERS = 1_000
 _ROW_NUMBERS = ("column 1", "Unnamed: 0")  # a first column without a name, as we and pandas read it

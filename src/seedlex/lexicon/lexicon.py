@@ -14,6 +14,7 @@ from seedlex.errors import InputError, first_few
 from seedlex.lexicon import verdicts
 from seedlex.lexicon.changes import check_signs
 from seedlex.lexicon.columns import (
+    DEFINITION,
     LOG_ODDS,
     entry_keys,
     is_number_column,
@@ -165,6 +166,12 @@ class Lexicon:
         for dimension, category in sorted(signs, key=lambda pole: (signs[pole] == 0, -signs[pole])):
             dimensions[dimension].append(category)
         return dimensions
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """By category, the definition in the codebook that it was learned from."""
+        rows = self._resolved.filter(~verdicts.is_term(), pl.col("evidence").str.starts_with(DEFINITION))
+        return dict(rows.select("category", pl.col("evidence").str.strip_prefix(DEFINITION)).iter_rows())
 
     @cached_property
     def keys(self) -> pl.Series:

@@ -16,7 +16,7 @@ _OTHER_CALLS = "For plain terms, pairs or a dict use Lexicon.from_terms(terms), 
 
 def as_frame(rows: object) -> pl.DataFrame:
     """A table of any library, a dict of columns, or records."""
-    if (frame := _table(rows)) is not None:
+    if (frame := foreign_table(rows)) is not None:
         return frame
     if isinstance(rows, Mapping) and "term" in rows and all(map(_is_list, rows.values())):
         columns = [_column(name, cells) for name, cells in rows.items()]
@@ -33,7 +33,7 @@ def as_frame(rows: object) -> pl.DataFrame:
 
 def term_rows(terms: Any) -> pl.DataFrame:
     """The rows for `Lexicon.from_terms`."""
-    if (frame := _table(terms)) is not None:
+    if (frame := foreign_table(terms)) is not None:
         if find_column(frame.columns, "term"):
             return with_sentiment(frame)
         if frame.width != 1:
@@ -80,7 +80,7 @@ def _record(item: object) -> dict[str, object]:
     raise InputError(f"{item!r:.80} is no term. Give strings, or pairs such as ('rude', -1) or ('soup', 'food').")
 
 
-def _table(value: Any) -> pl.DataFrame | None:
+def foreign_table(value: Any) -> pl.DataFrame | None:
     if isinstance(value, pl.DataFrame):
         return value
     if isinstance(value, pl.LazyFrame):

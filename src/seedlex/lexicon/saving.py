@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,8 +16,8 @@ from seedlex.lexicon.proposals import BEFORE_VERDICTS, PROPOSED, LexiconData, mi
 from seedlex.lexicon.run_record import read_run, write_run
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.runtime.progress import log
-from seedlex.tables import atomic_write, read_table
-from seedlex.tables.output import refuse_work, write_lock
+from seedlex.tables import read_table
+from seedlex.tables.output import numbered_copy, refuse_work, write_lock
 
 _NAMED_TERMS = 5  # enough to recognise the file by
 
@@ -129,10 +128,7 @@ def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: F
 
 def keep_copy(path: Path, reason: str) -> None:
     """Before learning over a file whose edits cannot all be told."""
-    names = (path.with_name(f"{path.stem}.old-{number}{path.suffix}") for number in count(1))
-    copy = next(name for name in names if not name.exists())
-    with atomic_write(copy) as temporary:
-        temporary.write_bytes(path.read_bytes())
+    copy = numbered_copy(path)
     warn(f"{reason}. They were learned again, and {path} as it was is kept as {copy}.")
 
 

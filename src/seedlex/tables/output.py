@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
 
 from seedlex.errors import InputError, OutputError
@@ -70,6 +71,15 @@ def write_lock(path: Path) -> Iterator[None]:
         with suppress(OSError):  # A waiter sees that its lock file is gone, and makes a new one.
             lock_path.unlink()
         lock.release()
+
+
+def numbered_copy(path: Path) -> Path:
+    """Keep a file as it is now, under the first free name such as NAME.old-1.csv."""
+    names = (path.with_name(f"{path.stem}.old-{number}{path.suffix}") for number in count(1))
+    copy = next(name for name in names if not name.exists())
+    with atomic_write(copy) as temporary:
+        temporary.write_bytes(path.read_bytes())
+    return copy
 
 
 def refuse_work(path: Path, *, tables: bool = True) -> None:

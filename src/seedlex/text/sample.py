@@ -12,6 +12,7 @@ from seedlex.runtime.kernels import int64, kernel
 from seedlex.text.arrow import Buffers, buffers, to_arrow
 
 SAMPLE_BYTES = 12_000_000  # about 2.5 million tokens
+SET_ASIDE = 3  # one text in so many
 TEXT, HASH = "#text", "#hash"  # names that no column of a user's has
 
 
@@ -30,6 +31,11 @@ def _hashes(texts: Buffers) -> Int64s:
 def text_hashes(texts: pa.LargeStringArray | pl.Series) -> Int64s:
     """A number for each text that is the same on every machine, and in every release."""
     return _hashes(buffers(to_arrow(texts) if isinstance(texts, pl.Series) else texts)[0])
+
+
+def is_set_aside(hashes: pl.Expr) -> pl.Expr:
+    """The texts that may come up in the review page's random sample, and are better not learned from."""
+    return hashes % SET_ASIDE == 0
 
 
 def short_hashes(texts: pl.Series) -> list[str]:

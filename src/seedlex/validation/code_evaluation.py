@@ -10,6 +10,7 @@ from seedlex.language import ENGLISH
 from seedlex.reports.inputs import Group
 from seedlex.runtime.arrays import Flags
 from seedlex.scoring.groups import natural_order
+from seedlex.tables.codes import read_codes
 from seedlex.validation import error_analysis
 from seedlex.validation.agreement import (
     PSEUDO_COUNT,
@@ -86,6 +87,7 @@ class CodeEvaluation:
         groups: pl.Series | None,
         gap: tuple[Group, Group] | None,
         clusters: pl.Series | None,
+        model_codes: pl.Series | None,
     ) -> None:
         self._out_of_fold, self._codes, self._holdout, self._predictor = out_of_fold, codes, holdout, predictor
         self._docs = np.flatnonzero(holdout.sample)
@@ -95,6 +97,7 @@ class CodeEvaluation:
         self._gap = gap
         self._clusters = None if clusters is None else clusters.gather(self._docs)
         self._seeds = seeds_alone(out_of_fold.lexicon)
+        self._model_codes = None if model_codes is None else model_codes.gather(self._docs)
 
     @cached_property
     def _all_truth(self) -> pl.DataFrame:
@@ -142,7 +145,7 @@ class CodeEvaluation:
             for figure in FIGURES:
                 row |= found.pop(figure).columns(figure)
             row |= found | self._beside_seeds(name, seeds.get_column(name, default=None)) | self._shares(name)
-            rows.append(row | self._group_agreement(name))
+            rows.append(row | self._beside_model(name) | self._group_agreement(name))
         return rows
 
     def _beside_seeds(self, name: str, seeds: pl.Series | None) -> Row:
@@ -158,6 +161,23 @@ class CodeEvaluation:
         for figure, estimate in figures.items():
             row |= estimate.columns(f"seeds_{figure}")
         return row | gain.columns("f1_gain")
+
+    @cached_property
+    def _model_answers(self) -> pl.DataFrame:
+        """A column for each category, if a language model coded some of the judged texts too."""
+        if self._model_codes is None or not self._model_codes.count():
+            return pl.DataFrame()
+        categories = self._out_of_fold.lexicon.categories
+        return read_codes(self._model_codes, categories).members_of(categories)
+
+    def _beside_model(self, name: str) -> Row:
+        if name not in self._model_answers.columns:
+            return {}
+        found = agreement(self._truth[name], self._model_answers[name], clusters=self._clusters)
+        row: Row = {"model_texts": found.texts}
+        for figure in FIGURES[:-1]:  # Yes and no put the texts in no order.
+            row |= getattr(found, figure).columns(f"model_{figure}")
+        return row
 
     def _shares(self, name: str) -> Row:
         coded, flagged = self._truth[name].to_numpy(), (self._chances[name] >= YES_FROM).to_numpy()

@@ -9,19 +9,20 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, argument, first_few, worded
+from seedlex.learning.codes import table_with_coders
 from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import read_whole
 from seedlex.reports.pages import source_name
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables.cells import name_key
-from seedlex.tables.code_table import is_codes_path
+from seedlex.tables.code_table import CODER, TEST, TRAIN, by_model, is_codes_path, is_outranked, training_rows
 from seedlex.tables.codes import CodeKind, coded_lists, read_codes
 from seedlex.text.batches import TextFile, Texts, as_list
 
 
-def _is_review_table(source: Texts) -> bool:
+def _review_table(source: Texts) -> Path | None:
     path = source.path if isinstance(source, TextFile) else source
-    return isinstance(path, str | os.PathLike) and is_codes_path(Path(path))
+    return Path(path) if isinstance(path, str | os.PathLike) and is_codes_path(Path(path)) else None
 
 
 class CodedCorpus:
@@ -31,6 +32,12 @@ class CodedCorpus:
     codes: pl.Series | None
     groups: pl.Series | None
     clusters: pl.Series | None
+    model: str | None = None
+    """The name of a language model whose codes stand in the table."""
+    model_codes: pl.Series | None = None
+    """Its code for each text, where the codes that judge are people's."""
+    model_labelled = 0
+    """The number of the codes that judge which are the model's."""
 
     def __init__(
         self,
@@ -42,9 +49,13 @@ class CodedCorpus:
         cluster: str | None,
         progress: Progress,
     ) -> None:
-        self._source = coded
         self.name = source_name(coded if whole is None else whole)
         self.codes_name = None if whole is None else source_name(coded)
+        path = _review_table(coded)
+        table = table_with_coders(path or (None if isinstance(coded, os.PathLike) else coded)) if labels else None
+        if table is not None:
+            coded = self._judging_rows(table, str(labels))
+        self._source = coded
         of_corpus = list(dict.fromkeys(name for name in (by, cluster) if name))
         own = [labels] if whole is not None else [labels, *of_corpus]
         texts, self._columns = read_whole(coded, [name for name in own if name], progress)
@@ -53,7 +64,7 @@ class CodedCorpus:
         self.texts, carried = texts, self._columns
         if labels and whole is not None:
             carried = self._join(whole, coded_lists(self._columns[labels]).is_not_null(), of_corpus, progress)
-        elif labels and _is_review_table(coded):
+        elif labels and (path or table is not None):
             # Its other rows were picked to learn from, and are no corpus.
             self._rows = self._rows.filter(coded_lists(self._columns[labels]).is_not_null())
             self.texts = texts.gather(self._rows)
@@ -62,6 +73,18 @@ class CodedCorpus:
         if not self.texts.str.len_bytes().sum() and not (labels and len(texts)):
             raise InputError("The corpus is empty: it has no words. Check the file, and which column holds the texts.")
         self.codes = self.column(labels) if labels else None
+        if table is not None and self.model and not self.model_labelled:
+            cells = table.filter(by_model(), pl.col(CODER) == self.model).select("text", pl.coalesce(TEST, TRAIN))
+            cells = cells.drop_nulls().unique("text", keep="last")
+            self.model_codes = self.texts.replace_strict(cells["text"], cells[TEST], default=None).alias(self.model)
+
+    def _judging_rows(self, table: pl.DataFrame, labels: str) -> pl.DataFrame:
+        """A model's codes never test a lexicon. Among those that were learned from, they stand where no person's do."""
+        self.model = table.filter(by_model())[CODER].last()  # type: ignore[assignment]
+        if name_key(labels) != TRAIN:
+            return table.filter(~by_model())
+        self.model_labelled = training_rows(table).filter(by_model()).height
+        return table.filter(~is_outranked())
 
     def _join(self, whole: Texts, is_coded: pl.Series, names: list[str], progress: Progress) -> dict[str, pl.Series]:
         """Give each coded text's row to a copy of it in the corpus. One that the corpus lacks is added.

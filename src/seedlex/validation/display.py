@@ -27,6 +27,15 @@ _SEEDS = {
     "seeds_ap": "AP",
     "f1_gain": "lexicon's gain in F1",
 }
+_MODEL = {
+    "f1": "lexicon's F1",
+    "model_f1": "model's F1",
+    "kappa": "lexicon's κ",
+    "model_kappa": "model's κ",
+    "model_precision": "its precision",
+    "model_recall": "its recall",
+    "model_texts": "texts",
+}
 _SHARES = {"flagged_share": "flagged", "share": "corrected"}
 _GROUPS = {
     "groups": "groups",
@@ -54,7 +63,8 @@ _FORMS = {
     "coded_gap": "+z.3f",
     "measured_gap": "+z.3f",
 }
-_WITHOUT_INTERVAL = ("seeds_precision", "seeds_recall", "seeds_kappa")  # for want of room; the data has them
+# For want of room. The data has them.
+_WITHOUT_INTERVAL = ("seeds_precision", "seeds_recall", "seeds_kappa", "model_precision", "model_recall")
 
 
 def _spelled(row: Mapping[str, object], name: str) -> str:
@@ -92,7 +102,8 @@ def _code_tables(setup: EvaluationSetup, result: ResultTables) -> dict[str, pl.D
     if not setup.has_categories:
         return {"agreement": _readable(result.agreement, _RATINGS), "groups": _readable(result.agreement, _GROUPS)}
     shares = _SHARES if setup.has_uncoded_texts else _SHARES | {"share": "coded"}
-    headings = {"agreement": _CATEGORIES, "seeds": _SEEDS, "shares": shares, "groups": _GROUPS}
+    model = _MODEL if "model_f1" in result.agreement.columns else {}
+    headings = {"agreement": _CATEGORIES, "model": model, "seeds": _SEEDS, "shares": shares, "groups": _GROUPS}
     return {name: _readable(result.agreement, own) for name, own in headings.items()}
 
 
@@ -104,6 +115,7 @@ def _seed_tables(result: ResultTables) -> dict[str, pl.DataFrame]:
 def _titles(setup: EvaluationSetup) -> dict[str, str]:
     return {
         "agreement": "Agreement with the codes",
+        "model": f"Beside the model, {setup.corpus.model}",
         "seeds": "The seeds alone",
         "shares": "Shares of the corpus",
         "groups": f"Agreement by {setup.by}",
@@ -150,6 +162,9 @@ def _contents(setup: EvaluationSetup) -> pl.DataFrame:
             seeds = first_few(own.filter(status="seed")["term"].to_list(), limit=_PAGE_SEEDS)
             rows.append({"lexicon": name, "category": category, "terms": len(own), "seeds": ", ".join(seeds)})
     table = pl.DataFrame(rows, {"lexicon": pl.String, "category": pl.String, "terms": pl.Int64, "seeds": pl.String})
+    definitions = [setup.lexicons[name].definitions.get(category) for name, category, *_ in table.iter_rows()]
+    if any(definitions):
+        table.insert_column(2, pl.Series("definition", definitions, pl.String))
     return table if len(setup.lexicons) > 1 else table.drop("lexicon")
 
 

@@ -7,7 +7,8 @@ import polars as pl
 
 from seedlex import __version__
 from seedlex.errors import counted, first_few
-from seedlex.learning.rerun import recorded_codes
+from seedlex.learning.rerun import model_labelled_codes, recorded_codes
+from seedlex.learning.seeds import DRAFTED_BY, FROM_DEFINITION
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.verdicts import VERDICTS
 from seedlex.validation.agreement import RESAMPLES
@@ -35,6 +36,25 @@ def _recorded(run: dict[str, Any], *path: str) -> Any:
     return value
 
 
+def _seeds_and_codes(lexicon: Lexicon) -> list[str]:
+    sources, seeds = [], lexicon.table.filter(status="seed")["evidence"]
+    if lexicon.definitions:
+        sources.append("a codebook")
+    if len(seeds):
+        origins = {"drawn from its definitions": FROM_DEFINITION, "model-written": DRAFTED_BY}
+        counts = {origin: seeds.str.starts_with(opening).sum() for origin, opening in origins.items()}
+        parts = ", ".join(f"{count:,} {origin}" for origin, count in counts.items() if count)
+        sources.append(counted(len(seeds), "seed term") + (f" ({parts})" if parts else ""))
+    record = recorded_codes(lexicon.run)
+    if isinstance(coded := record.get("texts"), int):
+        if by_model := model_labelled_codes(lexicon.run):
+            sources.append(by_model)
+            coded -= sum(record["model_labelled"].values())
+        if coded > 0:
+            sources.append(f"{'people’s' if by_model else 'the'} codes of {counted(coded, 'text')}")
+    return sources
+
+
 def _origin(name: str, lexicon: Lexicon, threshold: float | None) -> list[str]:
     statuses = lexicon.resolved().filter(lexicon.matching(threshold))["status"]
     size = f"{counted(len(statuses), 'term')} in {counted(len(lexicon.categories), 'category', 'categories')}"
@@ -49,11 +69,7 @@ def _origin(name: str, lexicon: Lexicon, threshold: float | None) -> list[str]:
     run = lexicon.run or {}
     if not run.get("method"):
         return sentences
-    sources = []
-    if seeds := (lexicon.table["status"] == "seed").sum():
-        sources.append(counted(int(seeds), "seed term"))
-    if isinstance(coded := recorded_codes(lexicon.run).get("texts"), int):
-        sources.append(f"the codes of {counted(coded, 'text')}")
+    sources = _seeds_and_codes(lexicon)
     texts, tokens = _recorded(run, "corpus", "texts"), _recorded(run, "corpus", "tokens")
     if isinstance(texts, int) and isinstance(tokens, int):
         sources.append(f"a corpus of {counted(texts, 'text')} ({counted(tokens, 'token')})")
@@ -63,6 +79,8 @@ def _origin(name: str, lexicon: Lexicon, threshold: float | None) -> list[str]:
             settings.append(phrase.format(_LONG_REVISION.sub(r"\1", str(run[key]))))
     origin = f" from {_listed(sources)}" if sources else ""
     sentences.append(f"It was built with seedlex {run.get('seedlex', '')} ({', '.join(settings)}){origin}.")
+    if model_labelled_codes(run) and (date := _recorded(run, "coder", "date")):
+        sentences.append(f"The model coded one text at a time from the codebook, last on {date}.")
     verdicts = [f"{verdict} {count:,}" for verdict in VERDICTS if (count := (lexicon.table["status"] == verdict).sum())]
     if verdicts:
         sentences.append(f"Of its terms, a review {_listed(verdicts)}.")
@@ -91,7 +109,9 @@ def _sample(setup: EvaluationSetup) -> list[str]:
         return []
     sample = counted(int(setup.holdout.sample.sum()), "coded text")
     corpus = f", from a corpus of {len(setup.texts):,}" if setup.has_uncoded_texts else ""
-    return [f"The results were compared with {sample}{corpus}.", setup.holdout.note()]
+    by_model = setup.corpus.model_labelled
+    labelled = f" Of the codes, {by_model:,} are model-labelled ({setup.corpus.model})." if by_model else ""
+    return [f"The results were compared with {sample}{corpus}.{labelled}", setup.holdout.note()]
 
 
 def _span(column: pl.Series) -> str:
@@ -110,9 +130,11 @@ def _category_results(name: str, rows: pl.DataFrame) -> list[str]:
         sentence = f"{name} reached {figures} (95% interval of F1: {means['f1_low']:.2f} to {means['f1_high']:.2f})."
     else:
         sentence = f"As a mean over {len(rows)} categories, {name} reached {figures}; F1 was {_span(rows['f1'])}."
-    if means.get("seeds_f1") is None:
-        return [sentence]
-    return [sentence, f"Its seeds alone reached F1 {means['seeds_f1']:.2f}."]
+    others = {"seeds_f1": "Its seeds alone", "model_f1": "The language model itself"}
+    beside = [
+        f"{subject} reached F1 {means[key]:.2f}." for key, subject in others.items() if means.get(key) is not None
+    ]
+    return [sentence, *beside]
 
 
 def _rating_results(name: str, rows: pl.DataFrame, by: str | None) -> list[str]:

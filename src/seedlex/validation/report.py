@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, argument, first_few, warn
-from seedlex.learning.rerun import recorded_codes
+from seedlex.learning.rerun import model_labelled_codes, recorded_codes
 from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import (
     Group,
@@ -57,7 +57,15 @@ class Validation:
         if note := holdout.note():
             log.info(f"{note} {holdout.advice()}".rstrip())
             self.notes.append(note)
+        if count := setting.corpus.model_labelled:
+            self.notes.append(
+                f"Of the codes that judge, {count:,} are model-labelled, by {setting.corpus.model}. "
+                "So the figures show agreement with that model, and not with people."
+            )
+            warn(self.notes[-1])
         for name, lexicon in setting.lexicons.items():
+            if learned := model_labelled_codes(lexicon.run):
+                log.info(f"{name} was learned from {learned}.")
             out_of_fold = holdout.out_of_fold(name, setting.corpus.column, setting.relearner)
             found = CodeEvaluation(
                 out_of_fold,
@@ -68,6 +76,7 @@ class Validation:
                 setting.groups,
                 setting.gap,
                 setting.corpus.clusters,
+                setting.corpus.model_codes,
             )
             self._against_codes[name] = found
             for caution in _cautions(name, lexicon, codes, found):

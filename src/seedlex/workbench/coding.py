@@ -16,10 +16,22 @@ from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
 from seedlex.runtime.progress import log
 from seedlex.tables import write_table
-from seedlex.tables.code_table import CODE_COLUMNS, TEST, TRAIN, codes_path, label_cell, no_codes, read_code_table
+from seedlex.tables.code_table import (
+    CODE_COLUMNS,
+    CODER,
+    PROMPT,
+    TEST,
+    TRAIN,
+    by_model,
+    codes_path,
+    label_cell,
+    no_codes,
+    read_code_table,
+    training_rows,
+)
 from seedlex.tables.codes import read_codes
 from seedlex.text.arrow import to_arrow
-from seedlex.text.sample import short_hashes, text_hashes
+from seedlex.text.sample import is_set_aside, short_hashes, text_hashes
 from seedlex.text.sentences import sentence_spans
 from seedlex.validation.agreement import Agreement, Estimate, agreement
 from seedlex.workbench.document import Document, Journal
@@ -27,7 +39,6 @@ from seedlex.workbench.index import TermIndex
 from seedlex.workbench.session import Answer, Session
 
 MOST_PASSAGES = 20_000  # in each queue; more would slow each step, and offer no better ones
-_SET_ASIDE = 3  # one text in this many may come up in the random sample, and is never learned from
 _CONTEXT = 200  # characters shown on either side of a sentence
 
 QUEUES = (TRAIN, TEST)
@@ -41,7 +52,7 @@ def passages(texts: pl.Series, *, sentences: bool) -> pl.DataFrame:
     The rows are `id, queue, doc, start, text`, in a random order that is the same in every session.
     """
     rows = texts.to_frame("text").with_row_index("doc").filter(pl.col("text").str.contains(r"\S"))
-    rows = _drawn(rows.with_columns(start=0), pl.when(pl.col("draw") % _SET_ASIDE == 0).then(pl.lit(TEST)))
+    rows = _drawn(rows.with_columns(start=0), pl.when(is_set_aside(pl.col("draw"))).then(pl.lit(TEST)))
     if sentences:
         spans = sentence_spans(to_arrow(rows["text"])).cast(pl.Int64)
         start = pl.lit(spans["start"])
@@ -76,13 +87,14 @@ def marked(passage: dict[str, Any], whole: str, matcher: Matcher) -> dict[str, A
 
 class CodesDocument(Document):
     def __init__(self, path: Path) -> None:
-        super().__init__(path, Journal(key=["text"], marks=QUEUES))
+        super().__init__(path, Journal(key=["text", CODER], marks=QUEUES))
 
     def _read(self) -> pl.DataFrame:
         return read_code_table(self.path) if self.path.exists() else no_codes()
 
     def _write(self, path: Path) -> None:
-        write_table(self.table, path, for_editing=True)
+        unused = [name for name in (CODER, PROMPT) if not self.table[name].count()]
+        write_table(self.table.drop(unused), path, for_editing=True)
 
 
 class PassageClassifier:
@@ -132,7 +144,8 @@ class Coding:
         return self._classifier
 
     def _coded(self, queue: str) -> pl.DataFrame:
-        return self.document.table.drop_nulls(["text", queue])
+        """By people."""
+        return self.document.table.filter(~by_model()).drop_nulls(["text", queue])
 
     def catch_up(self) -> str:
         """Take in what other programs saved. Returns why some codes are not saved yet, if any are not."""
@@ -145,9 +158,9 @@ class Coding:
             self.document.close()
 
     def taught(self) -> pl.DataFrame:
-        """What Grow learns from: `text` and its label cell. The random sample is not among it."""
+        """What Grow learns from. The random sample is not among it."""
         self.catch_up()
-        return self._coded(TRAIN).select("text", TRAIN)
+        return training_rows(self.document.table)
 
     def next(self, queue: str, category: str | None, skipped: Sequence[str]) -> Answer:
         """The text to code now. With a `category`, the unsure queue goes by that one's chances alone."""
@@ -155,6 +168,8 @@ class Coding:
             self.document.catch_up()
             classifier, rows = self._current_classifier(), self._passages[queue]
             coded = pl.concat(self._coded(name)["text"] for name in QUEUES)
+            if queue == TEST:  # What was learned from a model cannot test the lexicon either.
+                coded = coded.append(training_rows(self.document.table)["text"])
             waiting = (~rows["text"].is_in(coded.implode()) & ~rows["id"].is_in(skipped)).arg_true()
             if waiting.is_empty() or not classifier.lexicon.categories:
                 return self._facts(queue) | {"text": None}
@@ -173,7 +188,7 @@ class Coding:
             passage = self._passages[queue].filter(id=passage_id).select(pl.col("doc").cast(pl.String), "text")
             if passage.is_empty():
                 raise InputError("That text is not in this queue.")
-            table, is_it = self.document.table, pl.col("text").eq_missing(passage["text"][0])
+            table, is_it = self.document.table, pl.col("text").eq_missing(passage["text"][0]) & ~by_model()
             if table.filter(is_it).is_empty():
                 table = pl.concat([table, passage], how="diagonal")
             cell = pl.lit(None if labels is None else label_cell(labels), pl.String)

@@ -13,8 +13,8 @@ from seedlex.learning.rerun import has_column, recorded_codes, recorded_options,
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import is_finished
 from seedlex.runtime.progress import without_notes
-from seedlex.tables.code_table import TRAIN, label_cell
-from seedlex.tables.codes import CodeKind, Codes, read_codes
+from seedlex.tables.code_table import TRAIN, as_label_cells, by_model, training_rows
+from seedlex.tables.codes import CodeKind, read_codes
 from seedlex.text.batches import Texts, text_batches
 from seedlex.workbench.coding import Coding
 from seedlex.workbench.session import Answer, Session
@@ -43,7 +43,7 @@ def corpus_codes(texts: Texts, run: dict[str, Any] | None, count: int) -> pl.Ser
 def training_labels(
     page: pl.DataFrame, texts: pl.Series, earlier: pl.Series | None, categories: list[str], run: dict[str, Any]
 ) -> TrainingLabels:
-    """`page` holds `text` and its label cell, and `earlier` a cell for each of `texts`."""
+    """`page` holds rows of the table of codes, and `earlier` a cell for each of `texts`."""
     column, caution = recorded_codes(run).get("column", TRAIN), ""
     if earlier is None and column != TRAIN:
         caution = f"The lexicon was learned from codes in the column {column!r}, which Grow does not have here."
@@ -57,7 +57,11 @@ def training_labels(
             None, f"The method {run['method']} cannot learn from codes, so Grow used the verdicts alone."
         )
     if codes:
-        page = pl.concat([page, _as_cells(texts, codes, categories).join(page, on="text", how="anti")])
+        people = page.filter(~by_model())
+        page = pl.concat(
+            [page, as_label_cells(texts, codes, categories).join(people, on="text", how="anti")], how="diagonal"
+        )
+        page = training_rows(page)
     if not read_codes(page[TRAIN], categories).has_contrast():
         return TrainingLabels(
             None,
@@ -65,15 +69,6 @@ def training_labels(
             or "The growing categories need coded texts both in and outside them, so Grow used the verdicts alone.",
         )
     return TrainingLabels(page, caution)
-
-
-def _as_cells(texts: pl.Series, codes: Codes, categories: list[str]) -> pl.DataFrame:
-    """The coded texts of a corpus, written as the page writes its own."""
-    members = codes.members_of(categories)
-    is_coded = members.select(pl.any_horizontal(pl.all().is_not_null())).to_series() & texts.is_not_null()
-    rows = members.filter(is_coded).iter_rows(named=True)
-    cells = [label_cell([name for name, belongs in row.items() if belongs]) for row in rows]
-    return pl.DataFrame({"text": texts.filter(is_coded), TRAIN: pl.Series(cells, dtype=pl.String)})
 
 
 class Grower:

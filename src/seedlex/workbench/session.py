@@ -194,12 +194,16 @@ class Session:
         return self._answer(self._rows.filter(differs), removed) | {"added": added}
 
     def _answer(self, rows: pl.DataFrame, removed: Sequence[str] = ()) -> Answer:
+        definitions = self.lexicon.definitions
         categories = self.lexicon.table.drop_nulls("category").group_by(name="category", maintain_order=True)
         return {
             "revision": self._revision,
             "rows": rows.to_dicts(),
             "removed": removed,
-            "categories": categories.agg(pl.col("dimension").drop_nulls().first()).to_dicts(),
+            "categories": [
+                category | {"definition": definitions.get(category["name"])}
+                for category in categories.agg(pl.col("dimension").drop_nulls().first()).to_dicts()
+            ],
             "precision": self._estimates,
             "finished": is_finished(self.lexicon),
             "can_undo": bool(self._history),

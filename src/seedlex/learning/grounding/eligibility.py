@@ -1,15 +1,14 @@
 """Which terms may not enter a category. Each rule gives terms × categories."""
 
 import numpy as np
-import polars as pl
 
 from seedlex.evidence.wordnet import CLASSES
 from seedlex.language import Language
-from seedlex.language.groups import group_names, insults
+from seedlex.language.groups import holds_group_name, insults
 from seedlex.language.inflection import CAPITALISE_NOUNS, is_declined
+from seedlex.learning.fusion.space import TermSpace
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.runtime.arrays import Flags, Floats
-from seedlex.text.wildcards import EntryIndex
 
 CAPITALISED_SHARE = 0.9  # of a name's uses
 BEYOND_DOUBT = 0.9  # relevance
@@ -73,26 +72,25 @@ def names(features: TermFeatures, relevance: Floats) -> Flags:
     return _unless_seeds_are(features, is_name | (usage.parts @ is_name > 0))
 
 
-def _may_insult(features: TermFeatures) -> Flags:
+def may_insult(space: TermSpace, seed_vectors: list[Floats]) -> Flags:
     """By category: its seeds are like insults or slurs. Only an encoder can tell, so with other vectors all may be."""
-    space, view = features.space, features.space.columns["encoder"]
+    view = space.columns["encoder"]
     if not space.vectors.is_encoder:
-        return np.ones(len(features.categories), bool)
+        return np.ones(len(seed_vectors), bool)
     kinds = np.stack([space.locate(probes)[:, view].mean(axis=0) for probes in insults()], axis=1)
     usual = space.joint[: space.voters, view] @ kinds
     centre, spread = usual.mean(axis=0), usual.std(axis=0) + 1e-6
-    by_seed = [(seeds[:, view] @ kinds - centre) / spread for seeds in features.ranking.expansion.seed_vectors]
+    by_seed = [(seeds[:, view] @ kinds - centre) / spread for seeds in seed_vectors]
     return np.array([likeness.max(axis=1).mean() >= PERHAPS_INSULTING for likeness in by_seed])
+
+
+def _may_insult(features: TermFeatures) -> Flags:
+    return may_insult(features.space, features.ranking.expansion.seed_vectors)
 
 
 def names_of_groups(features: TermFeatures) -> Flags:
     """In a negative pole or a list of insults, the terms that hold the neutral name of a group of people."""
-    terms = pl.Series(features.space.terms, dtype=pl.String)
-    words = terms.str.split(" ").to_frame("word").with_row_index("row").explode("word")
-    listed = EntryIndex(pl.Series(group_names(features.embedding.passages.language), dtype=pl.String))
-    names_a_group = np.zeros(len(terms), bool)
-    names_a_group[listed.fitting(terms)["text"]] = True
-    names_a_group[words["row"].gather(listed.fitting(words["word"])["text"])] = True
+    names_a_group = holds_group_name(features.space.terms, features.embedding.passages.language)
     is_negative = np.array([category.sign < 0 for category in features.categories])
     is_blocklist = _may_insult(features) & ~_seeds_are(features, names_a_group)
     is_barred: Flags = names_a_group[:, None] & (is_negative | is_blocklist)

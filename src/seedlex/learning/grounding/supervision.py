@@ -1,13 +1,11 @@
 """Correct the seeds' scores by the codes: a logistic regression with Gaussian priors and those scores as its offset."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 from scipy.optimize import minimize
-from scipy.sparse import csr_array, diags_array, hstack
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from seedlex.errors import InputError
 from seedlex.evidence.frequencies import weighted_log_odds
@@ -27,10 +25,6 @@ DISTINCTIVE_WORDS = 8
 LEVEL_SPREAD = 1.0  # of all passages alike
 SLOPE_SPREAD = 0.3  # for each unit of the seeds' log odds
 VECTOR_SPREAD = 1.5  # of a passage, through its vector
-TERM_SPREAD = 1.5  # of a passage, through its terms
-LIKELY_TERM_SPREAD = 1.1  # and for each term that is like the seeds, as those decide most
-LIKELY_SCORE = 3  # a term that scores so high has half of that variance
-CODE_SHARE = 0.5  # of a coded passage's chance; the rest is what its words show, as coders disagree too
 LEANING_LOG_ODDS = 0.5  # of a high rating, for each standard deviation that the seeds give a passage
 MOST_STEPS = 60
 
@@ -95,38 +89,27 @@ class Supervision:
                 expanded[column] = replace(own, terms=own.terms + self._distinctive_words(own, is_related[:, column]))
         return expanded
 
-    @cached_property
-    def _terms(self) -> csr_array:
-        """Passages × terms as unit rows, in which rare terms count more."""
-        uses = self.embedding.passages.uses
-        weighted = uses.stances @ diags_array(np.sqrt(np.log((len(self.embedding.passages) + 2) / (uses.passages + 1))))
-        return csr_array(diags_array(1 / np.sqrt((weighted * weighted).sum(axis=1) + 1e-6)) @ weighted)
-
-    def _regressed(self, log_odds: Floats, answers: Floats, term_scores: Floats | None = None) -> Floats:
+    def _regressed(self, log_odds: Floats, answers: Floats) -> Floats:
         """Each passage's log odds after a logistic regression on the answers, which starts from `log_odds`."""
         coded = np.flatnonzero(~np.isnan(answers))
         if not len(coded):
             return log_odds
         overall = np.stack([np.full_like(log_odds, LEVEL_SPREAD), SLOPE_SPREAD * (log_odds - log_odds.mean())], axis=1)
-        used = np.unique(self._terms[coded].indices)
-        dense, terms = np.hstack([overall, VECTOR_SPREAD * self.embedding.vectors]), TERM_SPREAD * self._terms[:, used]
-        if term_scores is not None:
-            spreads = LIKELY_TERM_SPREAD * np.sqrt(expit(term_scores[used] - LIKELY_SCORE))
-            terms = hstack([terms, self.embedding.passages.uses.present[:, used] @ diags_array(spreads)], "csr")
-        coded_dense, coded_terms, width = dense[coded], terms[coded], dense.shape[1]
+        signals = np.hstack([overall, VECTOR_SPREAD * self.embedding.vectors])
+        of_coded = signals[coded]
         # The passages of one text share its code.
         _, text, parts = np.unique(self.embedding.passages.sources[coded], return_inverse=True, return_counts=True)
         shares = 1 / parts[text]
 
         def loss(factors: Doubles) -> tuple[float, Doubles]:
-            values = log_odds[coded] + coded_dense @ factors[:width].astype(np.float32) + coded_terms @ factors[width:]
+            values = log_odds[coded] + of_coded @ factors.astype(np.float32)
             errors = shares * (expit(values) - answers[coded])
             total = shares @ (np.logaddexp(0, values) - answers[coded] * values) + factors @ factors / 2
-            return total, np.concatenate([errors.astype(np.float32) @ coded_dense, errors @ coded_terms]) + factors
+            return total, errors.astype(np.float32) @ of_coded + factors
 
-        start = np.zeros(width + terms.shape[1])
+        start = np.zeros(signals.shape[1])
         factors = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": MOST_STEPS}).x
-        return np.asarray(log_odds + dense @ factors[:width] + terms @ factors[width:], np.float32)
+        return np.asarray(log_odds + signals @ factors, np.float32)
 
     def corrected(self, features: TermFeatures, by_seeds: PassageScores, categories: list[Category]) -> PassageScores:
         """The passages' scores in the light of the codes. `categories` are the user's, before they were `expanded`."""
@@ -138,8 +121,5 @@ class Supervision:
                 leanings[:, up] = standardised(expit(self._regressed(LEANING_LOG_ODDS * leanings[:, up], places)))
                 leanings[:, features.opposite[up]] = -leanings[:, up]
         members = self._members(categories)
-        regressed = map(self._regressed, by_seeds.log_odds.T, members.T, features.scores.T)
-        chances = expit(np.stack(list(regressed), axis=1))
-        chances = np.where(np.isnan(members), chances, CODE_SHARE * members + (1 - CODE_SHARE) * chances)
-        log_odds = logit(chances.clip(1e-5, 1 - 1e-5))
+        log_odds = np.stack(list(map(self._regressed, by_seeds.log_odds.T, members.T)), axis=1)
         return PassageScores(log_odds, leanings, like_best_passages(features, log_odds), members)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from seedlex.errors import InputError
+from seedlex.errors import InputError, argument
 from seedlex.lexicon.columns import standardise
-from seedlex.lexicon.formats import headerless, native, sheet
+from seedlex.lexicon.formats import codebook, headerless, native, sheet
 from seedlex.lexicon.formats.detection import format_of
 from seedlex.lexicon.formats.duplicates import settle
 from seedlex.lexicon.formats.source import NO_OPTIONS, SEEDS, ReadOptions, Source
@@ -52,6 +52,8 @@ def read_lexicon(path: Path, encoding: str | None, options: ReadOptions = NO_OPT
     form, is_own = _chosen_format(source), False
     if _READERS[form] == "sheet":
         cells = sheet.cells(source, form)
+        if form == "table" and not options.are_about_columns and (table := _codebook(source, cells)) is not None:
+            return table
         is_own = sheet.is_native(cells) and not options.are_about_columns and form not in headerless.FORMS
         rows = sheet.read(source, cells)
     else:
@@ -65,6 +67,16 @@ def read_lexicon(path: Path, encoding: str | None, options: ReadOptions = NO_OPT
     if table.is_empty() and not is_own:
         raise InputError(f"{path} holds no entries.")
     return table
+
+
+def _codebook(source: Source, cells: pl.DataFrame) -> pl.DataFrame | None:
+    """Only as seeds. Elsewhere, one with a column of terms is a dictionary with notes."""
+    found = codebook.cells(source, cells)
+    if found is not None and source.options.form == SEEDS:
+        return standardise(with_sentiment(codebook.rows(found, source.path)), source.path)
+    if found is not None and not sheet.term_header(cells):
+        raise InputError(f"{source.path} is a codebook, and no lexicon. Give it to learn, as {argument('seeds')}.")
+    return None
 
 
 def _chosen_format(source: Source) -> str:

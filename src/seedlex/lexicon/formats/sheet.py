@@ -109,7 +109,7 @@ def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
         return _one_spelling(source, _own(source, native.restored(table, source.path)))
     if reader := published.reader_of(table):
         return reader(source, table)
-    if header := _term_header(table):
+    if header := term_header(table):
         return _one_spelling(source, _named(source, table, header))
     if headerless.has_ticks_under_header(table):
         table = unclear.with_header(table)
@@ -117,14 +117,14 @@ def read(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     return _one_spelling(source, headerless.read(source, table))
 
 
-def _term_header(table: pl.DataFrame) -> str | None:
+def term_header(table: pl.DataFrame) -> str | None:
     return next((name for name in TERM_NAMES if name in table.columns), None)
 
 
 def _as_chosen(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     options = source.options
     table = chosen.without_unknown_header(source, table)
-    header = _term_header(table) if options.term_column is None else chosen.find(source, table, options.term_column)
+    header = term_header(table) if options.term_column is None else chosen.find(source, table, options.term_column)
     if header != "term" and "term" in table.columns:
         table = table.rename({"term": "Term"})  # It is then a column like any other, and still found by its name.
     categories = list(dict.fromkeys(chosen.find(source, table, column) for column in options.category_columns))

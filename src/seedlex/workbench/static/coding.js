@@ -146,6 +146,8 @@ export function drawCoding() {
   $("#about").textContent = QUEUES[queue].about;
   fill($("#text"), text ? passage(text) : h("p.muted", {}, facts ? "No text is left in this queue." : "Reading the texts…"));
   fill($("#choices"), text && names().map(choice));
+  fill($("#definitions"), text && lexicon.categories.map(({ name, definition }) =>
+    definition && [h("dt", {}, h("bdi", {}, name)), h("dd", { dir: "auto" }, definition)]));
   fill($("#actions"),
     text && [command("save", "Save", "↵", "primary"), command("none", "None of them", "0"), command("skip", "Skip", "S")],
     coding.done.length > 0 && command("back", "Back", "U"),

@@ -13,7 +13,7 @@ const MEANINGS = {
 };
 const NOT_COUNTING = {
   open: "A suggestion: it does not count until you accept it.",
-  hint: "Weak evidence that only classify uses. Accept it to make it match.",
+  hint: "Weak evidence for chances and scales. Accept it to make it match.",
   excluded: "The learner found another use of a term in this phrase, and hides the term here. Drop this to undo that.",
   pruned: "It fell below the threshold, and does not match unless you accept it.",
   withdrawn: "The last Grow no longer proposes this term. Keep it to have it match again.",

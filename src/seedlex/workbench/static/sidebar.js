@@ -49,6 +49,8 @@ export function drawSidebar(show) {
     dimension !== lexicon.categories[index - 1]?.dimension && h("h2", {}, dimension ?? "Categories"),
     entry(name, name),
   ]));
+  const definition = lexicon.categories.find(({ name }) => name === view.category)?.definition;
+  Object.assign($("#definition"), { textContent: definition ?? "", hidden: !definition || view.sampling });
   fill($("#estimate"), estimate());
   fill($("#earlier"), lexicon.precision.earlier.map(earlier).reverse());
   $("#spot-check span").textContent = view.sampling ? "Back to the queue" : "Spot check";
