@@ -18,7 +18,7 @@ from benchmarks.common import main, print_table
 from seedlex import Matcher, SeedlexWarning
 from seedlex.learning.codes import TrainingCodes
 from seedlex.learning.coefficients import CONSTANT, Coefficients
-from seedlex.learning.grounding import calibration, growth, relevance, selection, supervision
+from seedlex.learning.grounding import calibration, growth, selection, supervision
 from seedlex.learning.grounding.growth import TermList, term_list
 from seedlex.learning.grounding.model import SIGNALS, Model
 from seedlex.learning.grounding.passage_scores import score_passages
@@ -53,9 +53,7 @@ RULES = {
     "The regression after naive Bayes": (calibration, "RIDGE", 1e4),
     "The term for length": (chances, "LENGTH_SLOPE", 0),
     "Codes: distinctive words pull": (supervision, "DISTINCTIVE_WORDS", 0),
-    "Codes: a term's coded passages": (relevance, "CODE_EVIDENCE", 0),
     "Codes: the passages' vectors": (supervision, "VECTOR_SPREAD", 0),
-    "Codes: hints match in a broad category": (selection, "ENOUGH_COVERAGE", 0),
     "One hint is never a yes": (calibration, "STRONGEST_HINT", calibration.STRONGEST_MATCH),
     "A hint needs relevance": (selection, "HINT_RELEVANCE", 0),
 }

@@ -10,8 +10,9 @@ from scipy.sparse import csr_array, diags_array
 
 from seedlex.evidence.corpus_vectors import row_lengths, unit_rows
 from seedlex.evidence.vectors import Embed, Vectors
-from seedlex.evidence.wordnet import PARTS_OF_SPEECH, WordNet
+from seedlex.evidence.wordnet import CLASSES, PARTS_OF_SPEECH, WordNet
 from seedlex.language import ENGLISH
+from seedlex.language.inflection import CAPITALISE_NOUNS, is_declined
 from seedlex.learning.fusion.candidates import find_candidates
 from seedlex.learning.fusion.usage import Usage, measure_usage
 from seedlex.learning.method import Materials
@@ -21,6 +22,7 @@ from seedlex.text.sample import TEXT
 
 USES_TO_TRUST = 5  # with so many, a term's neighbours count half
 CLASS_WEIGHT = 0.3  # the length of the view of WordNet's classes, where the others have 1
+CAPITALISED_SHARE = 0.9  # of a name's uses
 SHRINKAGE = 0.001  # added to the variances before whitening
 
 
@@ -119,6 +121,24 @@ class TermSpace:
         covariance = self.covariance
         inverse = np.linalg.inv(covariance + np.float32(SHRINKAGE) * np.eye(len(covariance), dtype=np.float32))
         return inverse.astype(np.float32), float((inverse * covariance).sum())
+
+    @cached_property
+    def proper_names(self) -> Flags:
+        """Words that are nearly always capitalised, but for WordNet's places and institutions and declined nouns."""
+        assert self.usage
+        assert self.passages
+        vocabulary, words, language = self.usage.corpus.vocabulary, self.usage.words, self.passages.language
+        is_name = np.zeros(len(self.terms), bool)
+        is_name[: len(words)] = vocabulary.capitalised[words] / vocabulary.counts[words] >= CAPITALISED_SHARE
+        if self.wordnet:
+            columns = [CLASSES.index(name) for name in ("noun.location", "noun.group")]
+            is_name &= self.wordnet.classes[:, columns].sum(axis=1) < 0.5
+        if language in CAPITALISE_NOUNS:
+            rows = np.flatnonzero(is_name)
+            is_name[rows] = [
+                not is_declined(noun, language) for noun in self.spelled([self.terms[row] for row in rows])
+            ]
+        return is_name
 
     def rows(self, terms: Sequence[str]) -> list[int]:
         """The rows of those `terms` that the space holds."""

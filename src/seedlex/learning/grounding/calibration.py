@@ -64,7 +64,9 @@ def log_odds(features: TermFeatures, statistics: TermStatistics, selection: Sele
     # Platt scaling: long passages hold many terms, so each has to count less.
     totals, one = csr_array((uses @ own)[:, None]), np.ones(1)
     scale = _logistic_regression(totals, targets, one, 0 * one, STRONGEST_MATCH * one)
-    highest = np.where(np.isin(selection.rows, selection.hints), STRONGEST_HINT, STRONGEST_MATCH)
+    # A term alone makes a text no likelier than it is itself relevant.
+    of_a_match = np.clip(logit(statistics.relevance[selection.rows, column]) - BASE, STRONGEST_HINT, STRONGEST_MATCH)
+    highest = np.where(np.isin(selection.rows, selection.hints), STRONGEST_HINT, of_a_match)
     prior = np.clip(scale * own, WEAKEST, highest)
     return _logistic_regression(uses, targets, prior, np.maximum(KEPT_SHARE * prior, WEAKEST), highest)
 

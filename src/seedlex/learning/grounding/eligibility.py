@@ -5,12 +5,11 @@ import numpy as np
 from seedlex.evidence.wordnet import CLASSES
 from seedlex.language import Language
 from seedlex.language.groups import holds_group_name, insults
-from seedlex.language.inflection import CAPITALISE_NOUNS, is_declined
+from seedlex.language.inflection import CAPITALISE_NOUNS
 from seedlex.learning.fusion.space import TermSpace
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.runtime.arrays import Flags, Floats
 
-CAPITALISED_SHARE = 0.9  # of a name's uses
 BEYOND_DOUBT = 0.9  # relevance
 SHARE_OF_A_UNIT = 0.3  # of a word's uses; a phrase with more does not merely pad that word
 PERHAPS_INSULTING = 0.7  # standard deviations of the content words' likeness to insults
@@ -52,23 +51,18 @@ def cue_words(features: TermFeatures) -> Flags:
 
 
 def names(features: TermFeatures, relevance: Floats) -> Flags:
-    """Words that are nearly always capitalised, and phrases with one.
+    """Proper names, and phrases with one.
 
-    WordNet lets places and institutions through. In German, where all nouns are capitalised, those pass that are
-    declined, or that are beyond doubt, as "Angst" is for fear. Not so among insults: an abused person seems one too.
+    A common word passes if it is beyond doubt, as "Medicaid" is for health and "Angst" for fear. Not so among insults:
+    an abused person seems one too.
     """
     space, usage, language = features.space, features.space.usage, features.embedding.passages.language
     assert usage
-    vocabulary, is_name = usage.corpus.vocabulary, np.zeros(len(space.terms), bool)
-    capitalised = vocabulary.capitalised[usage.words] / vocabulary.counts[usage.words]
-    is_name[: len(usage.words)] = capitalised >= CAPITALISED_SHARE
+    may_be_common = np.full(len(space.terms), language in CAPITALISE_NOUNS)
     if space.wordnet:
-        is_name &= ~space.wordnet.known | (space.wordnet.classes[:, CLASSES.index("noun.person")] > 0.5)
-    if language in CAPITALISE_NOUNS:
-        rows = np.flatnonzero(is_name)
-        nouns = space.spelled([space.terms[row] for row in rows])
-        is_doubtful = (relevance[rows] * ~_may_insult(features)).max(axis=1, initial=0) < BEYOND_DOUBT
-        is_name[rows] = is_doubtful & ~np.array([is_declined(noun, language) for noun in nouns], bool)
+        may_be_common = space.wordnet.known & (space.wordnet.classes[:, CLASSES.index("noun.person")] <= 0.5)
+    is_sure = (relevance[: len(space.terms)] * ~_may_insult(features)).max(axis=1) >= BEYOND_DOUBT
+    is_name = space.proper_names & ~(may_be_common & is_sure)
     return _unless_seeds_are(features, is_name | (usage.parts @ is_name > 0))
 
 
@@ -110,6 +104,12 @@ def padded_phrases(features: TermFeatures, members: Flags) -> Flags:
     if space.wordnet:
         is_padded &= ~space.wordnet.known[:, None]
     return features.padded(np.asarray(is_padded, bool))
+
+
+def holding(features: TermFeatures, members: Flags) -> Flags:
+    """The phrases that have one of the `members` as a part."""
+    assert features.space.usage
+    return features.padded(np.asarray(features.space.usage.parts @ members[: len(features.space.terms)] > 0))
 
 
 def eligible(features: TermFeatures, given: Flags, relevance: Floats, plausible: Flags) -> Flags:

@@ -34,6 +34,8 @@ class Explainer:
         self._leanings = summed_leanings(features, passage_scores)
         self._coded: Floats = present.T @ (~np.isnan(passage_scores.codes)).astype(np.float32)
         self._members: Floats = present.T @ np.nan_to_num(passage_scores.codes)
+        sources = features.embedding.passages.sources
+        self._unit = "text" if len(np.unique(sources)) == len(sources) else "passage"
         assert features.space.usage
         self._usage = features.space.usage
         vocabulary, ids = self._usage.corpus.vocabulary, np.arange(1, self._usage.before.shape[1] + 1)
@@ -64,7 +66,7 @@ class Explainer:
         name, passages = self._features.categories[column].name, int(self._features.uses.passages[row])
         if not passages:
             return "in none of the texts read"
-        line = f"in {counted(passages, 'text')}"
+        line = f"in {counted(passages, self._unit)}"
         if self._features.is_polar[column]:
             line += f", leaning {self._leanings[row, column] / passages:+.1f} SD to {name}"
         else:

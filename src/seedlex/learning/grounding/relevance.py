@@ -18,8 +18,6 @@ from seedlex.runtime.arrays import Floats
 GOOD_SCORE = 2  # standard deviations; the terms above it make up a category's centroid
 CLOSE_SCORE = 3
 DISTANT_RANKS = (0.015, 0.06)  # as shares of the content words
-RELATED_SCORE = 1  # standard deviations; below it, a word that goes with the codes merely stands nearby
-CODE_EVIDENCE = 2  # log odds of relevance, for each standard error past the first
 
 
 def _like_best_terms(features: TermFeatures) -> Floats:
@@ -41,15 +39,6 @@ def _distant_terms(features: TermFeatures, likeness: Floats) -> Floats:
 def summed_leanings(features: TermFeatures, passage_scores: PassageScores) -> Floats:
     """Terms × categories: the leanings of the passages that affirm a term, less those of the ones that negate it."""
     return np.asarray(features.uses.stances.T @ passage_scores.leanings)
-
-
-def code_evidence(features: TermFeatures, passage_scores: PassageScores) -> Floats:
-    """Terms × categories: the log odds that a related term gains if its passages are coded so more often than usual."""
-    is_coded, members = ~np.isnan(passage_scores.codes), np.nan_to_num(passage_scores.codes)
-    share = members.sum(axis=0) / np.maximum(is_coded.sum(axis=0), 1)
-    expected = features.uses.present.T @ is_coded.astype(np.float32) * share
-    excess = (features.uses.present.T @ members - expected) / np.sqrt(expected * (1 - share) + 1)
-    return np.asarray(CODE_EVIDENCE * np.maximum(excess - 1, 0) * (features.scores >= RELATED_SCORE), np.float32)
 
 
 def relevance_signals(features: TermFeatures, passage_scores: PassageScores) -> Signals:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from seedlex.learning.grounding.eligibility import eligible
+from seedlex.learning.grounding.eligibility import eligible, holding
 from seedlex.learning.grounding.model import Model
 from seedlex.learning.grounding.passage_scores import PassageScores
-from seedlex.learning.grounding.relevance import code_evidence, relevance_signals
+from seedlex.learning.grounding.relevance import relevance_signals
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.runtime.arrays import Flags, Floats, Int64s
 
@@ -18,7 +18,6 @@ LEAST_ROOM = 30  # rows that it may gain, however many seeds it has
 MATCH_RELEVANCE = 0.75  # from here on, about nine terms in ten are accepted
 HINT_RELEVANCE = 0.55  # and about seven hints in ten
 MATCH_PRECISION = 0.5
-ENOUGH_COVERAGE = 0.75  # passages with a match, for each one that belongs
 PRECISION_SHARE = 0.3  # with a size: what a unit of its log odds counts beside a unit of score
 YES_CHANCE = 0.13  # a passage is worth a yes from this chance on, since a list misses much of a category
 YES_PER_PREVALENCE = 0.7  # in a common category it takes more, or a yes would be no better than a guess
@@ -58,14 +57,9 @@ def term_statistics(
     yes_from = np.maximum(YES_CHANCE, YES_PER_PREVALENCE * prevalence)
     targets = expit(SHARPNESS * (passage_scores.log_odds - logit(yes_from)))
     signals = relevance_signals(features, passage_scores)
-    relevance = np.where(given, 1, expit(model["relevance"].weigh(signals) + code_evidence(features, passage_scores)))
+    relevance = np.where(given, 1, expit(model["relevance"].weigh(signals)))
     precision = features.mean_over_passages(targets, relevance)
-    is_precise = precision >= MATCH_PRECISION
-    is_sure = is_precise & (relevance >= MATCH_RELEVANCE)
-    # Codes show how common a category is. If its sure terms cannot cover it, it is broader than its seeds suggest.
-    coverage = (features.uses.present @ is_sure.astype(np.float32) > 0).mean(axis=0)
-    is_broad = passage_scores.is_coded & (coverage < ENOUGH_COVERAGE * prevalence)
-    is_sure |= is_broad & is_precise & (relevance >= HINT_RELEVANCE)
+    is_sure = (precision >= MATCH_PRECISION) & (relevance >= MATCH_RELEVANCE)
     as_a_hint = np.maximum(relevance, features.is_polar * expit(model["side"].weigh(signals)))
     relevance = np.where(is_sure, relevance, as_a_hint)
     # χ² feature selection, up to a factor.
@@ -88,6 +82,8 @@ def select_terms(
     is_open = eligible(features, given, relevance, is_plausible)
     is_open &= ~features.is_polar | (relevance > relevance[:, features.opposite])
     may_match = is_open & ~given.any(axis=1, keepdims=True)  # another category's seed is a hint at most
+    # Overlapping terms all count, so such a hint would add up with its own word to a yes.
+    is_doubled = holding(features, given | (is_open & is_plausible))
     # A size asks for a word list, in which likeness to the seeds is the better order.
     likeness = features.scores + PRECISION_SHARE * logit(precision.clip(0.01, 0.99))
 
@@ -104,7 +100,8 @@ def select_terms(
         else:
             chosen = _best(useful, is_readable, room)
             matches = by_relevance(chosen[(statistics.is_sure & may_match)[chosen, column]], column)
-        may_hint[matches] = is_readable[matches] = False
+        for barred in matches, is_doubled[:, column]:
+            may_hint[barred] = is_readable[barred] = False
         weak = _best(useful, is_readable, room - len(matches)) if hints is None else _best(useful, may_hint, hints)
         return Selection(seeds, matches, by_relevance(weak, column))
 

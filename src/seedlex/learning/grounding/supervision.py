@@ -13,7 +13,6 @@ from seedlex.learning.codes import TrainingCodes
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding
 from seedlex.learning.grounding.passage_scores import PassageScores, like_best_passages, standardised
-from seedlex.learning.grounding.relevance import RELATED_SCORE
 from seedlex.learning.grounding.term_features import TermFeatures
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Doubles, Flags, Floats
@@ -21,6 +20,7 @@ from seedlex.runtime.progress import log
 from seedlex.text.sample import text_hashes
 
 DISTINCTIVE_WORDS = 8
+RELATED_SCORE = 1  # standard deviations
 # How far the codes may move the log odds, as standard deviations of a normal prior.
 LEVEL_SPREAD = 1.0  # of all passages alike
 SLOPE_SPREAD = 0.3  # for each unit of the seeds' log odds
@@ -60,14 +60,18 @@ class Supervision:
             self.codes = replace(self.codes, members=members, ratings={str(up.dimension): 1 - places})
 
     def _distinctive_words(self, category: Category, is_allowed: Flags | bool = True) -> list[str]:
-        """The content words that best set a category's coded passages apart."""
+        """The content words that best set a category's coded passages apart. Names merely stand nearby."""
         space, answers = self.embedding.space, self.answers(self.codes.members[category.name])
         present = self.embedding.passages.uses.affirmed[:, : space.voters].sign()
         counts = pl.DataFrame({"own": np.nan_to_num(answers) @ present, "all": ~np.isnan(answers) @ present})
         own, everywhere = pl.col("own"), pl.col("all")
         keyness = weighted_log_odds(own, own.sum(), everywhere, everywhere.sum())
         ranked = counts.with_columns(keyness=keyness, term=pl.Series(space.terms[: space.voters]))
-        ranked = ranked.filter(own > 0, is_allowed, ~pl.col("term").is_in(category.rejected + category.terms))
+        ranked = ranked.filter(
+            own > 0,
+            is_allowed & ~space.proper_names[: space.voters],
+            ~pl.col("term").is_in(category.rejected + category.terms),
+        )
         return ranked.sort("keyness", descending=True, maintain_order=True)["term"].head(DISTINCTIVE_WORDS).to_list()
 
     def _started(self, category: Category) -> Category:
