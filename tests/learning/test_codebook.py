@@ -64,6 +64,16 @@ def test_what_is_excluded_does_not_pull(learner):
     assert not one & {"breakfast", "coffee", "wine"}
 
 
+def test_codes_say_which_reading_of_a_definition_is_meant(learner):
+    def seeds_if_coded_by(word):
+        labels = pl.when(pl.col("text").str.contains(word)).then(pl.lit("food")).otherwise(pl.lit("none"))
+        return seeds(
+            learner.learn(codebook(food="Things to eat."), labels=REVIEWS.select("text", labels=labels)), "food"
+        )
+
+    assert "soup" in seeds_if_coded_by("soup") - seeds_if_coded_by("pasta")
+
+
 def test_a_dimension_has_its_first_pole_positive(learner):
     table = codebook(warm="Friendly, kind staff.", cold="Rude, curt staff.").with_columns(dimension=pl.lit("manner"))
     lexicon = learner.learn(table)

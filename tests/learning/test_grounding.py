@@ -15,6 +15,7 @@ from seedlex.learning.rerun import recorded_options
 EXAMPLE = Path(__file__).parents[2] / "examples" / "reviews.csv"
 REVIEWS = pl.read_csv(EXAMPLE)
 FOOD = {"restaurant": ["food", "waiter", "menu"]}
+TOPICS = FOOD | {"hotel": ["room", "bed", "lobby"], "gadget": ["battery", "screen"]}
 
 
 @pytest.fixture(scope="module")
@@ -121,21 +122,33 @@ def test_terms_are_written_as_the_corpus_spells_them_and_lookalikes_stay_out():
     assert lexicon.language == "de"
 
 
+def test_seeds_in_the_language_of_a_minority_of_texts_are_refused():
+    german = combined("Das Essen|Die Suppe|Der Wein", "war wirklich|ist leider nicht", "lecker.|köstlich.|frisch.")
+    texts, seeds = [*german, *REVIEWS["text"]], {"essen": ["lecker", "köstlich"]}
+    with pytest.raises(InputError, match="those that hold the seeds are in German"):
+        seedlex.learn(texts, seeds)
+
+
+@pytest.fixture(scope="module", params=[TOPICS, "sentiment"], ids=["topics", "poles"])
+def lexicon(request, learner):
+    return learner.learn(request.param)
+
+
 class TestReadableList:
-    TOPICS = FOOD | {"hotel": ["room", "bed", "lobby"], "gadget": ["battery", "screen"]}
-
-    @pytest.fixture(scope="class", params=[TOPICS, "sentiment"], ids=["topics", "poles"])
-    def lexicon(self, request, learner):
-        return learner.learn(request.param)
-
     def test_it_is_short_and_every_row_speaks_for_its_category(self, lexicon):
         assert lexicon.table["category"].unique_counts().max() <= 150
         assert (lexicon.log_odds.filter(lexicon.table["status"] != "base") > 0).all()
         assert not set(lexicon.table["term"]) & {*Language("en").words("function"), "!", "?"}
 
+    def test_a_term_alone_is_no_surer_than_its_confidence(self, lexicon):
+        terms = lexicon.table.filter(~pl.col("term").str.contains(" "), status="learned")
+        chances = Matcher(lexicon).classify(terms["term"])
+        for row, (category, confidence) in enumerate(terms.select("category", "confidence").rows()):
+            assert chances[category][row] <= confidence + 0.01
+
     @pytest.mark.parametrize("filler", [0, 20, 20_000])
     def test_one_hint_is_never_a_yes(self, lexicon, filler):
-        hints = lexicon.table.filter(~pl.col("term").str.contains(" "), status="hint").head(15 if filler > 20 else 500)
+        hints = lexicon.table.filter(status="hint").head(15 if filler > 20 else 500)
         for opening in "", "not ":
             chances = Matcher(lexicon).classify([opening + term + " the" * filler for term in hints["term"]])
             own = [chances[category][row] for row, category in enumerate(hints["category"])]
@@ -145,7 +158,7 @@ class TestReadableList:
         assert Matcher(lexicon).classify(["No.", "!", ""]).drop("doc").to_numpy().max() < 0.1
 
     def test_plain_categories_occur_together(self, learner):
-        matcher = Matcher(learner.learn(self.TOPICS))
+        matcher = Matcher(learner.learn(TOPICS))
         alone, both = matcher.classify(["The soup was here.", "The soup and mattress."]).rows(named=True)
         assert both["restaurant"] == alone["restaurant"] > 0.5
         assert both["hotel"] > 0.5
@@ -170,13 +183,15 @@ class TestReadableList:
         with pytest.warns(seedlex.SeedlexWarning):
             assert 0 < len(terms(learner.learn({"food": draft}), "food", "learned", "hint")) <= 30
 
-    def test_names_and_boilerplate_that_stand_nearby_stay_out(self):
+    @pytest.mark.parametrize("is_coded", [False, True])
+    def test_names_and_boilerplate_that_stand_nearby_stay_out(self, is_coded):
         speeches = combined(
             "Caption: Senator Quillby|Caption: Governor Marchetto",
             "will cut|would raise|opposed|praised",
             "taxes.|the tax on income.|taxation.|the budget deficit.|tariffs and levies.",
         )
-        lexicon = seedlex.learn([*speeches, *REVIEWS["text"]], {"tax": ["taxes", "tax", "deficit"]})
+        labels = ["tax"] * len(speeches) + ["none"] * len(REVIEWS) if is_coded else None
+        lexicon = seedlex.learn([*speeches, *REVIEWS["text"]], {"tax": ["taxes", "tax", "deficit"]}, labels=labels)
         assert "taxation" in terms(lexicon, "tax")
         assert not lexicon.table["term"].str.contains("quillby|marchetto|caption").any()
 
@@ -215,11 +230,9 @@ class TestLabels:
             assert seedlex.learn(REVIEWS, FOOD, labels=labels).table.equals(expected)
 
     def test_coded_texts_need_not_be_in_the_corpus(self, learner):
-        extra = pl.DataFrame({"text": combined("The|Our|My", "bed|room|shower", "was there."), "labels": "restaurant"})
+        extra = pl.DataFrame({"text": combined("The|Our|My", "bar|tea|beer", "was there."), "labels": "restaurant"})
         extra = pl.concat([extra, pl.DataFrame({"text": combined("The|My", "van|phone", "broke."), "labels": "none"})])
-        before, after = (
-            Matcher(learner.learn(FOOD, labels=labels)).classify(["The shower"]) for labels in (None, extra)
-        )
+        before, after = (Matcher(learner.learn(FOOD, labels=labels)).classify(["The bar"]) for labels in (None, extra))
         assert after["restaurant"].item() > before["restaurant"].item() + 0.2
 
     def test_ratings_give_a_dimension(self):

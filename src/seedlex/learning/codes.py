@@ -25,6 +25,9 @@ from seedlex.text.corpus import Corpus
 
 FEWEST_CODED = 2  # texts of a category that has no seeds
 
+CodedTexts = tuple[pl.Series, pl.Series]
+"""Texts, and a label cell for each."""
+
 
 @dataclass(frozen=True)
 class TrainingCodes:
@@ -52,7 +55,7 @@ def model_labelled(source: Any) -> dict[str, int]:
     return {} if table is None else dict(Counter(training_rows(table).filter(by_model())[CODER]))
 
 
-def coded_table(source: Any) -> tuple[pl.Series, pl.Series]:
+def coded_table(source: Any) -> CodedTexts:
     """The texts and the codes of a table or file. The review page's has `train` where others have `labels`."""
     if (table := table_with_coders(source)) is not None:
         rows = training_rows(table)

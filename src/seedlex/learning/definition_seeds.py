@@ -9,6 +9,7 @@ from seedlex.errors import InputError
 from seedlex.evidence.phrases import term_counts
 from seedlex.language.definitions import included
 from seedlex.language.groups import holds_group_name
+from seedlex.learning.codes import CodedTexts
 from seedlex.learning.grounding.eligibility import may_insult
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding, embed_passages
 from seedlex.learning.grounding.passage_scores import standardised
@@ -16,6 +17,7 @@ from seedlex.learning.method import Materials
 from seedlex.learning.passages import count_terms
 from seedlex.learning.seeds import FROM_DEFINITION, Category, Seeds
 from seedlex.runtime.arrays import Flags, Floats
+from seedlex.tables.codes import read_codes
 from seedlex.text.words import term_keys
 
 SEEDS_WANTED = 6  # in a category, with its example terms
@@ -23,6 +25,8 @@ SEEDS_WANTED = 6  # in a category, with its example terms
 PASSAGE_WEIGHT = 1.5  # a standard deviation of its passages' likeness
 MENTION_WEIGHT = 1.0  # that the definition uses it
 FREQUENCY_WEIGHT = 0.3  # a factor of e in its number of passages
+CODE_WEIGHT = 0.5  # a standard error by which its coded texts belong more often than others
+RELATED = 1.0  # standard deviations of likeness; codes speak for no term below it, which merely stands nearby
 PASSAGES_TO_TRUST = 3  # with so many, their likeness counts half
 
 
@@ -32,7 +36,21 @@ def _mentions(embedding: PassageEmbedding, texts: list[str]) -> Flags:
     return np.asarray(uses.present.toarray().T > 0)
 
 
-def _scores(embedding: PassageEmbedding, definitions: dict[str, str]) -> Floats:
+def _keyness(embedding: PassageEmbedding, coded: CodedTexts, names: list[str]) -> Floats:
+    """Terms × categories: z-scores of how often a term's coded texts belong, damped for rare terms."""
+    texts, cells = coded
+    codes = read_codes(cells, names)
+    is_coded = codes.is_coded & texts.is_not_null()
+    members = codes.members_of(names).filter(is_coded).fill_null(False).to_numpy().astype(np.float32)
+    if not len(members):
+        return np.zeros((len(embedding.space.terms), len(names)), np.float32)
+    present = count_terms(embedding.space.terms, texts.filter(is_coded), embedding.passages.language)[0].present
+    share = members.mean(axis=0)
+    expected = present.sum(axis=0)[:, None] * share
+    return np.asarray((present.T @ members - expected) / np.sqrt(expected * (1 - share) + 1))
+
+
+def _scores(embedding: PassageEmbedding, definitions: dict[str, str], coded: CodedTexts | None) -> Floats:
     """Terms × categories, and -inf for a term that cannot be a seed."""
     space, uses = embedding.space, embedding.passages.uses
     assert space.usage
@@ -54,7 +72,11 @@ def _scores(embedding: PassageEmbedding, definitions: dict[str, str]) -> Floats:
     passages = uses.passages[:, None]
     scores = standardised(likeness) + PASSAGE_WEIGHT * (uses.present.T @ of_passages) / (passages + PASSAGES_TO_TRUST)
     scores += MENTION_WEIGHT * is_mentioned / np.maximum(is_mentioned.sum(axis=1, keepdims=True), 1)
-    scores = np.where(is_content[:, None] & ~is_excluded, scores + FREQUENCY_WEIGHT * np.log1p(passages), -np.inf)
+    scores += FREQUENCY_WEIGHT * np.log1p(passages)
+    if coded:
+        is_related = is_mentioned | ((standardised(likeness) >= RELATED) & ~space.proper_names[:, None])
+        scores += CODE_WEIGHT * is_related * _keyness(embedding, coded, list(definitions))
+    scores = np.where(is_content[:, None] & ~is_excluded, scores, -np.inf)
     # A term is the seed of the one category that it suits best.
     return np.asarray(np.where(scores.argmax(axis=1)[:, None] == np.arange(len(probes)), scores, -np.inf), np.float32)
 
@@ -72,13 +94,14 @@ def seeded(
     codebook: Seeds,
     materials: Materials,
     max_words: int,
+    coded: CodedTexts | None = None,
     drafts: Mapping[str, list[str]] | None = None,
     origin: str = "",
 ) -> Seeds:
     """The codebook with seeds in each category. `origin` says who wrote the `drafts`, which are terms by category."""
     embedding = materials.keep(embed_passages, max_words)
     space, language = embedding.space, materials.language.code
-    scores, examples = _scores(embedding, codebook.source.definitions), codebook.lexicon
+    scores, examples = _scores(embedding, codebook.source.definitions, coded), codebook.lexicon
     drafted = {name: _usable(terms, materials) for name, terms in (drafts or {}).items()}
     taken, new = set(term_keys(examples.table["term"], language=language)), []
     is_group = holds_group_name(space.terms, language)

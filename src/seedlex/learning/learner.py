@@ -15,10 +15,10 @@ from seedlex.errors import InputError, argument, warn
 from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.vectors import Vectors
 from seedlex.language import UNDETERMINED, identify_language, language_code, state_language
-from seedlex.learning.codes import TrainingCodes, beside_texts, coded_table, model_labelled, training_codes
+from seedlex.learning.codes import CodedTexts, TrainingCodes, beside_texts, coded_table, model_labelled, training_codes
 from seedlex.learning.method import METHODS, Growth, Materials
 from seedlex.learning.rerun import recorded_codes, recorded_labels
-from seedlex.learning.seed_terms import corpus_categories
+from seedlex.learning.seed_terms import check_language_of_seeds, corpus_categories
 from seedlex.learning.seeds import DRAFTED_BY, FROM_DEFINITION, Category, Seeds, SeedSource
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import BASE_TERM, DEFINITION, LOG_ODDS
@@ -193,42 +193,42 @@ class Learner:
                 "The corpus is empty: it has no words. "
                 f"Check the file, and the column with {corpus_setting('text_column')}."
             )
-        self.labels = labels
+        self.labels, self._is_identified = labels, code is None
         self.materials = Materials(self.corpus, vectors=vectors, language=code, progress=progress)
         if code is None:
             state_language(self.materials.language.code)
 
-    def _seeded(
-        self, seeds: Seeds, max_words: int, drafts: dict[str, list[str]] | None = None, model: str = ""
-    ) -> Seeds:
+    def _coded_texts(self, labels: pl.DataFrame | Path | None) -> CodedTexts | None:
+        if labels is not None:
+            return coded_table(labels)
+        return (self.corpus.sample[TEXT], self.corpus.sample[self.labels]) if self.labels else None
+
+    def _seeded(self, seeds: Seeds, max_words: int, coded: CodedTexts | None, *drafted: Any) -> Seeds:
+        """As `definition_seeds.seeded`, for a codebook."""
         if not seeds.is_codebook:
             return seeds
         from seedlex.learning.definition_seeds import seeded
 
         with one_blas_thread:
-            return seeded(seeds, self.materials, max_words, drafts, DRAFTED_BY + model)
+            return seeded(seeds, self.materials, max_words, coded, *drafted)
 
     def _with_coder(
         self, coding: "ModelCoding", seeds: Seeds, labels: pl.DataFrame | Path | None, max_words: int
     ) -> tuple[Seeds, pl.DataFrame | Path]:
         """The seeds with the coder's draft, and the table of its codes and people's."""
-        self._seeded(seeds, max_words)  # so that what can fail here does so before any answer is paid for
-        peoples = None if self.labels is None else (self.corpus.sample[TEXT], self.corpus.sample[self.labels])
-        if labels is not None and not coding.is_own_table(labels):
-            peoples = coded_table(labels)
+        self._seeded(seeds, max_words, None)  # so that what can fail here does so before any answer is paid for
+        peoples = None if coding.is_own_table(labels) else self._coded_texts(labels)
         drafts = coding.draft(self.materials) if seeds.is_codebook else None
         table = coding.code(self.materials, peoples)
-        return self._seeded(seeds, max_words, drafts, coding.name), coding.path or table
+        seeds = self._seeded(seeds, max_words, coded_table(table), drafts, DRAFTED_BY + coding.name)
+        return seeds, coding.path or table
 
-    def _codes(self, labels: pl.DataFrame | Path | None, seeds: Seeds) -> tuple[TrainingCodes | None, list[Category]]:
+    def _codes(self, coded_texts: CodedTexts | None, seeds: Seeds) -> tuple[TrainingCodes | None, list[Category]]:
         """The codes, and the seeds' categories with those that only the codes name."""
         language = self.materials.language.code
-        if labels is not None:
-            texts, cells = coded_table(labels)
-        elif self.labels:
-            texts, cells = self.corpus.sample[TEXT], self.corpus.sample[self.labels]
-        else:
+        if coded_texts is None:
             return None, corpus_categories(seeds, self.corpus, language)
+        texts, cells = coded_texts
         codes, categories = training_codes(texts, cells, seeds.with_unseeded())
         coded = [members.name for members in codes.members if members.any()]
         if idle := [each.name for each in categories if not each.terms and each.name not in coded]:
@@ -254,8 +254,11 @@ class Learner:
         """As `seedlex.learn`. `labels` is a table of coded texts, which takes the place of the corpus's own codes."""
         has_codes = labels is not None or self.labels is not None
         grow, given = _method(method, size, max_words, has_codes, settings), _seeds(seeds, has_codes)
-        given = self._seeded(given, max_words)
-        codes, categories = self._codes(labels, given)
+        coded_texts = self._coded_texts(labels)
+        given = self._seeded(given, max_words, coded_texts)
+        codes, categories = self._codes(coded_texts, given)
+        if self._is_identified:
+            check_language_of_seeds(categories, self.corpus, self.materials.language)
         language = self.materials.language.code
         run: dict[str, Any] = {
             "seedlex": __version__,

@@ -5,17 +5,21 @@ from dataclasses import replace
 
 import polars as pl
 
-from seedlex.errors import MOST_NAMED, InputError, first_few, warn
+from seedlex.errors import MOST_NAMED, InputError, argument, first_few, warn
 from seedlex.evidence.phrases import term_counts
 from seedlex.evidence.spelling import near_spellings
+from seedlex.language import ENGLISH, UNDETERMINED, Language, identify_language
+from seedlex.learning.passages import count_terms
 from seedlex.learning.seeds import Category, Seeds
 from seedlex.runtime.progress import log
 from seedlex.text.corpus import Corpus
+from seedlex.text.sample import TEXT
 from seedlex.text.terms import without_wildcards
 from seedlex.text.wildcards import EntryIndex
 from seedlex.text.words import term_keys
 
 WORDS_PER_WILDCARD = 3  # a wildcard pulls through so many of the commonest words that it catches
+TEXTS_CHECKED, FEWEST_CHECKED = 2000, 10  # for the language of those with a seed
 
 
 def _spelled_out(terms: list[str], words: pl.Series, limit: int | None, language: str) -> list[str]:
@@ -52,6 +56,21 @@ def folded_categories(given: list[Category], words: list[str], language: str) ->
             replace(category, terms=terms, rejected=rejected, covered=covered, entries=entries, written=written)
         )
     return categories
+
+
+def check_language_of_seeds(categories: list[Category], corpus: Corpus, language: Language) -> None:
+    """In a corpus that is mostly English, the English encoder would misread the seeds of another language."""
+    terms = list(dict.fromkeys(term for category in categories for term in category.terms))
+    if language.code != ENGLISH or not terms:
+        return
+    texts = corpus.sample[TEXT].head(TEXTS_CHECKED)
+    with_seed = texts.filter(count_terms(terms, texts, ENGLISH)[0].present.sum(axis=1) > 0)
+    code = identify_language(with_seed, ENGLISH) if len(with_seed) >= FEWEST_CHECKED else ENGLISH
+    if code not in (ENGLISH, UNDETERMINED):
+        raise InputError(
+            f"Most texts are in English, but those that hold the seeds are in {Language(code).name}. "
+            f"Give the texts of one language, or add {argument('language', code)}."
+        )
 
 
 def corpus_categories(

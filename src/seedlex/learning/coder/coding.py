@@ -12,6 +12,7 @@ from seedlex.learning.coder.answer_file import AnswerFile
 from seedlex.learning.coder.chat import SERVER_FAULT, Answer
 from seedlex.learning.coder.coders import CodingFunction, ServedModel, as_coder
 from seedlex.learning.coder.prompts import as_data, coding_prompt, drafting_prompt, fingerprint
+from seedlex.learning.codes import CodedTexts
 from seedlex.learning.method import Materials
 from seedlex.learning.seeds import Seeds
 from seedlex.runtime.cache_folder import cache_folder
@@ -153,8 +154,8 @@ class ModelCoding:
             ]
         )
 
-    def code(self, materials: Materials, peoples: tuple[pl.Series, pl.Series] | None) -> pl.DataFrame:
-        """The table of codes, once the sample and the texts for testing are coded. `peoples` are texts and cells."""
+    def code(self, materials: Materials, peoples: CodedTexts | None) -> pl.DataFrame:
+        """The table of codes, once the sample and the texts for testing are coded."""
         file = AnswerFile(self._path(materials), _codes_in, "text", self.name, self._fingerprint)
         if peoples:
             self._add_peoples_codes(file, *peoples)
