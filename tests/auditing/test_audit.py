@@ -268,3 +268,10 @@ def test_the_figures_do_not_depend_on_the_order_of_rows():
     found, again = (check(first, texts, against=second, by="stars") for texts in (reviews, reviews.reverse()))
     for code in "score-change", "lexicon-shift", "word-shift":
         assert found[code].table.equals(again[code].table)
+
+
+def test_a_difference_counts_only_the_uses_that_the_other_misses():
+    ours = Lexicon.from_terms({"order": ["order*"], "care": ["kind"]})
+    theirs = Lexicon.from_terms({"order": ["order", "ordered"], "care": ["kind", "help"]})
+    table = check(ours, ["order ordered orders", "order", "help", "kind help"], against=theirs)["differences"].table
+    assert table.select("term", "occurrences").rows() == [("help", 2), ("order*", 1)]

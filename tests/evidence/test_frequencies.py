@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
@@ -37,8 +38,8 @@ def test_each_group_gets_the_terms_that_set_it_apart():
     assert table.select("party", "term", "count").rows() == [
         ("9", "and", 1), ("9", "unions", 1), ("10", "tax cuts", 2), ("10", "cuts", 2)
     ]  # fmt: skip
-    # Twice in 7 words against never in 5, with the 12 words once more as the prior.
-    assert table["keyness"][2] == pytest.approx(math.log((4 / 15) / (2 / 15)) / math.sqrt(1 / 4 + 1 / 2), abs=1e-3)
+    # Twice in 7 words against never in 5: the root of the log-likelihood ratio.
+    assert table["keyness"][2] == pytest.approx(math.sqrt(2 * 2 * math.log(12 / 7)), abs=1e-3)
 
 
 def test_a_text_may_have_several_labels_or_none():
@@ -70,3 +71,12 @@ def test_every_name_is_a_group_and_commas_part_known_ones():
     )
     found = seedlex.frequencies(texts, by="by", max_words=1, size=1, language="en")
     assert found.select("by", "term", "count").rows() == [("EU", "bed", 3), ("NA", "soup", 3), ("Paris, TX", "van", 2)]
+
+
+def test_keyness_is_a_z_score_where_groups_do_not_differ():
+    random = np.random.default_rng(0)
+    # Each text repeats its words, as real ones do.
+    texts = [" ".join(f"w{word}" for word in random.integers(300, size=10).repeat(3)) for _ in range(2000)]
+    table = pl.DataFrame({"text": texts, "side": random.choice(["a", "b"], 2000, p=[0.2, 0.8])})
+    keyness = seedlex.frequencies(table, by="side", max_words=1, size=1000)["keyness"]
+    assert (keyness**2).mean() ** 0.5 == pytest.approx(1, abs=0.1)

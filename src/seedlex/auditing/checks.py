@@ -202,7 +202,7 @@ def _candidates(applied: AppliedLexicon, vectors: str | None) -> pl.DataFrame:
 
 
 def missing(applied: AppliedLexicon, *, vectors: str | None = None) -> Finding:
-    """Frequent words that no entry covers, that are like a category's own, and whose texts are about it."""
+    """Words that no entry covers, that are like a category's own, and whose texts are about it."""
     nothing = pl.DataFrame(schema={**_SCHEMA, "examples": SENTENCES})
     if applied.uses.forms.is_empty():
         return Finding("missing", _TITLE, "Nothing matches, so there is nothing to go by.", nothing)
@@ -217,9 +217,11 @@ def missing(applied: AppliedLexicon, *, vectors: str | None = None) -> Finding:
     # A hint is no match, so its word is still missing from the counts. Any other row was somebody's decision.
     listed = EntryIndex(applied.searcher.lexicon.table.filter(pl.col("status").ne_missing("hint"))["term"])
     covered = pl.concat([words["key"].gather(listed.fitting(words["term"])["text"]), applied.uses.forms["form"]])
+    # A broad category is like many everyday words, so the narrow ones stand first, and their surest words.
     table = (
         words.filter(~pl.col("key").is_in(covered.implode()))
-        .sort("count", descending=True, maintain_order=True)
+        .join(applied.coverage.by_category, on="category", maintain_order="left")
+        .sort("texts", "category", -pl.col("confidence"), maintain_order=True)
         .group_by("category", maintain_order=True)
         .head(_KEPT)
         .rename({"term": "word"})

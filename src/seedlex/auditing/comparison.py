@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import polars as pl
 import pyarrow as pa
@@ -18,6 +19,7 @@ LEAST_SHARED = 0.2  # of the smaller category's entries; chance overlaps between
 _SCHEMA = dict.fromkeys(["kind", "measure", "measure_other", "paired_by"], pl.String)
 
 _ANY_LETTERS = "qzxj"  # in place of a star: no word has them, so only another wildcard covers the result
+_LEADING_ENTRIES = 5  # of a category
 _ROUNDING_ERROR = 1e-9
 _NOTHING_PAIRED = "No category or dimension of the two lexicons is paired, so their scores are not compared."
 
@@ -139,10 +141,24 @@ class LexiconComparison:
         pairs = self._paired.filter(kind="category")
         return categories.replace_strict(pairs["measure_other"], pairs["measure"], default=None, return_dtype=pl.String)
 
+    def _missed_uses(self, texts: pa.LargeStringArray) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """For each lexicon, by `row`: the matches where the other has none in the paired category."""
+        ours, theirs = (own.searcher.match_batch(texts, ["row"]) for own in (self._applied, self._other))
+        ours = ours.with_columns(pair="category")
+        theirs = theirs.with_columns(pair=self._in_our_names(theirs["category"]))
+        return _unshared(ours, theirs), _unshared(theirs, ours)
+
     def differences(self) -> Finding:
         """The entries that only one lexicon has, or that the two weigh differently. A wildcard has what it covers."""
-        ours = self._applied.entries.with_columns(pair="category")
-        theirs = self._other.entries.with_columns(pair=self._in_our_names(self._other.entries["category"]))
+        missed = zip(*ordered_map(self._missed_uses, self._applied.batches()), strict=True)
+        ours, theirs = (
+            own.entries.join(pl.concat(parts).group_by("row").sum(), on="row", how="left", maintain_order="left")
+            for own, parts in zip((self._applied, self._other), missed, strict=True)
+        )
+        ours, theirs = (
+            ours.with_columns(pair="category"),
+            theirs.with_columns(pair=self._in_our_names(theirs["category"])),
+        )
         this, other = self._names
         from_ours = _beside(ours, theirs).with_columns(only=pl.lit(f"only in {this}"))
         # An entry that both have is listed once.
@@ -154,17 +170,24 @@ class LexiconComparison:
         )
         both_have = pl.col("weight").is_not_null() & pl.col("weight_other").is_not_null()
         change = pl.when(both_have).then(pl.lit("weight differs")).otherwise("only").alias("change")
+        uses = pl.when(both_have).then("matches").otherwise(pl.col("missed").fill_null(0)).alias("occurrences")
+        ranks = {name: rank for rank, name in enumerate(self._score_changes.filter(kind="category")["measure"])}
+        rank = pl.col("category").replace_strict(ranks, default=len(ranks), return_dtype=pl.Int64)
         table = (
             pl.concat([from_ours, from_theirs], how="diagonal")
             .filter(pl.col("weight").ne_missing(pl.col("weight_other")))
-            .select("term", "category", change, "weight", "weight_other", "occurrences")
+            .select("term", "category", change, "weight", "weight_other", uses)
             .sort(-pl.col("occurrences"), "term", "category", "change")
         )
+        # Each category's leading entries come first, so that a short view has them all.
+        is_minor = (pl.int_range(pl.len()).over("category") >= _LEADING_ENTRIES) | (pl.col("occurrences") == 0)
+        table = table.sort(is_minor, pl.when(~is_minor).then(rank), maintain_order=True)
         if table.is_empty():
             return Finding("differences", "Entries that differ", "The two lexicons have the same entries.", table)
         tallies = [f"{change}: {count:,}" for change, count in table["change"].value_counts().sort("change").rows()]
         advice = (
-            f"The commonest matter most. To take one over into {this}, add it in {self._applied.commands.review()}."
+            "Only uses that the two count differently are given, and the categories that change most stand first. "
+            f"To take an entry over into {this}, add it in {self._applied.commands.review()}."
         )
         return Finding("differences", "Entries that differ", f"Entries {'; '.join(tallies)}.", table, advice)
 
@@ -184,8 +207,9 @@ class LexiconComparison:
             .agg(sorted_sum(pl.all()))
         )
 
-    def score_change(self) -> Finding:
-        """How far each text's counts and scores move."""
+    @cached_property
+    def _score_changes(self) -> pl.DataFrame:
+        """The measures that change in most texts stand first."""
         by_batch = pl.concat(ordered_map(self._change_sums, self._applied.batches()))
         sums = by_batch.group_by(MEASURE).agg(sorted_sum(pl.all()))
         x, y, xx, yy, xy, changed = (
@@ -193,21 +217,24 @@ class LexiconComparison:
         )
         spread = ((xx - x * x) * (yy - y * y)).sqrt()
         correlation = pl.when(spread > _ROUNDING_ERROR).then((xy - x * y) / spread).fill_nan(None)
-        table = (
+        return (
             self._paired.join(sums, on=MEASURE, how="left", maintain_order="left")
             .select(*MEASURE, mean=x, mean_other=y, changed_share=changed, correlation=correlation)
-            .sort(pl.col("kind") == "category", "correlation", nulls_last=True, maintain_order=True)
+            .sort("changed_share", descending=True, maintain_order=True)
         )
-        title = "How far the scores move"
+
+    def score_change(self) -> Finding:
+        """How far each text's counts and scores move."""
+        table, title = self._score_changes, "How far the scores move"
         if table.is_empty():
             return Finding("score-change", title, _NOTHING_PAIRED, table, self._how_to_pair())
-        moved = table.filter(pl.col("changed_share") > 0).sort("correlation", nulls_last=True, maintain_order=True)
+        moved = table.filter(pl.col("changed_share") > 0)
         if moved.is_empty():
             return Finding("score-change", title, "No text's count or score changes in any pair.", table)
         top = moved.row(0, named=True)
         agreement = "" if top["correlation"] is None else f" (r = {top['correlation']:.2f})"
         summary = (
-            f"{self._names[0]} and {self._names[1]} agree least on {top['measure']}{agreement}, which changes in "
+            f"{self._names[0]} and {self._names[1]} differ most on {top['measure']}{agreement}, which changes in "
             f"{top['changed_share']:.0%} of texts. The means are per text."
         )
         evaluate = self._applied.commands.evaluate(self._other.commands.lexicon)
@@ -230,6 +257,16 @@ class LexiconComparison:
             f"Read the leading words in their sentences, and accept or reject them: {self._applied.commands.review()}."
         )
         return Finding("lexicon-shift", title, summary, table, advice if table["shift"].abs().sum() else "")
+
+
+def _unshared(matches: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """`row, missed`: the matches that none of the `others` overlaps in the same `pair`."""
+    keys = ["doc", "pair"]
+    others = others.sort("start").select(*keys, opens="start", reach=pl.col("end").cum_max().over(keys))
+    matches = matches.with_columns(last=pl.col("end") - 1).sort("last")
+    nearest = matches.join_asof(others.drop_nulls(), left_on="last", right_on="opens", by=keys, check_sortedness=False)
+    is_shared = (pl.col("reach") > pl.col("start")).fill_null(False)
+    return nearest.filter(~is_shared).group_by("row").agg(missed=pl.len().cast(pl.Int64))
 
 
 def _beside(entries: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Frequency lists of a corpus's words and phrases, and their keyness in a group by weighted log odds."""
+"""Frequency lists of a corpus's words and phrases, and their keyness in a group."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,10 +29,10 @@ Grouping = Callable[[Shard], pl.DataFrame]
 
 
 def weighted_log_odds(own: pl.Expr, own_words: pl.Expr, everywhere: pl.Expr, all_words: pl.Expr) -> pl.Expr:
-    """The z-score of a term's log odds in a group against the rest, from its counts and their numbers of words.
+    """Ranks a group's terms against the rest, from their counts and the numbers of words. It is no test.
 
     These are Monroe, Colaresi and Quinn's (2008) weighted log odds. The prior is the whole corpus, once. A weaker one
-    would give a term that only the group uses a z-score near 0.
+    would give a term that only the group uses a value near 0.
     """
     inside, outside = own + everywhere, everywhere - own + everywhere
     inside_words, outside_words = own_words + all_words, all_words - own_words + all_words
@@ -104,14 +104,40 @@ def _state_groups(corpus: Corpus, by: str, groups: Grouping, names: dict[str, st
     log.info(f"Read {by!r} as groups: {', '.join(counts)}, blank {corpus.size - texts.get(None, 0):,}.")
 
 
+def _lengths(shard: Shard, is_word: Flags) -> pl.Expr:
+    """The words of each row's `text`."""
+    words = np.diff(np.concatenate([[0], is_word[shard.tokens.ids].cumsum()])[shard.tokens.bounds])
+    return pl.lit(pl.Series(words)).gather("text")
+
+
 def _count_by_group(shard: Shard, *, groups: Grouping, usable: Flags, terms: pl.DataFrame) -> pl.DataFrame:
+    """Sums over a group's texts: of a term's uses, of their squares, and of their products with the texts' lengths."""
     runs = _runs(shard.tokens, terms.width, usable).join(terms, on=terms.columns, how="semi")
-    return runs.join(groups(shard), on="text").group_by("group", *terms.columns).agg(_COUNT)
+    uses, count = runs.group_by(runs.columns).agg(_COUNT), pl.col("count")
+    uses = uses.with_columns(count_squares=count * count, count_products=count * _lengths(shard, usable))
+    return uses.join(groups(shard), on="text").drop("text").group_by("group", *terms.columns).sum()
 
 
 def _words_by_group(shard: Shard, *, groups: Grouping, is_word: Flags) -> pl.DataFrame:
-    words = np.diff(np.concatenate([[0], is_word[shard.tokens.ids].cumsum()])[shard.tokens.bounds])
-    return groups(shard).group_by("group").agg(count=pl.lit(pl.Series(words)).gather("text").sum())
+    words = _lengths(shard, is_word)
+    return groups(shard).select("group", count=words, count_squares=words * words).group_by("group").sum()
+
+
+def _keyness() -> pl.Expr:
+    """A z-score: the signed root of Dunning's log-likelihood ratio, over that of the term's quasi-Poisson dispersion.
+
+    Without the dispersion, a word that one text repeats would count as if many texts had used it.
+    """
+    names = "count", "count_squares", "count_products", "size", "size_squares"
+    inside = [pl.col(name).cast(pl.Float64) for name in names]
+    outside = [pl.col(f"{name}_all") - pl.col(name).cast(pl.Float64) for name in names]
+    usual_rate, deviance, residuals = pl.col("count_all") / pl.col("size_all"), pl.lit(0), pl.lit(0)
+    for uses, squares, products, words, word_squares in inside, outside:
+        rate = uses / words
+        deviance += 2 * pl.when(uses > 0).then(uses * (rate / usual_rate).log()).otherwise(0)
+        residuals += squares - 2 * rate * products + rate**2 * word_squares
+    dispersion = (residuals / pl.col("count_all")).clip(1)
+    return (pl.col("count") / pl.col("size") - usual_rate).sign() * (deviance.clip(0) / dispersion).sqrt()
 
 
 def closed_up(phrases: pl.Series) -> pl.Series:
@@ -138,19 +164,20 @@ def _distinctive(corpus: Corpus, levels: list[pl.DataFrame], by: str, size: int)
     groups = partial(_groups, by=by, at_commas=at_commas)
     _state_groups(corpus, by, groups, names)
     sizes = corpus.total_with_columns(partial(_words_by_group, groups=groups, is_word=is_word)).rename(
-        {"count": "size"}
+        {"count": "size", "count_squares": "size_squares"}
     )
-    all_words, sizes = sizes.filter(everywhere)["size"].sum(), sizes.drop_nulls()
+    all_sizes, sizes = sizes.filter(everywhere).drop("group"), sizes.drop_nulls()
+    all_words = all_sizes["size"].sum()
     if not (sizes["size"] < all_words).any():
         values = counted(len(sizes), "value")
         raise InputError(f"The column {by!r} has {values}, and keyness needs words both inside a group and outside it.")
     counters = (partial(_count_by_group, groups=groups, usable=is_word, terms=level.drop("count")) for level in levels)
     counts = pl.concat(_spelled(corpus, corpus.total_with_columns(count)) for count in counters)
-    keyness = weighted_log_odds(pl.col("count"), pl.col("size"), pl.col("total"), pl.lit(all_words))
     ranked = (
         counts.join(sizes, on="group")
-        .join(counts.filter(everywhere).select("term", total="count"), on="term")
-        .with_columns(keyness=keyness.round(3).fill_nan(None))
+        .join(counts.filter(everywhere).drop("group", "words"), on="term", suffix="_all")
+        .join(all_sizes, how="cross", suffix="_all")
+        .with_columns(keyness=_keyness().round(3).fill_nan(None))
         .filter(pl.col("keyness") > 0)
         .sort("keyness", "words", "term", descending=[True, True, False])
         .group_by("group", maintain_order=True)
@@ -158,7 +185,7 @@ def _distinctive(corpus: Corpus, levels: list[pl.DataFrame], by: str, size: int)
         .with_columns(pl.col("group").replace(names))
         .sort(natural_order(["group"]), maintain_order=True)
     )
-    rest = (pl.col("total") - pl.col("count")) * 1e6 / (all_words - pl.col("size"))
+    rest = (pl.col("count_all") - pl.col("count")) * 1e6 / (all_words - pl.col("size"))
     table = ranked.select("term", "count", "keyness", _per_million(pl.col("size")), per_million_elsewhere=rest.round(2))
     return table.insert_column(0, ranked["group"].alias(free_name(by, table.columns, "_corpus")))
 

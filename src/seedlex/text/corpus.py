@@ -108,12 +108,12 @@ def count_words(texts: pa.LargeStringArray, language: str | None = None) -> tupl
 
 
 def add_counts(left: Any, right: Any) -> Any:
-    """Add arrays, sparse arrays, frames of key columns and a `count`, or tuples of those."""
+    """Add arrays, sparse arrays, frames of keys and of columns that begin with `count`, or tuples of those."""
     if isinstance(left, tuple):
         parts = map(add_counts, left, right)
         return type(left)(*parts) if hasattr(left, "_fields") else tuple(parts)
     if isinstance(left, pl.DataFrame):
-        return pl.concat([left, right]).group_by(pl.exclude("count")).sum().select(left.columns)
+        return pl.concat([left, right]).group_by(pl.exclude("^count(_.+)?$")).sum().select(left.columns)
     return left + right
 
 
