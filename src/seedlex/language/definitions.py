@@ -28,9 +28,10 @@ def _any_of(name: str) -> str:
     return f"(?i:{'|'.join(patterns)})"
 
 
-def _before_exclusion(clause: str) -> str:
-    """An exclusion runs to the end of its sentence or bracket."""
-    negator = rf"(?:^\W*|[,;:–—]\s*|{_any_of('joiners')}\s+){_any_of('negators')}"
+def _before_exclusion(clause: str, is_opening: bool = False) -> str:
+    """An exclusion runs to the end of its sentence or bracket. A definition opens with none: "No reply to a call."."""
+    start = "" if is_opening else r"^\W*|"
+    negator = rf"(?:{start}[,;:–—]\s*|{_any_of('joiners')}\s+){_any_of('negators')}"
     kept = re.split(f"{negator}|{_any_of('exceptions')}", clause, maxsplit=1)[0]
     parts = re.split(rf"(?=;|,\s*{_any_of('joiners')})", kept)
     return "".join(part for part in parts if not re.search(_any_of("refusals"), part))
@@ -46,5 +47,5 @@ def _sentences(text: str) -> list[str]:
 
 def included(definition: str) -> str:
     text = _BRACKETS.sub(lambda found: f"({kept})" if (kept := _before_exclusion(found[1])) else "", definition)
-    text = " ".join(map(_before_exclusion, _sentences(text)))
+    text = " ".join(_before_exclusion(sentence, not place) for place, sentence in enumerate(_sentences(text)))
     return " ".join(re.sub(_any_of("frames"), "", text).split())

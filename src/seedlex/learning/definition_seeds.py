@@ -1,11 +1,11 @@
 """Seeds for a codebook: the corpus's terms that are nearest to each definition, and those that a model drafted."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import polars as pl
 
-from seedlex.errors import InputError
+from seedlex.errors import InputError, first_few
 from seedlex.evidence.phrases import term_counts
 from seedlex.language.definitions import included
 from seedlex.language.groups import holds_group_name
@@ -17,6 +17,7 @@ from seedlex.learning.method import Materials
 from seedlex.learning.passages import count_terms
 from seedlex.learning.seeds import FROM_DEFINITION, Category, Seeds
 from seedlex.runtime.arrays import Flags, Floats
+from seedlex.runtime.progress import log
 from seedlex.tables.codes import read_codes
 from seedlex.text.words import term_keys
 
@@ -27,6 +28,8 @@ MENTION_WEIGHT = 1.0  # that the definition uses it
 FREQUENCY_WEIGHT = 0.3  # a factor of e in its number of passages
 CODE_WEIGHT = 0.5  # a standard error by which its coded texts belong more often than others
 RELATED = 1.0  # standard deviations of likeness; codes speak for no term below it, which merely stands nearby
+MOST_REACH = 2  # times the passages of the better seeds together
+SURE_SEEDS = 2  # the best, which may be of any reach
 PASSAGES_TO_TRUST = 3  # with so many, their likeness counts half
 
 
@@ -50,6 +53,16 @@ def _keyness(embedding: PassageEmbedding, coded: CodedTexts, names: list[str]) -
     return np.asarray((present.T @ members - expected) / np.sqrt(expected * (1 - share) + 1))
 
 
+def _state_exclusions(words: list[str], is_excluded: Flags, names: list[str]) -> None:
+    said = [
+        f"{name} without {', '.join(first_few([words[row] for row in np.flatnonzero(own)]))}"
+        for name, own in zip(names, is_excluded.T, strict=True)
+        if own.any()
+    ]
+    if said:
+        log.info(f"The definitions are read as: {'; '.join(said)}.")
+
+
 def _scores(embedding: PassageEmbedding, definitions: dict[str, str], coded: CodedTexts | None) -> Floats:
     """Terms × categories, and -inf for a term that cannot be a seed."""
     space, uses = embedding.space, embedding.passages.uses
@@ -59,6 +72,7 @@ def _scores(embedding: PassageEmbedding, definitions: dict[str, str], coded: Cod
     is_excluded = _mentions(embedding, list(definitions.values())) & ~is_mentioned
     rows = np.arange(len(space.terms))
     is_content = (rows < space.voters) | (rows >= len(space.usage.words))
+    _state_exclusions(space.terms, is_excluded[: space.voters], list(definitions))
     probes = []
     for name, text, mentioned in zip(definitions, texts, is_mentioned.T, strict=True):
         # A table of vectors cannot read a sentence, so there the definition's own words stand for it.
@@ -79,6 +93,18 @@ def _scores(embedding: PassageEmbedding, definitions: dict[str, str], coded: Cod
     scores = np.where(is_content[:, None] & ~is_excluded, scores, -np.inf)
     # A term is the seed of the one category that it suits best.
     return np.asarray(np.where(scores.argmax(axis=1)[:, None] == np.arange(len(probes)), scores, -np.inf), np.float32)
+
+
+def _leading(rows: Iterable[int], embedding: PassageEmbedding) -> list[str]:
+    """The first terms, but for one that would swamp those before it, as "flight" would "cancelled" and "cancel"."""
+    passages = embedding.passages.uses.passages
+    chosen: list[int] = []
+    for row in rows:
+        if len(chosen) < SURE_SEEDS or passages[row] <= MOST_REACH * passages[chosen].sum():
+            chosen.append(row)
+        if len(chosen) == SEEDS_WANTED:
+            break
+    return [embedding.space.terms[row] for row in chosen]
 
 
 def _usable(drafted: list[str], materials: Materials) -> dict[str, str]:
@@ -109,10 +135,10 @@ def seeded(
         is_open = np.isfinite(scores[:, column])
         is_open[space.rows(list(taken))] = False
         ranked = [row for row in np.argsort(-scores[:, column], kind="stable") if is_open[row]]
-        neutral = [space.terms[row] for row in ranked if not is_group[row]][:SEEDS_WANTED]
+        neutral = _leading((row for row in ranked if not is_group[row]), embedding)
         # Nobody chose these seeds, so they spare the names of groups wherever learned terms do.
         spares_groups = category.sign < 0 or not neutral or may_insult(space, [space.locate(neutral)])[0]
-        best = neutral if spares_groups else [space.terms[row] for row in ranked[:SEEDS_WANTED]]
+        best = neutral if spares_groups else _leading(ranked, embedding)
         best = best[: max(SEEDS_WANTED - len(category.terms), 0)]
         found = {key: (term, FROM_DEFINITION) for key, term in zip(best, space.spelled(best), strict=True)}
         own = drafted.get(category.name, {})

@@ -23,13 +23,19 @@ LONGEST_EXAMPLE = 5  # words; a longer one is an example text
 
 # Each column, and the headers that it may have, the likeliest first.
 _HEADERS = {
-    "category": ("category", "label", "name", "topic", "theme", "code"),
+    "category": (
+        *("category", "category name", "label", "name", "code name", "code label", "topic", "theme"),
+        *("subcategory", "subtheme", "subcode", "code"),
+    ),
     "definition": ("definition", "description"),
     "includes": ("includes", "include", "inclusions", "inclusion criteria"),
     "excludes": ("excludes", "exclude", "exclusions", "exclusion criteria"),
     "examples": ("example terms", "example words", "terms", "keywords", "seeds", "words", "examples", "example"),
     "dimension": ("dimension",),
 }
+_RESIDUAL = (
+    r"^(others?|misc\.?|miscellaneous|none( of (these|the above))?|sonstiges?|autres?|otr[oa]s?|outr[oa]s?|altro)$"
+)
 
 
 def _headers(names: list[str]) -> dict[str, str]:
@@ -84,6 +90,10 @@ def _check(entries: pl.DataFrame, name: Path | str) -> None:
 def _entries(table: pl.DataFrame, name: Path | str) -> pl.DataFrame:
     """`category, definition, examples, dimension`. The criteria in further columns join the definition."""
     headers = _headers(table.columns)
+    # In a hierarchy, the broader level repeats its names or leaves them blank.
+    levels = filter(None, (find_column(table.columns, header) for header in _HEADERS["category"]))
+    distinct = (level for level in levels if table[level].drop_nulls().n_unique() == table.height)
+    headers["category"] = next(distinct, headers["category"])
     if unused := [column for column in table.columns if column not in (*headers.values(), LINE)]:
         log.info(f"{name} is read as a codebook, without its columns {', '.join(first_few(unused))}.")
 
@@ -96,6 +106,12 @@ def _entries(table: pl.DataFrame, name: Path | str) -> pl.DataFrame:
     parts = pl.col("definition"), "Includes: " + pl.col("includes"), "Excludes: " + pl.col("excludes")
     whole = pl.when(pl.col("definition").is_not_null()).then(pl.concat_str(parts, separator="\n", ignore_nulls=True))
     entries = entries.with_columns(definition=whole)
+    is_residual = (
+        name_keys(entries["category"]).str.contains(_RESIDUAL).fill_null(False) & entries["dimension"].is_null()
+    )
+    if is_residual.any():
+        log.info(f"{entries['category'].filter(is_residual)[0]!r} needs no terms: it is the texts in no category.")
+    entries = entries.filter(~is_residual)
     _check(entries, name)
     return entries
 
