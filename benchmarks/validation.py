@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 import seedlex
+from benchmarks.agreement_tasks import FITTED, HARD, table
 from benchmarks.common import main, print_table, process_cost, reviews
-from seedlex.validation.code_evaluation import Uncoded, corrected_share
 
 DRAWS = 200
 SAMPLE_SIZES = (100, 300, 1000)
@@ -89,31 +89,69 @@ def clustered_coverage(sentences: pl.DataFrame) -> list[dict]:
     return rows
 
 
-def share_coverage(sentences: pl.DataFrame) -> list[dict]:
-    """Hide all the codes but those of a random sample."""
-    random, rows, topics = np.random.default_rng(0), [], answers(sentences)
-    for size in SAMPLE_SIZES:
-        draws = []
-        for topic, (coded, ranks) in enumerate(topics):
-            flagged, truth = ranks > 0, coded.mean()
-            for _ in range(DRAWS):
-                drawn = random.choice(len(coded), size, replace=False)
-                uncoded = Uncoded(len(coded) - size, flagged.sum() - flagged[drawn].sum())
-                share = corrected_share(coded[drawn], flagged[drawn], uncoded, known=coded[:0])
-                errors = share.value - truth, flagged.mean() - truth, coded[drawn].mean() - truth
-                draws.append((topic, bool(holds(share, truth)), *errors))
-        table = pl.DataFrame(draws, ["topic", "holds", "corrected", "flagged", "sample"], orient="row")
-        rows.append(
-            {
-                "coded texts": size,
-                "interval holds the truth": table["holds"].mean(),
-                "in the worst topic": table.group_by("topic").mean()["holds"].min(),
-                "bias, points": 100 * table["corrected"].mean(),
-                "mean error, points": 100 * table["corrected"].abs().mean(),
-                "of the sample alone": 100 * table["sample"].abs().mean(),
-                "of the flagged share": 100 * table["flagged"].abs().mean(),
-            }
-        )
+def share_draws(coded: pl.DataFrame, codes: pl.DataFrame, chances: pl.DataFrame, by: str | None, size: int) -> dict:
+    """Hide all the codes but those of a random sample. The truth is each group's share by all of them."""
+    random, names, held, gaps_held, squares = np.random.default_rng(0), codes.columns, [], [], []
+    groups = coded[by] if by else pl.Series("all", ["all"] * len(coded))
+
+    def shares(known: pl.DataFrame, predictions: pl.DataFrame = chances) -> pl.DataFrame:
+        return seedlex.corrected_shares(predictions, known, groups=groups, texts=coded["text"])
+
+    def holding(found: pl.DataFrame, truth: pl.DataFrame) -> np.ndarray:
+        low, high = (found[[name + end for name in names]].to_numpy() for end in ("_low", "_high"))
+        return np.where(np.isnan(low), np.nan, (low <= truth[names].to_numpy()) & (truth[names].to_numpy() <= high))
+
+    truth = shares(codes)
+    for _ in range(DRAWS):
+        known = codes.select(pl.when(pl.Series(random.permutation(len(codes)) < size)).then(pl.all()))
+        found = shares(known)
+        held.append(holding(found, truth))
+        plain = known.with_columns(group=groups).group_by("group").mean().sort("group")
+        squares.append([(own[names].to_numpy() - truth[names].to_numpy()) ** 2 for own in (plain, found)])
+        if by:
+            gaps_held.append(holding(*(seedlex.group_gaps(own, truth[0, 0]) for own in (found, truth))))
+    plain_error, error = np.nanmean(squares, axis=(0, 2))
+    return {
+        "holds": np.nanmean(held),
+        "worst category": np.nanmean(held, axis=(0, 1)).min(),
+        "gaps": np.nanmean(gaps_held) if by else None,
+        "a code's worth": np.mean(plain_error / error),
+    }
+
+
+def share_coverage(data: Path) -> list[dict]:
+    cases = {
+        "Policy": (FITTED["Policy"], [(None, 100), (None, 300), ("party", 300), ("year", 300)]),
+        "Stance": (HARD["Stance"], [("source", 300)]),
+    }
+    rows = []
+    for name, (task, designs) in cases.items():
+        coded, codes = table(data, task.corpus), task.codes(data)
+        chances = seedlex.Matcher(seedlex.learn(coded["text"], task.seeds)).classify(coded["text"])
+        for by, size in designs:
+            rows.append({"task": name, "by": by, "coded": size} | share_draws(coded, codes, chances, by, size))
+    return rows
+
+
+def rejections(data: Path) -> list[dict]:
+    """What following the list of terms to reject gains in F1, on the texts that gave it and on the others."""
+    rows = []
+    for name in "Policy", "Comments":
+        task = FITTED[name]
+        cells = pl.concat_list(pl.when(pl.col(own)).then(pl.lit(own)) for own in task.seeds).list.drop_nulls()
+        coded = task.codes(data).select(text=table(data, task.corpus)["text"], labels=cells)
+        lexicon, coded = seedlex.learn(coded["text"], task.seeds), coded.sample(fraction=1, shuffle=True, seed=0)
+        for size in 500, 3000:
+            errors = seedlex.evaluate_texts(lexicon, coded.head(size), labels="labels").errors
+            listed = errors.filter(kind="false alarm").select(pl.struct("category", "term")).to_series()
+            is_listed = pl.struct("category", "term").is_in(listed.implode())
+            status = pl.when(is_listed).then(pl.lit("rejected")).otherwise("status")
+            both = {"before": lexicon, "after": seedlex.Lexicon(lexicon.table.with_columns(status=status))}
+            row = {"task": name, "coded": size, "terms": len(listed)}
+            for part, texts in ("on those", coded.head(size)), ("on the others", coded.tail(-size)):
+                figures = seedlex.evaluate_texts(both, texts, labels="labels").agreement
+                row[part] = figures.filter(lexicon="after")["f1"].mean() - figures.filter(lexicon="before")["f1"].mean()
+            rows.append(row)
     return rows
 
 
@@ -154,7 +192,8 @@ def learned_from(sentences: pl.DataFrame) -> list[dict]:
     }
     rows = []
     for name, (lexicon, texts) in cases.items():
-        figures = seedlex.evaluate_texts(lexicon, texts, labels="labels").agreement.select("f1", "ap").mean()
+        result = seedlex.evaluate_texts(lexicon, texts, labels="labels", held_out=True)
+        figures = result.agreement.select("f1", "ap").mean()
         rows.append({"learned from": name, **figures.row(0, named=True)})
     return rows
 
@@ -193,7 +232,8 @@ def run(data: Path) -> None:
     sentences = speeches(data)
     print_table("Agreement: how often the 95% interval holds the truth", agreement_coverage(sentences))
     print_table("The same for F1, where whole speeches were coded", clustered_coverage(sentences))
-    print_table("Corrected shares", share_coverage(sentences))
+    print_table("Corrected shares", share_coverage(data))
+    print_table("Terms to reject", rejections(data))
     print_table("Rates by group: how often the 95% interval holds the truth", group_coverage(sentences))
     print_table("Texts that were learned from", learned_from(sentences))
     print_table("Other seeds", seed_robustness(sentences))

@@ -34,6 +34,8 @@ from .opinions.aspects import aspects as aspects
 from .opinions.emotions import emotions as emotions
 from .reports.charts import Chart as Chart
 from .reports.group_chart import group_chart as group_chart
+from .scoring.correction import corrected_shares as corrected_shares
+from .scoring.gaps import group_gaps as group_gaps
 from .text.batches import TextFile as TextFile
 from .text.words import tokenize as tokenize
 from .validation import Validation as Validation
@@ -41,6 +43,7 @@ from .validation import evaluate_texts as evaluate_texts
 from .validation.agreement import Agreement as Agreement
 from .validation.agreement import agreement as agreement
 from .validation.gold import evaluate as evaluate
+from .validation.shares import estimate_shares as estimate_shares
 from .validation.spans import evaluate_spans as evaluate_spans
 from .workbench import review as review
 

@@ -19,7 +19,17 @@ from seedlex.scoring.chances import Classifier
 from seedlex.scoring.pipeline import Scoring, scored_groups, scored_texts
 from seedlex.scoring.scores import Scorer
 from seedlex.scoring.targets import WINDOW
+from seedlex.scoring.units import Grouping, check_unit
 from seedlex.text.batches import Texts, as_list
+
+
+def _check_grouping(by: object, *, of_texts: dict[str, object], of_groups: dict[str, object]) -> None:
+    """The settings, by name, that suit only a row per text, and only a row per group."""
+    for name, value in (of_texts if by else of_groups).items():
+        if value and by:
+            raise InputError(f"A row per group cannot keep a text's own columns. Leave out {argument(name)}.")
+        if value:
+            raise InputError(f"{argument(name)} is for groups. Add {argument('by', 'COLUMN')}.")
 
 
 class Matcher:
@@ -129,18 +139,10 @@ class Matcher:
         check_not_forked()
         scoring = Scoring(rate or pool, count, level, scale, near, window, unit)
         scorer = self._scorer(scoring)
-        if by and keep:
-            raise InputError(
-                f"A row per group cannot keep a text's own columns. Leave out {argument('keep')}, or group by them too."
-            )
+        _check_grouping(by, of_texts={"keep": keep}, of_groups={"pool": pool, "cluster": cluster})
         if by:
-            yield scored_groups(
-                self._searcher, scorer, texts, scoring, by=as_list(by), cluster=cluster, pool=pool, progress=progress
-            )
-        elif pool or cluster:
-            raise InputError(
-                f"{argument('pool' if pool else 'cluster')} is for groups. Add {argument('by', 'COLUMN')}."
-            )
+            grouping = Grouping(as_list(by), cluster, unit)
+            yield scored_groups(self._searcher, scorer, texts, scoring, grouping, pool=pool, progress=progress)
         else:
             yield from scored_texts(self._searcher, scorer, texts, scoring, keep=keep, progress=progress)
 
@@ -195,23 +197,51 @@ class Matcher:
         return pl.concat(batches)
 
     def classify_batches(
-        self, texts: Texts, *, keep: Sequence[str] = (), explain: int = 0, progress: Progress = silent
+        self,
+        texts: Texts,
+        *,
+        keep: Sequence[str] = (),
+        explain: int = 0,
+        unit: str = "text",
+        by: str | Sequence[str] | None = None,
+        cluster: str | None = None,
+        progress: Progress = silent,
     ) -> Iterator[pl.DataFrame]:
         """`classify` as a stream of frames, for a corpus that does not fit in memory."""
         if explain < 0:
             raise InputError(f"{argument('explain')} is a number of terms, such as 3. It cannot be {explain}.")
-        return self._classifying().chance_batches(texts, keep=keep, explain=int(explain), progress=progress)
+        check_unit(unit)
+        _check_grouping(by, of_texts={"keep": keep, "explain": explain}, of_groups={"cluster": cluster})
+        if by:
+            return iter([self._classifying().shares(texts, Grouping(as_list(by), cluster, unit), progress=progress)])
+        return self._classifying().chance_batches(texts, keep=keep, explain=int(explain), unit=unit, progress=progress)
 
     def classify(
-        self, texts: Texts, *, keep: Sequence[str] = (), explain: int = 0, progress: Progress = silent
+        self,
+        texts: Texts,
+        *,
+        keep: Sequence[str] = (),
+        explain: int = 0,
+        unit: str = "text",
+        by: str | Sequence[str] | None = None,
+        cluster: str | None = None,
+        progress: Progress = silent,
     ) -> pl.DataFrame:
         """A row per text: `doc`, and for each category the chance that a coder would put the text there.
+
+        If the lexicon was learned on sentences, a far longer text gets the share of its sentences that are a yes.
 
         Args:
             keep: corpus columns to carry along. An `id` column always is.
             explain: add a column `CATEGORY_terms` for each category, with so many of the terms that counted most.
+            unit, cluster: as in `score`.
+            by: corpus columns to group by. Each category is then the share of texts that are a yes, with its 95%
+                interval. `estimate_shares` corrects these by a coded sample.
         """
-        return pl.concat(self.classify_batches(texts, keep=keep, explain=explain, progress=progress))
+        batches = self.classify_batches(
+            texts, keep=keep, explain=explain, unit=unit, by=by, cluster=cluster, progress=progress
+        )
+        return pl.concat(batches)
 
     def evidence(self, texts: Texts, *, progress: Progress = silent) -> pl.DataFrame:
         """What `classify` adds up, hints included: `doc, start, end, term, category, negated, log_odds`."""

@@ -41,6 +41,8 @@ def seeds(lexicon, category):
         ("Löhne, aber nicht Renten. Keine Ausbildung.", "Löhne,"),
         ("Les salaires, sauf les retraites", "Les salaires,"),
         ("工资。不包括培训。", "工资。"),
+        ("No reply to a call. Not letters.", "No reply to a call."),
+        ("Was charged, never got a refund", "Was charged, never got a refund"),
         ("Non-profit groups, non-tariff barriers", "Non-profit groups, non-tariff barriers"),
         ("The writer says that a parcel did not arrive", "says that a parcel did not arrive"),
     ],
@@ -72,6 +74,28 @@ def test_codes_say_which_reading_of_a_definition_is_meant(learner):
         )
 
     assert "soup" in seeds_if_coded_by("soup") - seeds_if_coded_by("pasta")
+
+
+def test_a_word_of_the_whole_corpus_is_no_seed():
+    events = "was cancelled|is canceled|had a cancellation|was late|was smooth|was full|was cheap|landed|left|was long"
+    events += "|had wifi|had food|was cold|was quiet|was bumpy|was short|was fine|was loud|was empty|was new"
+    texts = [f"{start} flight {event}." for start in ("My", "Our", "The", "Her", "His") for event in events.split("|")]
+    lexicon = seedlex.learn([*texts, *REVIEWS["text"]], codebook(cancellation="The flight was cancelled."))
+    assert "cancelled" in seeds(lexicon, "cancellation")
+    assert "flight" not in seeds(lexicon, "cancellation")
+
+
+def test_a_hierarchy_gives_its_finer_level_and_other_is_no_category(tmp_path):
+    rows = "Theme,Code name,Definition\nStay,food,Meals.\n,noise,Loud rooms.\nRest,Other,None of the above.\n"
+    (tmp_path / "book.csv").write_text(rows)
+    assert list(Seeds.load(tmp_path / "book.csv").source.definitions) == ["food", "noise"]
+
+
+def test_a_codebook_is_not_written_over(cli, tmp_path):
+    book = tmp_path / "book.csv"
+    book.write_bytes(CODEBOOK.read_bytes())
+    assert "would replace an input" in cli("learn", EXAMPLES / "reviews.csv", "--seeds", book, "-o", book).err
+    assert book.read_bytes() == CODEBOOK.read_bytes()
 
 
 def test_a_dimension_has_its_first_pole_positive(learner):

@@ -4,6 +4,8 @@ import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -24,6 +26,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 CODEBOOK, CORPUS = EXAMPLES / "codebook.csv", EXAMPLES / "reviews.csv"
 REVIEWS = pl.read_csv(CORPUS)
 WORDS = {"staff": ["staff", "waiter", "manager"], "food": ["breakfast", "soup", "pizza"], "noise": ["noise", "loud"]}
+SIGNED = {"coder": "second reader", "train": "noise"}
 KEY = "sk-secret-12345"
 
 pytestmark = pytest.mark.filterwarnings("ignore::seedlex.SeedlexWarning")
@@ -258,10 +261,49 @@ def test_people_outrank_the_model_and_their_test_texts_only_measure(learn, model
 
     found = seedlex.evaluate_texts(tmp_path / "x.csv", codes, labels="test", corpus=CORPUS, splits=0)
     food = found.agreement.filter(category="food").row(0, named=True)
-    assert (food["texts"], food["model_texts"], food["model_f1"]) == (61, 61, 1)
+    assert (food["texts"], food["model_f1"]) == (61, 1)
+    assert found.coders.filter(category="food").select("coder", "texts", "f1").rows() == [("tiny (model)", 61, 1)]
     assert "the model-labelled codes of 38 texts (tiny), people’s codes of 1 text" in found.methods
-    assert "BESIDE THE MODEL" in str(found)
+    assert "EACH CODER" in str(found)
     assert "38 are model-labelled" in cli("evaluate", tmp_path / "x.csv", "--texts", codes, "--labels", "train").err
+
+
+def test_a_row_that_a_person_signs_is_theirs_and_a_rerun_keeps_the_sample(learn, model, codes, cli, tmp_path):
+    learn()
+    is_first, asked = pl.int_range(pl.len()) == 0, len(model.requests)
+    signed = {name: pl.when(is_first).then(pl.lit(value)).otherwise(name) for name, value in SIGNED.items()}
+    read_code_table(codes).with_columns(**signed).write_csv(codes)
+    lexicon = tmp_path / "x.csv"
+    assert cli("learn", CORPUS, "--seeds", lexicon, "--coder", "tiny", "--url", model.url, "-o", lexicon).code == 0
+    assert len(model.requests) == asked
+    assert read_code_table(codes).select(*SIGNED).row(0, named=True) == SIGNED
+    assert Lexicon.load(lexicon).run["labels"]["model_labelled"] == {"tiny": 39}
+
+
+def test_a_function_may_answer_as_a_label_cell_does(tmp_path):
+    def shouting(text):
+        return [name.upper() for name in by_words(text)] or "none"
+
+    assert seedlex.learn(REVIEWS, CODEBOOK, coder=shouting, sample=50, vectors="corpus").run["coder"]["coded"] == 50
+    with pytest.raises(InputError, match="define it with def"):
+        seedlex.learn(REVIEWS, CODEBOOK, coder=lambda text: [], codes=tmp_path / "x.codes.csv")
+    with pytest.raises(InputError, match="gave every text the same code"):
+        seedlex.learn(REVIEWS, CODEBOOK, coder=lambda text: [], vectors="corpus")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_ends_the_wait_for_a_busy_server(model, tmp_path):
+    model.odd = lambda data: (429, {"error": {"message": "Busy"}}, ("Retry-After", "500"))
+    start = "import signal, sys; signal.signal(2, signal.default_int_handler); from seedlex.cli.main import main; "
+    command = [sys.executable, "-c", start + "sys.exit(main())", "learn", CORPUS, "--seeds", CODEBOOK]
+    command += ["--vectors", "corpus", "--coder", "tiny", "--url", model.url, "-o", tmp_path / "x.csv"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("is busy" in line for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
 
 
 def test_a_column_of_peoples_codes_joins_the_models(learn, model, tmp_path):

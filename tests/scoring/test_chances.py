@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedlex import Lexicon, Matcher
-from seedlex.scoring import chances
 
 ROWS = [
     ("tax*", "economy", "seed", 4.0),
@@ -90,7 +89,7 @@ def test_the_terms_that_decided():
 def test_portions_and_pickling_change_nothing(monkeypatch):
     texts = pl.DataFrame({"id": range(50), "text": ["budget", "troops"] * 25})
     whole = MATCHER.classify(texts)
-    monkeypatch.setattr(chances, "MOST_CELLS", 20)
+    monkeypatch.setattr("seedlex.scoring.units.MOST_CELLS", 20)
     assert pickle.loads(pickle.dumps(MATCHER)).classify(texts).equals(whole)
 
 
@@ -130,3 +129,16 @@ def test_learned_poles_share_one_chance():
     table = with_length(2, rows).with_columns(dimension=pl.lit("tone"), weight=pl.Series([1, -1, None, None]))
     _, up, down = Matcher(Lexicon(table)).classify(["good, bad"]).row(0)
     assert (up, down) == pytest.approx([odds / (1 + math.e**2 + math.e) for odds in (math.e**2, math.e)], abs=1e-6)
+
+
+def test_a_lexicon_of_sentences_measures_a_document_through_them():
+    base = {"term": "(any text)", "status": "base", "log_odds": -3, "count": 10}
+    lexicon = Lexicon([base | {"category": "dovish"}, {"term": "easing", "category": "dovish", "log_odds": 5}])
+    minutes = " ".join(["They favoured easing now.", *["The staff then gave a report."] * 3] * 25)
+    texts, matcher = pl.DataFrame({"text": [minutes, "More easing.", None], "source": "a"}), Matcher(lexicon)
+    assert matcher.classify(texts)["dovish"].round(1).to_list() == [0.2, 0.9, None]
+    assert matcher.classify(texts, by="source").select("texts", "dovish").row(0) == (2, (0.25 + 1) / 2)
+    sentences = matcher.classify(texts, unit="sentence", keep=["text"])
+    assert sentences.select("doc", "sentence", "text").row(4) == (0, 4, "They favoured easing now.")
+    by_sentence = matcher.classify(texts, by="source", unit="sentence")
+    assert by_sentence.select("texts", "clusters", "dovish").row(0) == (101, 2, 26 / 101)

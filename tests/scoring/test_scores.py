@@ -120,7 +120,7 @@ def test_pooling_weighs_texts_by_their_words():
 
 
 def test_repeating_a_clusters_texts_does_not_narrow_the_interval(monkeypatch):
-    monkeypatch.setattr("seedlex.scoring.pipeline.MOST_CELLS", 20)  # clusters span batches
+    monkeypatch.setattr("seedlex.scoring.units.MOST_CELLS", 20)  # clusters span batches
     texts = ["good", "bad", "good good", "day"]
     once, repeated = groups_of(texts), groups_of(texts * 10, columns={"who": list("abcd") * 10}, cluster="who")
     assert (repeated["texts"], repeated["clusters"]) == (40, 4)
@@ -187,7 +187,7 @@ def test_texts_are_cut_into_sentences_or_paragraphs():
 
 
 def test_a_texts_sentences_form_a_cluster(monkeypatch):
-    monkeypatch.setattr("seedlex.scoring.pipeline.MOST_CELLS", 20)
+    monkeypatch.setattr("seedlex.scoring.units.MOST_CELLS", 20)
     texts = ["Good. " * 9, "Bad. " * 9, "Lovely. " * 9]
     clustered, whole = groups_of(texts, unit="sentence"), groups_of(texts)
     assert (clustered["texts"], clustered["clusters"]) == (27, 3)

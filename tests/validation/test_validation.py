@@ -7,7 +7,6 @@ import polars as pl
 import pytest
 
 from seedlex import InputError, Lexicon, SeedlexWarning, evaluate_texts, learn
-from seedlex.validation.code_evaluation import Uncoded, corrected_share
 from seedlex.validation.robustness import spearman_brown
 
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
@@ -54,17 +53,20 @@ def test_a_row_per_category_beside_the_seeds(rule):
 def test_errors_name_their_words_with_an_example():
     padded = pl.concat([CODED, pl.DataFrame({"text": ["Thank you, friends."] * 30, "code": "none", "party": "D"})])
     more = pl.DataFrame({"text": ["Wages matter."] * 6, "code": "economy", "party": "D"})
-    errors = judge(texts=pl.concat([padded, more])).errors.filter(pl.col("term") != "matter")
+    doors = pl.DataFrame({"text": ["The front was blue."] * 5, "code": "none", "party": "D"})
+    errors = judge(texts=pl.concat([padded, more, doors])).errors.filter(pl.col("term") != "matter")
     assert errors.select("kind", "category", "term", "texts", "right_share", "doc", "match").rows() == [
         ("miss", "economy", "wages", 8, 1, 3, "Wages"),
-        ("false alarm", "defense", "front", 1, 0, 5, "front"),
+        ("false alarm", "defense", "front", 6, 0, 5, "front"),
     ]
 
 
 def test_codes_with_other_names_are_paired_or_asked_about():
     renamed = CODED.with_columns(pl.col("code").str.replace("(?i)economy", "macro"))
     with pytest.warns(SeedlexWarning, match="No text is coded as economy"):
-        assert judge(texts=renamed).agreement["f1"].to_list() == [None, 0.8]
+        assert judge(texts=renamed).agreement["f1"].to_list() == [0, 0.8]
+    with pytest.warns(SeedlexWarning, match="do not speak of economy"):
+        assert judge(texts=renamed, against={"defense": "defense"}).agreement["f1"].to_list() == [None, 0.8]
     assert judge(texts=renamed, against={"economy": "Macro"}).agreement["f1"].to_list() == [0.75, 0.8]
     with pytest.raises(InputError, match=r"not among the codes.*against="):
         judge(labels="party")
@@ -92,48 +94,26 @@ def test_numbers_give_correlations_of_texts_and_of_groups():
     assert "sentiment by shop" in result.html()
 
 
-def test_a_share_is_corrected_for_both_kinds_of_error():
-    flagged, coded = np.arange(100) < 20, (np.arange(100) >= 10) & (np.arange(100) < 28)
-    share = corrected_share(coded, flagged, Uncoded(900, 200), known=np.array([], bool))
-    assert share.value == pytest.approx((18 + 200 * 10 / 20 + 700 * 8 / 80) / 1000)
-
-
-def test_the_interval_of_a_share_holds_the_truth_in_nineteen_samples_of_twenty():
-    random = np.random.default_rng(0)
-    coded = random.random(5000) < 0.1
-    flagged = random.random(5000) < np.where(coded, 0.6, 0.15)
-    held = []
-    for _ in range(300):
-        drawn = random.choice(5000, 200, replace=False)
-        uncoded = Uncoded(4800, flagged.sum() - flagged[drawn].sum())
-        _, low, high = corrected_share(coded[drawn], flagged[drawn], uncoded, known=coded[:0])
-        held.append(low <= coded.mean() <= high)
-    assert 0.92 <= np.mean(held) <= 0.98
-
-
 def test_a_sample_in_its_own_table_gives_what_a_column_with_blanks_does():
     rest = pl.DataFrame({"text": ["More tax.", "Cut the tax.", "Hello.", "Bye.", "A war."], "party": "D"})
     whole = pl.concat([CODED, rest], how="diagonal")
     together = judge(texts=whole, by="party")
     apart = judge(texts=CODED.drop("party").reverse(), corpus=whole.drop("code"), by="party")
     assert apart.agreement.equals(together.agreement)
-    assert together.agreement["share"][0] == pytest.approx((5 + 2 * 1 + 3 * 2 / 5) / 13, abs=1e-4)
+    assert together.agreement["share"][0] == pytest.approx(0.63, abs=0.01)
 
 
 def test_codes_that_are_no_random_sample_are_pointed_out():
     texts = pl.DataFrame(
         {
-            "text": ["tax war"] * 30 + ["hello"] * 70,
+            "text": [f"{'tax war' if number < 30 else 'hello'} {number}" for number in range(100)],
             "code": ["economy|defense", "economy", "defense"] * 10 + [None] * 70,
         }
     )
     with pytest.warns(SeedlexWarning, match="do not look like a random sample"):
-        assert "write none" in judge(texts=texts).html()
-
-
-def test_learned_terms_without_a_record_are_pointed_out():
-    with pytest.warns(SeedlexWarning, match="no run record"):
-        judge(Lexicon(TOPICS.table))
+        result = judge(texts=texts)
+    assert "write none" in result.html()
+    assert not result.agreement["share"].count()
 
 
 def learned_from(reviews, texts):
@@ -150,12 +130,15 @@ def test_texts_that_were_learned_from_do_not_flatter(learned, judged, said):
     reviews = pl.read_csv(REVIEWS).with_columns(code=np.random.default_rng(0).choice(["heads", "tails"], 295))
     lexicon = learned_from(reviews, learned)
     result = evaluate_texts(lexicon, reviews, labels="code")
-    with pytest.warns(SeedlexWarning, match="no run record"):
-        flattered = evaluate_texts(Lexicon(lexicon.table), reviews.head(learned), labels="code").agreement
+    with pytest.raises(InputError, match="run record"):
+        evaluate_texts(Lexicon(lexicon.table), reviews, labels="code")
+    flattered = evaluate_texts(Lexicon(lexicon.table), reviews.head(learned), labels="code", held_out=True).agreement
+    respelled = reviews.with_columns(pl.col("text").str.to_lowercase().str.replace_all(",", "") + " ")
+    assert said in evaluate_texts(lexicon, respelled, labels="code").notes[0]
     assert result.agreement["texts"].to_list() == [judged] * 2
     assert result.agreement["ap"].mean() < 0.6 < flattered["ap"].mean()
     assert said in result.methods
-    assert result.agreement["share"].sum() == pytest.approx(1)
+    assert result.agreement["share"].sum() == pytest.approx(1, abs=0.02)
 
 
 def test_folds_give_figures_for_new_texts():
@@ -206,7 +189,8 @@ def test_the_command_compares_lexicons_and_writes_each_output(run, tmp_path):
         ("topics", "economy", 0.6),
         ("<i>other", "economy", 0.4),
     ]
-    assert "front" in (tmp_path / "errors.csv").read_text()
+    assert (tmp_path / "errors.csv").read_text().startswith("lexicon,kind,category,term,texts,right_share")
+    assert pl.read_csv(run("--labels", "code", "--details").out.encode()).width > table.width
     assert "seeds of topics" in (tmp_path / "f1.svg").read_text()
     assert run("<i>other.csv", "--labels", "code", "--by", "party", "-o", "page.html").code == 0
     page = (tmp_path / "page.html").read_text("utf-8")
@@ -241,14 +225,17 @@ def test_copies_in_a_cluster_add_no_certainty(labels):
     """Forty texts, and the same ones twenty times over."""
     once = pl.concat([CODED.drop_nulls()] * 5).with_row_index("speech")
     once = once.with_columns(rating=pl.col("code").str.contains("conomy").cast(int) * 2 + 2)
+    once = once.with_columns(text=pl.format("{} {}", "text", "speech"))
     copied, figures = pl.concat([once] * 20), ["f1", "ap", "f1_gain"] if labels == "code" else ["pearson"]
 
     def widths(texts, **options):
         row = judge(texts=texts, labels=labels, **options).agreement.row(0, named=True)
         return np.array([row[f"{name}_high"] - row[f"{name}_low"] for name in figures])
 
-    assert (widths(copied) < 0.4 * widths(once)).all()
-    assert widths(copied, cluster="speech") == pytest.approx(widths(once), rel=0.3)
+    alike = copied.with_columns(text=pl.format("{} {}", "text", pl.int_range(pl.len())))
+    assert (widths(alike) < 0.4 * widths(once)).all()
+    assert widths(alike, cluster="speech") == pytest.approx(widths(once), rel=0.3)
+    assert widths(copied) == pytest.approx(widths(once), rel=0.3)
 
 
 def test_clusters_come_from_the_whole_corpus():

@@ -33,18 +33,11 @@ _NEEDS = {
         "text_column",
         "read_as",
     ),
-    ("labels",): ("corpus", "folds", "cluster"),
+    ("labels",): ("corpus", "folds", "cluster", "held_out", "coders", "details"),
     ("gold", "labels"): ("against",),
     ("spans", "texts"): ("language",),
     ("spans", "labels"): ("errors",),
 }
-
-
-def _pair(value: str) -> tuple[str, list[str]]:
-    category, _, gold = value.partition("=")
-    if not (category.strip() and gold.strip()):
-        raise ArgumentTypeError(f"{value!r} is not a pair such as desirable=positive")
-    return category.strip(), shared.names(gold)
 
 
 def _steps(value: str) -> list[int]:
@@ -64,13 +57,7 @@ def configure(parser: ArgumentParser) -> None:
     truth.add_argument("--texts", metavar="CORPUS", type=Path, help="a corpus, with codes for its texts or without")
     truth.add_argument("--gold", type=Path, help="the right terms: a table of term and category, or any dictionary")
     truth.add_argument("--spans", metavar="TEST", type=Path, help="texts with marked spans, in a format that fit reads")
-    parser.add_argument(
-        "--against",
-        metavar="CATEGORY=NAMES",
-        type=_pair,
-        action="append",
-        help="judge a category by codes or gold categories of other names, as in 'pleasant=joy,trust'; may be repeated",
-    )
+    shared.add_against(parser, "codes or gold categories")
     parser.add_argument("--errors", metavar="FILE", type=Path, help="write the false hits and misses, with examples")
     parser.add_argument("--chart", metavar="FILE", type=Path, help="also draw the result as .png, .svg or .pdf")
     shared.add_reading(parser, "the texts or the gold list")
@@ -83,6 +70,9 @@ def configure(parser: ArgumentParser) -> None:
     texts.add_argument("--by", metavar="COLUMN", help="also compare the means of groups, such as parties or years")
     texts.add_argument("--groups", metavar="A,B", type=shared.names, help="the two whose gap should keep its sign")
     shared.add_cluster(texts)
+    texts.add_argument("--coders", metavar="FILE", type=Path, help="write each coder's agreement, beside the lexicon's")
+    texts.add_argument("--details", action="store_true", help="give all the columns of agreement")
+    shared.add_held_out(texts)
     texts.add_argument(
         "--rule",
         choices=["chance", "match", "emotions"],
@@ -121,7 +111,7 @@ def run(options: Namespace) -> None:
         for flag in flags:
             if getattr(options, flag) and not any(getattr(options, other) for other in needed):
                 raise InputError(f"{argument(flag)} goes with {' or '.join(map(argument, needed))}.")
-    outputs = [path for path in (options.output, options.chart, options.errors) if path]
+    outputs = [path for path in (options.output, options.chart, options.errors, options.coders) if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError(f"Each output needs a file of its own, but these are: {', '.join(map(str, outputs))}.")
     for output in outputs:
@@ -132,13 +122,6 @@ def run(options: Namespace) -> None:
         _against_gold(named(options.lexicons, encoding=options.lexicon_encoding), options)
     else:
         _against_spans(named(options.lexicons, encoding=options.lexicon_encoding), options)
-
-
-def _pairs(options: Namespace) -> dict[str, list[str]]:
-    against: dict[str, list[str]] = {}
-    for category, names in options.against or []:
-        against.setdefault(category, []).extend(names)
-    return against
 
 
 def _on_texts(options: Namespace) -> None:
@@ -152,6 +135,7 @@ def _on_texts(options: Namespace) -> None:
 
     check_chart(options.chart)
     table_format(options.errors)
+    table_format(options.coders)
     if options.output and not is_page(options.output):
         table_format(options.output)
     # The review page wrote its table of codes, so what is said of reading the user's own files does not hold for it.
@@ -161,13 +145,14 @@ def _on_texts(options: Namespace) -> None:
         texts,
         labels=options.labels,
         corpus=shared.corpus(options) if options.corpus else None,
-        against=_pairs(options),
+        against=shared.pairs(options),
         by=options.by,
         groups=options.groups,
         cluster=options.cluster,
         rule=options.rule or "chance",
         scale=options.scale or "mean",
         folds=options.folds,
+        held_out=options.held_out,
         splits=SPLITS if options.splits is None else options.splits,
         threshold=options.threshold,
         overlap=options.overlap,
@@ -177,17 +162,20 @@ def _on_texts(options: Namespace) -> None:
         encoding=options.lexicon_encoding,
         progress=options.progress,
     )
+    if options.coders:
+        write_table(result.coders, options.coders)
     if options.errors:
         write_table(result.errors, options.errors)
     if options.chart:
         result.save_chart(options.chart)
-    if options.output:
+    if options.output and is_page(options.output):
         result.save(options.output)
-        log.info(f"Wrote {options.output}.")
-    elif sys.stdout.isatty():
-        print(result)
+    elif options.output or options.details or not sys.stdout.isatty():
+        write_table(result.agreement if options.details else result.table, options.output)
     else:
-        write_table(result.table, None)
+        print(result)
+    if options.output:
+        log.info(f"Wrote {options.output}.")
 
 
 def _against_gold(lexicons: dict[str, Lexicon], options: Namespace) -> None:
@@ -198,7 +186,7 @@ def _against_gold(lexicons: dict[str, Lexicon], options: Namespace) -> None:
     table = evaluate(
         lexicons,
         Lexicon.load(options.gold, encoding=options.encoding),
-        against=_pairs(options),
+        against=shared.pairs(options),
         inflected=options.inflected,
         at=None if options.terms else options.at or STEPS,
         chart=options.chart,

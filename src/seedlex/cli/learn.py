@@ -83,6 +83,7 @@ def configure(parser: ArgumentParser) -> None:
     add_seeds(parser, required=False)
     parser.add_argument(
         "--labels",
+        type=shared.column_or_file,
         metavar="COLUMN",
         help="the corpus's column of codes or ratings, blank where a text is uncoded; or a file of coded texts",
     )
@@ -110,11 +111,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def summary(lexicon: Lexicon, shown: int) -> str:
-    """The best new terms of each category."""
+    """The best new terms of each category, after the seeds that nobody chose."""
+    from seedlex.learning.seeds import FROM_DEFINITION
+
     width, paragraphs = min(shutil.get_terminal_size().columns, 120), []
     for category in lexicon.categories:
         terms = lexicon.table.filter(category=category, status="learned")
-        best = textwrap.fill(", ".join(terms["term"][:shown]), width, initial_indent="  ", subsequent_indent="  ")
+        seeds = lexicon.table.filter(category=category, status="seed")
+        chosen = seeds.filter(seeds["evidence"].str.starts_with(FROM_DEFINITION))["term"]
+        lines = [f"Seeds {FROM_DEFINITION}: {', '.join(chosen)}"] if len(chosen) else []
+        lines.append(", ".join(terms["term"][:shown]))
+        best = "\n".join(textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  ") for line in lines)
         sizes = [f"{len(terms):,} learned"]
         if hints := lexicon.table.filter(category=category, status="hint").height:
             sizes.append(counted(hints, "hint"))
@@ -159,10 +166,11 @@ def run(options: Namespace) -> None:
         raise InputError("There is nothing to learn from. Give --seeds, --labels or both.")
     seeds, inputs = seeds_and_inputs(options, may_be_empty=True)
     labels = options.labels
-    if labels and Path(labels).suffix and Path(labels).is_file():
-        inputs.append(labels := Path(labels))
+    if isinstance(labels, Path):
+        inputs.append(labels)
     # A reviewed lexicon may be grown in place: its verdicts are kept.
-    if seeds.path and seeds.path.suffix.lower() != ".toml" and seeds.source.table["status"].is_not_null().any():
+    has_statuses = seeds.source.table["status"].is_not_null().any()
+    if seeds.path and seeds.path.suffix.lower() != ".toml" and has_statuses and not seeds.is_codebook:
         inputs.remove(seeds.path)
         if labels is None and not options.coder and output and output.exists() and output.samefile(seeds.path):
             _check_codes_at_hand(seeds, options)

@@ -6,12 +6,15 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsConta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from seedlex.errors import InputError
+
 if TYPE_CHECKING:
+    import polars as pl
+
+    from seedlex.learning.seeds import Seeds
     from seedlex.lexicon import Lexicon
     from seedlex.matcher import Matcher
     from seedlex.text.batches import TextFile
-if TYPE_CHECKING:
-    from seedlex.learning.seeds import Seeds
 
 CORPUS_HELP = "a file, a folder, a .zip, or - for standard input"
 
@@ -75,6 +78,80 @@ def add_reading(parser: ArgumentParser, of: str = "the texts") -> None:
 def add_keep(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--keep", metavar="COLUMNS", type=names, action="extend", default=[], help="corpus columns to carry along"
+    )
+
+
+def add_unit(parser: _ActionsContainer, default: str | None = "text") -> None:
+    parser.add_argument(
+        "--unit", choices=["text", "paragraph", "sentence"], default=default, help="what a row is (default: a text)"
+    )
+
+
+def add_groups(parser: ArgumentParser, figures: str) -> _ActionsContainer:
+    groups = parser.add_argument_group("groups")
+    groups.add_argument("--by", metavar="COLUMNS", type=names, help=f"a row per group: {figures}, with 95%% intervals")
+    groups.add_argument("--baseline", metavar="GROUP", help="give each other group's gap from this one")
+    add_cluster(groups)
+    groups.add_argument("--chart", metavar="FILE", type=Path, help="also draw the groups as .png, .svg or .pdf")
+    return groups
+
+
+def check_groups(options: Namespace) -> None:
+    for name in "chart", "baseline":
+        if getattr(options, name) and not options.by:
+            raise InputError(f"--{name} is for groups. Add --by COLUMN, such as the party or the year.")
+    if options.chart:
+        from seedlex import tables
+        from seedlex.reports.charts import check_chart
+
+        check_chart(options.chart)
+        tables.protect_inputs(options.chart, options.lexicon, options.corpus)
+
+
+def write_groups(table: pl.DataFrame, options: Namespace, *, rate: bool = False, scale: str = "mean") -> None:
+    from seedlex.scoring.gaps import group_gaps
+    from seedlex.tables import write_table
+
+    if options.baseline:
+        table = group_gaps(table, options.baseline)
+    write_table(table, options.output)
+    if options.chart:
+        from seedlex.reports.group_chart import group_chart
+
+        group_chart(table, rate=rate, scale=scale, baseline=options.baseline).save(options.chart)
+
+
+def column_or_file(value: str) -> str | Path:
+    return Path(value) if Path(value).suffix and Path(value).is_file() else value
+
+
+def _pair(value: str) -> tuple[str, list[str]]:
+    category, _, gold = value.partition("=")
+    if not (category.strip() and gold.strip()):
+        raise ArgumentTypeError(f"{value!r} is not a pair such as desirable=positive")
+    return category.strip(), names(gold)
+
+
+def add_against(parser: _ActionsContainer, truth: str) -> None:
+    parser.add_argument(
+        "--against",
+        metavar="CATEGORY=NAMES",
+        type=_pair,
+        action="append",
+        help=f"judge a category by {truth} of other names, as in 'pleasant=joy,trust'; may be repeated",
+    )
+
+
+def pairs(options: Namespace) -> dict[str, list[str]]:
+    against: dict[str, list[str]] = {}
+    for category, codes in options.against or []:
+        against.setdefault(category, []).extend(codes)
+    return against
+
+
+def add_held_out(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--held-out", action="store_true", help="without a run record: the lexicon was not learned from these codes"
     )
 
 

@@ -16,10 +16,10 @@ from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.lexicon.poles import named_sign
 from seedlex.matcher import Matcher
 from seedlex.runtime.arrays import Doubles
+from seedlex.scoring.chances import YES_FROM
 from seedlex.tables.cells import answers, name_key, trimmed
 from seedlex.tables.codes import read_codes
 from seedlex.tables.labels import label_cells
-from seedlex.validation.agreement import YES_FROM
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin

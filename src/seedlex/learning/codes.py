@@ -24,6 +24,7 @@ from seedlex.text.batches import Texts, text_batches, text_series
 from seedlex.text.corpus import Corpus
 
 FEWEST_CODED = 2  # texts of a category that has no seeds
+CODED_SO = "coded so in"  # in the evidence of a lexicon that was learned from codes
 
 CodedTexts = tuple[pl.Series, pl.Series]
 """Texts, and a label cell for each."""

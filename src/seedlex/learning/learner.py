@@ -23,12 +23,13 @@ from seedlex.learning.seeds import DRAFTED_BY, FROM_DEFINITION, Category, Seeds,
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.columns import BASE_TERM, DEFINITION, LOG_ODDS
 from seedlex.lexicon.regrowing import finish_learning
-from seedlex.runtime.progress import Progress, log, silent
+from seedlex.runtime.progress import Progress, log, silent, without_notes
 from seedlex.runtime.threads import one_blas_thread
 from seedlex.tables.request import corpus_setting
 from seedlex.text.batches import Texts
+from seedlex.text.copies import fingerprints
 from seedlex.text.corpus import Corpus, Vocabulary
-from seedlex.text.sample import TEXT, short_hashes
+from seedlex.text.sample import TEXT
 from seedlex.text.terms import HAS_WILDCARD
 
 if TYPE_CHECKING:
@@ -216,7 +217,8 @@ class Learner:
         self, coding: "ModelCoding", seeds: Seeds, labels: pl.DataFrame | Path | None, max_words: int
     ) -> tuple[Seeds, pl.DataFrame | Path]:
         """The seeds with the coder's draft, and the table of its codes and people's."""
-        self._seeded(seeds, max_words, None)  # so that what can fail here does so before any answer is paid for
+        with without_notes():  # What can fail here should do so before any answer is paid for.
+            self._seeded(seeds, max_words, None)
         peoples = None if coding.is_own_table(labels) else self._coded_texts(labels)
         drafts = coding.draft(self.materials) if seeds.is_codebook else None
         table = coding.code(self.materials, peoples)
@@ -274,7 +276,7 @@ class Learner:
             },
         }
         if codes:
-            hashes = sorted(set(short_hashes(codes.texts)))
+            hashes = sorted(set(fingerprints(codes.texts)))
             run["labels"] = {"column": codes.column, "texts": len(codes.texts), "hashes": hashes}
             if isinstance(labels, os.PathLike):
                 run["labels"]["file"] = str(Path(labels).absolute())

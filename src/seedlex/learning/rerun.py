@@ -75,7 +75,8 @@ def has_column(texts: Texts | Corpus, column: str) -> bool:
         return False
     try:
         with without_notes():
-            next(text_batches(texts, keep=[column]))
+            # A field of JSON is known to be absent only after the last record.
+            next((batch for batch in text_batches(texts, keep=[column]) if batch.columns[column].count()), None)
     except InputError:
         return False
     return True

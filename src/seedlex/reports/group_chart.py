@@ -7,6 +7,7 @@ import polars as pl
 
 from seedlex.errors import InputError, first_few, warn
 from seedlex.reports.charts import MOST_PANELS, Chart
+from seedlex.scoring.groups import group_columns, measures_of
 from seedlex.text.batches import as_list
 
 MOST_GROUPS = 60  # named along an axis
@@ -32,16 +33,6 @@ def _as_times(column: pl.Series) -> pl.Series | None:
     return next((reading for reading in readings if reading.count() == text.count()), None)
 
 
-def _measures(table: pl.DataFrame) -> dict[str, list[pl.Series]]:
-    """Each measure's value, low and high. They go by place, since a measure named like a group column is renamed."""
-    columns = table.get_columns()
-    return {
-        low.name.rstrip("_").removesuffix("_low"): [value, low, high]
-        for value, low, high in zip(columns, columns[1:], columns[2:], strict=False)
-        if low.name.rstrip("_").endswith("_low") and high.name.rstrip("_").endswith("_high")
-    }
-
-
 def _chosen(offered: list[str], wanted: str | Sequence[str] | None) -> list[str]:
     if wanted is not None:
         if unknown := [name for name in as_list(wanted) if name not in offered]:
@@ -60,17 +51,21 @@ def _joined(columns: Sequence[str]) -> pl.Expr:
 
 
 def group_chart(
-    table: pl.DataFrame, measures: str | Sequence[str] | None = None, *, rate: bool = False, scale: str = "mean"
+    table: pl.DataFrame,
+    measures: str | Sequence[str] | None = None,
+    *,
+    rate: bool = False,
+    scale: str = "mean",
+    baseline: object = None,
 ) -> Chart:
-    """Draw the result of `Matcher.score(by=...)` with its intervals, a panel for each measure.
+    """Draw the result of `score(by=...)` or `classify(by=...)` with its intervals, a panel for each measure.
 
     A group column of numbers or dates gives lines, one for each value of the other columns. Otherwise each group is a
-    point. `rate` and `scale` say how the table was made, for the axes' titles.
+    point. `rate`, `scale` and `baseline` say how the table was made, for the axes' titles.
     """
-    counts = [place for place, name in enumerate(table.columns) if name.rstrip("_") == "texts" and place > 0]
-    if not counts:
-        raise InputError("A chart shows groups. Give it the table that score makes with by=.")
-    by, names = table.columns[: counts[0]], _chosen(list(_measures(table)), measures)
+    if not (by := group_columns(table)):
+        raise InputError("A chart shows groups. Give it the table that score or classify makes with by=.")
+    names = _chosen(list(measures_of(table)), measures)
     table = table.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join("; "))
     timelines = [times for name in by if (times := _as_times(table[name])) is not None]
     if timelines:
@@ -85,10 +80,16 @@ def group_chart(
             raise InputError(f"A chart names at most {MOST_GROUPS} groups, and {axis} has {table[axis].n_unique():,}.")
     if others and (count := table.select(_joined(others)).n_unique()) > MOST_SERIES:
         raise InputError(f"A chart tells at most {MOST_SERIES} series apart, and {', '.join(others)} has {count:,}.")
-    figures = _measures(table)
+    figures = measures_of(table)
     dimensions = list(dropwhile(lambda name: name != "coverage", figures))[1:]
-    units = dict.fromkeys(names, "Matches per 100 words" if rate else "Matches per text")
-    units |= {"words": "Words per text", "coverage": "Share of words"} | dict.fromkeys(dimensions, _SCALE_TITLES[scale])
+    are_shares = "words" not in figures or "coverage" not in figures
+    units = dict.fromkeys(names, "Share of texts")
+    if not are_shares:
+        units = dict.fromkeys(names, "Matches per 100 words" if rate else "Matches per text")
+        units |= {"words": "Words per text", "coverage": "Share of words"}
+        units |= dict.fromkeys(dimensions, _SCALE_TITLES[scale])
+    if baseline is not None:
+        units = {name: f"{unit}, minus {by[0]} {baseline}" for name, unit in units.items()}
     keys = {"group": group} | ({"series": _joined(others)} if others else {})
     rows = pl.concat(
         table.select(
@@ -110,4 +111,6 @@ def group_chart(
         panel="measure",
         unit="unit",
         x_title=axis if timelines else "",
+        percent=are_shares,
+        zero_line=baseline is not None,
     )

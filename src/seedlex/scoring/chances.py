@@ -3,33 +3,41 @@
 log odds = the category's base + the sum of the log odds of the text's terms, which a long text dilutes
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from seedlex.errors import counted
 from seedlex.lexicon import Lexicon, verdicts
 from seedlex.lexicon.columns import LOG_ODDS
 from seedlex.lexicon.poles import pole_signs
-from seedlex.matching.searcher import Searcher, with_carried
-from seedlex.runtime.arrays import Doubles, Int64s, Records
+from seedlex.matching.searcher import Searcher
+from seedlex.runtime.arrays import Doubles, Flags, Int64s, Records
 from seedlex.runtime.kernels import kernel
-from seedlex.runtime.progress import Progress
+from seedlex.runtime.progress import Progress, log
 from seedlex.runtime.threads import ordered_map
-from seedlex.scoring.scores import MOST_CELLS, column_names
+from seedlex.scoring.scores import Figure, Range, column_names
+from seedlex.scoring.units import Grouping, Passages, Scored, cut_into, portions
 from seedlex.tables.headers import free_name
 from seedlex.text.arrow import missing_texts
 from seedlex.text.batches import Batch, Texts
 from seedlex.text.terms import HAS_WILDCARD
 
+YES_FROM = 0.5  # the least chance that is a yes
 DEFAULT_WORDS = 20  # in a category that states no usual length, a term adds its own log odds to a text of this length
 PADDING_WORDS = 10  # added to every length, so that a very short text is not all evidence
 LENGTH_SLOPE = 0.1  # log odds for a factor of e in length: a longer text has more room for signs that are not listed
 NEGATED_SHARE = 0.5  # of a term's log odds. In a dimension, it goes to the opposite pole
 DEFAULT_BASE = -3.5  # a chance of 3%
 DEFAULT_LEAD = 4.5  # how far past an even chance a term without log odds takes a text of usual length
+SENTENCE_WORDS = 50  # up to this usual length, a lexicon was learned on sentences or on texts like them
+DOCUMENT_LENGTH = 10  # times the usual length; such a lexicon cannot judge a longer text as a whole
 DECIMALS = 6
+
+Result = TypeVar("Result")
 
 _status = pl.col("status")
 
@@ -130,6 +138,13 @@ def _add_up(hits: Records, bounds: Int64s, columns: Int64s, values: Doubles, sum
             sums[columns[cell], hit["doc"]] += values[cell]
 
 
+class _Chances(NamedTuple):
+    values: Doubles  # categories × texts
+    is_share: Flags  # likewise: the value is the share of a document's sentences that are a yes
+    hits: Records
+    words: Int64s
+
+
 class Classifier:
     """A learned lexicon's terms all count, also where they overlap. Any other's count where they match."""
 
@@ -137,6 +152,9 @@ class Classifier:
         lexicon = searcher.lexicon
         self._categories, self._opposite = lexicon.categories, _opposite_poles(lexicon)
         self._bases, self._usual_words = _bases(lexicon)
+        is_for_sentences = (self._usual_words > 0) & (self._usual_words <= SENTENCE_WORDS)
+        longest = DOCUMENT_LENGTH * (self._usual_words + PADDING_WORDS) - PADDING_WORDS
+        self._longest_words = np.where(is_for_sentences, longest, np.inf)
         self.columns = column_names(self._categories, {"doc", "id"}, "_chance")
         rows = _counting_rows(lexicon, searcher.threshold, self._bases)
         if lexicon.log_odds.count():
@@ -157,18 +175,52 @@ class Classifier:
         self._values = self._cells[LOG_ODDS].to_numpy().copy()
 
     def chance_batches(
-        self, texts: Texts, *, keep: Sequence[str], explain: int, progress: Progress
+        self, texts: Texts, *, keep: Sequence[str], explain: int, unit: str, progress: Progress
     ) -> Iterator[pl.DataFrame]:
+        def rows_of(passages: Passages, chances: _Chances) -> pl.DataFrame:
+            if has_missing := bool(passages.texts.null_count):
+                chances.values[:, missing_texts(passages.texts)] = np.nan
+            rows = pl.DataFrame(dict(zip(self.columns, chances.values, strict=True)), nan_to_null=has_missing)
+            if explain:
+                evidence = self._evidence(chances.hits, chances.words)
+                rows = rows.with_columns(self._deciding_terms(evidence, len(rows), explain))
+            return passages.leading(rows, keep)
+
+        return self._results(rows_of, texts, keep, unit, progress)
+
+    def shares(self, texts: Texts, grouping: Grouping, *, progress: Progress) -> pl.DataFrame:
+        """Of each group's texts, those that are a yes."""
+
+        def flags(passages: Passages, chances: _Chances) -> Scored:
+            values = np.where(chances.is_share, chances.values, chances.values >= YES_FROM)
+            figures = [Figure(name, Range.SHARE, own) for name, own in zip(self._categories, values, strict=True)]
+            return Scored(passages, figures, missing_texts(passages.texts))
+
+        return grouping.table(self._results(flags, texts, grouping.columns, grouping.unit, progress))
+
+    def _results(
+        self,
+        result: Callable[[Passages, _Chances], Result],
+        texts: Texts,
+        keep: Sequence[str],
+        unit: str,
+        progress: Progress,
+    ) -> Iterator[Result]:
         searcher, batches = self._searcher.for_corpus(self._searcher.batches(texts, keep, progress))
 
-        def run(batch: Batch) -> pl.DataFrame:
-            hits, tallies = searcher.search(batch.texts, factors=False)
-            rows = self._chances(batch.texts, hits, tallies[:, 0])
-            if explain:
-                rows = rows.with_columns(self._deciding_terms(self._evidence(hits, tallies[:, 0]), len(rows), explain))
-            return with_carried(rows, batch, np.arange(len(rows)))
+        def run(passages: Passages) -> tuple[Result, int]:
+            chances = self._chances(searcher, passages.texts)
+            return result(passages, chances), int(chances.is_share.any(axis=0).sum())
 
-        return ordered_map(run, (part for batch in batches for part in self._portions(batch)))
+        documents = 0
+        for own, count in ordered_map(run, portions(batches, unit, len(self._categories))):
+            documents += count
+            yield own
+        if documents:
+            log.info(
+                f"The lexicon was learned on texts of about {self._usual_words.max():,} words. For "
+                f"{counted(documents, 'far longer text')}, it gives the share of sentences that are a yes."
+            )
 
     def evidence(self, texts: Texts, *, progress: Progress) -> pl.DataFrame:
         searcher, batches = self._searcher.for_corpus(self._searcher.batches(texts, (), progress))
@@ -179,21 +231,23 @@ class Classifier:
 
         return pl.concat(ordered_map(run, batches))
 
-    def _portions(self, batch: Batch) -> Iterator[Batch]:
-        """A batch in parts whose chances fit in memory, however many categories there are."""
-        size = MOST_CELLS // (len(self._categories) + 1) + 1
-        for start in range(0, len(batch.texts) or 1, size):
-            yield Batch(batch.first + start, batch.texts[start : start + size], batch.columns[start : start + size])
-
-    def _chances(self, texts: pa.LargeStringArray, hits: Records, words: Int64s) -> pl.DataFrame:
-        """A row per text, which is blank for a missing one."""
-        sums = np.zeros((len(self._categories), len(texts)))
+    def _of_whole_texts(self, hits: Records, words: Int64s) -> Doubles:
+        sums = np.zeros((len(self._categories), len(words)))
         _add_up(hits, self._bounds, self._places, self._values, sums)
         log_odds = text_log_odds(sums, words, self._bases, self._usual_words, self._opposite)
-        chances = ((1 + np.tanh(log_odds / 2)) / 2).round(DECIMALS)
-        if texts.null_count:
-            chances[:, missing_texts(texts)] = np.nan
-        return pl.DataFrame(dict(zip(self.columns, chances, strict=True)), nan_to_null=bool(texts.null_count))
+        return np.asarray(((1 + np.tanh(log_odds / 2)) / 2).round(DECIMALS))
+
+    def _chances(self, searcher: Searcher, texts: pa.LargeStringArray) -> _Chances:
+        hits, tallies = searcher.search(texts, factors=False)
+        words = tallies[:, 0]
+        values, is_share = self._of_whole_texts(hits, words), words > self._longest_words[:, None]
+        if len(documents := np.flatnonzero(is_share.any(axis=0))):
+            docs, sentences, _ = cut_into(texts.take(documents), "sentence")
+            own_hits, own_tallies = searcher.search(sentences, factors=False)
+            is_yes = self._of_whole_texts(own_hits, own_tallies[:, 0]) >= YES_FROM
+            shares = np.array([np.bincount(docs, own) for own in is_yes]) / np.bincount(docs)
+            values[:, documents] = np.where(is_share[:, documents], shares.round(DECIMALS), values[:, documents])
+        return _Chances(values, is_share, hits, words)
 
     def _evidence(self, hits: Records, words: Int64s) -> pl.DataFrame:
         """A row for each use of a term and category: `doc, start, end, term, category, negated, log_odds`."""

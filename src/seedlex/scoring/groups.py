@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from seedlex.runtime.arrays import Doubles, Flags
+from seedlex.runtime.arrays import Doubles, Flags, Integers
 from seedlex.scoring.intervals import CONFIDENCE_LEVEL, NORMAL_QUANTILE, wilson_interval
 from seedlex.scoring.scores import RATE_WORDS, Figure, Range, logit, logit_error
 from seedlex.tables.groups import GroupSpellings, group_keys
@@ -133,11 +133,64 @@ def natural_order(columns: Sequence[str]) -> list[pl.Expr]:
     return [key for cell in cells for key in (cell.cast(pl.Float64, strict=False), cell)]
 
 
+def _order(keys: pl.DataFrame) -> Integers:
+    sortable = keys.with_columns(pl.selectors.list().as_expr().cast(pl.List(pl.String)).list.join(", "))
+    return sortable.select(pl.arg_sort_by(natural_order(keys.columns), nulls_last=True)).to_series().to_numpy()
+
+
 def _in_order(total: _Sums) -> _Sums:
     keys = total.keys[_GROUP].struct.unnest()
-    sortable = keys.with_columns(pl.selectors.list().as_expr().cast(pl.List(pl.String)).list.join(", "))
-    rows = sortable.select(pl.arg_sort_by(natural_order(keys.columns), nulls_last=True)).to_series().to_numpy()
+    rows = _order(keys)
     return _Sums(keys[rows], total.values[:, rows])
+
+
+def numbered_groups(columns: pl.DataFrame, texts: int) -> tuple[pl.DataFrame, Integers]:
+    """The groups as `group_rows` names and orders them, and each text's place among them. No column is one group."""
+    if not columns.width:
+        return pl.DataFrame(), np.zeros(texts, np.int64)
+    groups = pl.DataFrame([GroupSpellings().unified(column) for column in columns]).to_struct(_GROUP).to_frame()
+    members = groups.with_row_index("row").group_by(_GROUP).agg("row")
+    members = members[_order(members[_GROUP].struct.unnest())].with_row_index("number")
+    numbers = members.select("number", "row").explode("row").sort("row")["number"]
+    return members[_GROUP].struct.unnest(), numbers.to_numpy().astype(np.int64)
+
+
+def cluster_numbers(clusters: Sequence[object] | pl.Series | None) -> Integers | None:
+    """A number for each text's cluster. The blank ones make one."""
+    if clusters is None:
+        return None
+    return group_keys(pl.Series(clusters)).rank("dense").fill_null(0).to_numpy().astype(np.int64)
+
+
+def design_effects(values: Doubles, groups: Integers, clusters: Integers) -> Doubles:
+    """By group, how many times its clusters widen the variance of a mean: 1 or more, and NaN for a single cluster."""
+
+    def margins(units: Integers) -> Doubles:
+        _, firsts, unit = np.unique(units * (groups.max() + 1) + groups, return_index=True, return_inverse=True)
+        part, whole = np.bincount(unit, values), np.bincount(unit).astype(float)
+        terms = part, whole, part * part, part * whole, whole * whole
+        estimate = _estimate(*(np.bincount(groups[firsts], term).astype(float) for term in terms))
+        return estimate.multiple * estimate.error
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        clustered, plain = margins(clusters), margins(np.arange(len(values)))
+        return np.where(np.isnan(clustered), np.nan, np.fmax((clustered / plain) ** 2, 1))
+
+
+def group_columns(table: pl.DataFrame) -> list[str]:
+    """Those of a table of groups that name them. They stand before `texts`."""
+    counts = [place for place, name in enumerate(table.columns) if name.rstrip("_") == "texts" and place > 0]
+    return table.columns[: counts[0]] if counts else []
+
+
+def measures_of(table: pl.DataFrame) -> dict[str, list[pl.Series]]:
+    """Each measure's value, low and high. They go by place, since a measure named like a group column is renamed."""
+    columns = table.get_columns()
+    return {
+        low.name.rstrip("_").removesuffix("_low"): [value, low, high]
+        for value, low, high in zip(columns, columns[1:], columns[2:], strict=False)
+        if low.name.rstrip("_").endswith("_low") and high.name.rstrip("_").endswith("_high")
+    }
 
 
 def group_rows(batches: Iterable[Observed], *, pool: bool = False, clusters_are_whole: bool = False) -> pl.DataFrame:

@@ -1,30 +1,22 @@
-"""Score a stream of texts: which words count, and what a row stands for."""
-
-from __future__ import annotations
+"""Score a stream of texts: which words count, and their figures by text or by group."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
-from seedlex.errors import InputError, argument
-from seedlex.matching.searcher import Searcher, with_carried
-from seedlex.runtime.arrays import Flags, Int64s
+from seedlex.errors import argument
+from seedlex.matching.searcher import Searcher
 from seedlex.runtime.progress import Progress, log
 from seedlex.runtime.threads import ordered_map
-from seedlex.scoring.groups import Observed, group_rows
-from seedlex.scoring.scores import MOST_CELLS, Figure, Range, Scorer, text_rows
+from seedlex.scoring.scores import Figure, Range, Scorer, text_rows
 from seedlex.scoring.targets import WINDOW, Targets
+from seedlex.scoring.units import Grouping, Passages, Scored, check_unit, portions
 from seedlex.tables.headers import free_name
-from seedlex.text.arrow import missing_texts, to_arrow
-from seedlex.text.batches import Batch, Texts, as_list
-from seedlex.text.excerpts import excerpts
+from seedlex.text.arrow import missing_texts
+from seedlex.text.batches import Texts, as_list
 
-UNITS = ("text", "paragraph", "sentence")
 _UNEVEN_LENGTH = 1.1  # the longest group's mean words over the shortest's, from which counts mislead
 
 
@@ -41,43 +33,7 @@ class Scoring:
     unit: str = "text"
 
     def __post_init__(self) -> None:
-        if self.unit not in UNITS:
-            raise InputError(f"There is no unit {self.unit!r}. Choose from: {', '.join(UNITS)}.")
-
-
-class Passages(NamedTuple):
-    """What is scored as one row: whole texts, or their sentences or paragraphs."""
-
-    batch: Batch
-    docs: Int64s  # the text in the batch that each belongs to
-    texts: pa.LargeStringArray
-    places: pl.DataFrame  # its number within its text, `start` and `end`; no columns for whole texts
-
-    def rows(self, start: int, end: int) -> Passages:
-        return Passages(self.batch, self.docs[start:end], self.texts[start:end], self.places[start:end])
-
-
-class Scored(NamedTuple):
-    passages: Passages
-    figures: list[Figure]
-    missing: Flags
-
-
-def _passages(batch: Batch, unit: str) -> Passages:
-    if unit == "text":
-        return Passages(batch, np.arange(len(batch.texts)), batch.texts, pl.DataFrame())
-    from seedlex.text.sentences import paragraph_spans, sentence_spans
-
-    spans = sentence_spans(batch.texts) if unit == "sentence" else paragraph_spans(batch.texts)
-    docs, starts, ends = (spans[name].to_numpy() for name in ("doc", "start", "end"))
-    return Passages(batch, docs, to_arrow(excerpts(batch.texts, docs, starts, ends)), spans[unit, "start", "end"])
-
-
-def _portions(passages: Passages, size: int) -> Iterator[Passages]:
-    """About so many passages at a time. Those of one text stay together."""
-    cuts = np.unique(np.searchsorted(passages.docs, passages.docs[size::size]))
-    for start, end in pairwise([0, *cuts[cuts > 0].tolist(), len(passages.docs)]):
-        yield passages.rows(start, end)
+        check_unit(self.unit)
 
 
 def _scored_batches(
@@ -104,9 +60,7 @@ def _scored_batches(
         name = free_name("targets", (figure.name for figure in figures), "_")
         return Scored(passages, [Figure(name, Range.FROM_ZERO, found), *figures], found == 0)
 
-    size = MOST_CELLS // (len(scorer.categories) + 1) + 1
-    cut = (_passages(batch, scoring.unit) for batch in batches)
-    return ordered_map(run, (portion for passages in cut for portion in _portions(passages, size)))
+    return ordered_map(run, portions(batches, scoring.unit, len(scorer.categories)))
 
 
 def scored_texts(
@@ -114,13 +68,7 @@ def scored_texts(
 ) -> Iterator[pl.DataFrame]:
     """A row per passage: its place in its text, then its figures."""
     for passages, figures, missing in _scored_batches(searcher, scorer, texts, scoring, keep=keep, progress=progress):
-        rows = text_rows(figures, missing)
-        if places := [column.alias(free_name(column.name, rows.columns, "_")) for column in passages.places]:
-            rows = pl.DataFrame([*places, *rows])
-        rows = with_carried(rows, passages.batch, passages.docs)
-        if scoring.unit != "text" and "text" in as_list(keep):
-            rows = rows.with_columns(pl.Series("text", passages.texts))
-        yield rows
+        yield passages.leading(text_rows(figures, missing), keep)
 
 
 def scored_groups(
@@ -128,39 +76,14 @@ def scored_groups(
     scorer: Scorer,
     texts: Texts,
     scoring: Scoring,
+    grouping: Grouping,
     *,
-    by: Sequence[str],
-    cluster: str | None,
     pool: bool,
     progress: Progress,
 ) -> pl.DataFrame:
-    if cluster in by:
-        raise InputError(
-            f"Clustered by {cluster!r}, each group would be one cluster, and have no interval. Name a column that "
-            f"parts the groups further, such as the speaker, or leave out {argument('cluster')}."
-        )
-
-    # A text's sentences are not independent, unless the user says so by naming the unit as the cluster.
-    by_text = cluster is None and scoring.unit != "text"
-    column = None if cluster == scoring.unit != "text" else cluster
-
-    def observed(scored: Scored) -> Observed:
-        columns, docs = scored.passages.batch.columns, scored.passages.docs
-        clusters = None
-        if column:
-            clusters = columns[column].gather(docs)
-        elif by_text:
-            clusters = pl.Series(docs)
-        return Observed(columns[list(by)][docs], scored.figures, scored.missing, clusters)
-
-    batches = _scored_batches(searcher, scorer, texts, scoring, keep=[*by, column] if column else by, progress=progress)
-    table = group_rows(map(observed, batches), pool=pool, clusters_are_whole=by_text)
-    if by_text and (table["clusters"] == 1).any():
-        log.info(
-            f"A group with one text has no interval. To take its {scoring.unit}s as independent, add "
-            f"{argument('cluster', scoring.unit)}."
-        )
-    if not scoring.rate and "words" not in by:
+    batches = _scored_batches(searcher, scorer, texts, scoring, keep=grouping.columns, progress=progress)
+    table = grouping.table(batches, pool=pool)
+    if not scoring.rate and "words" not in grouping.by:
         _note_uneven_lengths(table["words"].drop_nulls())
     return table
 

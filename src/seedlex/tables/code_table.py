@@ -44,7 +44,13 @@ def read_code_table(path: Path) -> pl.DataFrame:
 
 
 def by_model() -> pl.Expr:
-    return pl.col(CODER).is_not_null() & pl.col(PROMPT).is_not_null()
+    """A row is a person's once they put their own name in it, or none."""
+    asked = pl.col(PROMPT).str.extract(r"^\w+ to (.+)$").fill_null(pl.col(CODER))
+    return pl.col(PROMPT).is_not_null() & (asked == pl.col(CODER)).fill_null(False)
+
+
+def prompt_cell(fingerprint: str, model: str) -> str:
+    return f"{fingerprint} to {model}"
 
 
 def is_outranked() -> pl.Expr:

@@ -14,10 +14,10 @@ import polars as pl
 
 from seedlex.errors import InputError
 from seedlex.runtime.arrays import Doubles, Flags, Integers
+from seedlex.scoring.chances import YES_FROM
+from seedlex.scoring.groups import cluster_numbers
 from seedlex.scoring.intervals import CONFIDENCE_LEVEL, NORMAL_QUANTILE, wilson_interval
-from seedlex.tables.groups import group_keys
 
-YES_FROM = 0.5  # the least chance that is a yes
 RESAMPLES = 2000
 PSEUDO_COUNT = 0.5  # texts that each outcome gets on top, as in Jeffreys' prior, so that 5 right of 5 is no certainty
 _MOST_LEVELS = 1000  # of a ranking, or blocks of a correlation, that get a weight of their own
@@ -189,13 +189,6 @@ def agreement(
 
 def _numbers(values: Sequence[float | None] | Flags | Doubles | pl.Series) -> pl.Series:
     return pl.Series("value", values, strict=False).cast(pl.Float64).fill_nan(None)
-
-
-def cluster_numbers(clusters: Clusters) -> Integers | None:
-    """A number for each text's cluster. The blank ones make one."""
-    if clusters is None:
-        return None
-    return group_keys(pl.Series(clusters)).rank("dense").fill_null(0).to_numpy().astype(np.int64)
 
 
 def _complete(columns: dict[str, pl.Series], clusters: Clusters) -> tuple[pl.DataFrame, Integers | None]:

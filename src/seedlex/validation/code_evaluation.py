@@ -1,134 +1,69 @@
-"""One lexicon against coded texts: its agreement, and its categories' shares of the corpus, corrected by the codes."""
+"""One lexicon against coded texts: its agreement with them, beside that of its seeds and of each coder."""
 
+from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from seedlex.language import ENGLISH
-from seedlex.reports.inputs import Group
-from seedlex.runtime.arrays import Flags
-from seedlex.scoring.groups import natural_order
-from seedlex.tables.codes import read_codes
+from seedlex.scoring.chances import YES_FROM
+from seedlex.scoring.gaps import group_gaps
+from seedlex.scoring.groups import measures_of, natural_order
+from seedlex.tables.groups import group_keys
+from seedlex.text.copies import text_keys
 from seedlex.validation import error_analysis
-from seedlex.validation.agreement import (
-    PSEUDO_COUNT,
-    YES_FROM,
-    Clusters,
-    Estimate,
-    agreement,
-    cluster_numbers,
-    correlation,
-    f1_gain,
-    outcomes_of,
-    resampled_counts,
-    resampler,
-)
-from seedlex.validation.coded_corpus import GoldCodes
-from seedlex.validation.holdout import Holdout, OutOfFoldLexicon
-from seedlex.validation.predictor import Predictor, seeds_alone
+from seedlex.validation.agreement import Estimate, agreement, correlation, f1_gain
+from seedlex.validation.coders import krippendorffs_alpha
+from seedlex.validation.holdout import OutOfFoldLexicon
+from seedlex.validation.predictor import seeds_alone
+from seedlex.validation.setup import EvaluationSetup
+from seedlex.validation.shares import CorrectedShares
+from seedlex.validation.verdicts import next_step, verdict
 
-_SUSPECT_GAP = 4.0  # standard errors; chance alone reaches this for about one category in 15,000
-
-FIGURES = ("precision", "recall", "f1", "kappa", "ap")
+FIGURES: tuple[str, ...] = ("precision", "recall", "f1", "kappa", "ap")
+MOST_CODERS = 20  # that are shown, those with the most texts
+_MANY_COPIES = 1.1  # copies that a text has on average, itself included, from which they would narrow an interval
 Row = dict[str, Any]
 
 
-class Uncoded(NamedTuple):
-    """The texts that nobody coded."""
-
-    texts: int
-    flagged: int
-
-
-def corrected_share(
-    coded: Flags, flagged: Flags, uncoded: Uncoded, *, known: Flags, clusters: Clusters = None
-) -> Estimate:
-    """The share of all texts that coders would put in the category.
-
-    The uncoded texts that the lexicon flags belong as often as the flagged ones in the sample do, and likewise the
-    unflagged. Coded texts count as they were coded, so the interval closes as the sample grows to the whole corpus.
-
-    Args:
-        coded, flagged: the coders' and the lexicon's answers in the sample.
-        known: the codes of further texts, which the lexicon was learned from and so say nothing of its errors.
-        clusters: those of the sample's texts.
-    """
-    random = resampler()
-    expected = float(coded.sum() + known.sum())
-    weights = resampled_counts(outcomes_of(flagged, coded), np.full(4, PSEUDO_COUNT), cluster_numbers(clusters))
-    resampled = np.full(weights.shape[1:], expected)
-    sides = (coded[~flagged], uncoded.texts - uncoded.flagged), (coded[flagged], uncoded.flagged)
-    for (answers, texts), (no, yes) in zip(sides, np.split(weights, 2), strict=True):
-        expected += texts * (answers if len(answers) else coded).mean()
-        resampled += random.binomial(texts, yes / (yes + no))
-    total = len(coded) + len(known) + uncoded.texts
-    return Estimate.from_resamples(expected / total, resampled / total)
+def _copies_as_clusters(texts: pl.Series) -> pl.Series | None:
+    """The copies of a text are one piece of evidence."""
+    keys = text_keys(texts).rank("dense")
+    copies = keys.unique_counts().to_numpy().astype(float)
+    return keys if len(copies) > 1 and copies @ copies > _MANY_COPIES * len(keys) else None
 
 
-def looks_random(flagged: Flags, uncoded: Uncoded) -> bool:
-    """Whether the lexicon flags about as many of the sample's texts as of the others."""
-    from scipy.special import ndtr
-    from scipy.stats import hypergeom
-
-    draw = hypergeom(len(flagged) + uncoded.texts, flagged.sum() + uncoded.flagged, len(flagged))
-    return bool(min(draw.cdf(flagged.sum()), draw.sf(flagged.sum() - 1)) > ndtr(-_SUSPECT_GAP))
+def _estimates(table: pl.DataFrame, names: list[str]) -> dict[str, Estimate]:
+    """From a row of shares."""
+    figures = list(measures_of(table).values())[-len(names) :]
+    return {name: Estimate(*(column[0] for column in own)) for name, own in zip(names, figures, strict=True)}
 
 
 class CodeEvaluation:
-    def __init__(
-        self,
-        out_of_fold: OutOfFoldLexicon,
-        texts: pl.Series,
-        codes: GoldCodes,
-        holdout: Holdout,
-        predictor: Predictor,
-        groups: pl.Series | None,
-        gap: tuple[Group, Group] | None,
-        clusters: pl.Series | None,
-        model_codes: pl.Series | None,
-    ) -> None:
-        self._out_of_fold, self._codes, self._holdout, self._predictor = out_of_fold, codes, holdout, predictor
-        self._docs = np.flatnonzero(holdout.sample)
-        self._texts = texts.gather(self._docs)
-        self._uncoded_texts = texts.filter(~codes.is_coded).drop_nulls()
-        self._groups = None if groups is None else groups.gather(self._docs)
-        self._gap = gap
-        self._clusters = None if clusters is None else clusters.gather(self._docs)
-        self._seeds = seeds_alone(out_of_fold.lexicon)
-        self._model_codes = None if model_codes is None else model_codes.gather(self._docs)
+    def __init__(self, setup: EvaluationSetup, out_of_fold: OutOfFoldLexicon) -> None:
+        assert setup.codes and setup.holdout
+        self._setup, self._out_of_fold, self._codes, self._predictor = setup, out_of_fold, setup.codes, setup.predictor
+        self._lexicon, self._gap = out_of_fold.lexicon, setup.gap
+        self._docs = np.flatnonzero(setup.holdout.sample)
+        self._texts = setup.texts.gather(self._docs)
+        self._groups = None if setup.groups is None else setup.groups.gather(self._docs)
+        clusters = setup.corpus.clusters
+        self._clusters = _copies_as_clusters(self._texts) if clusters is None else clusters.gather(self._docs)
+        self._seeds = seeds_alone(self._lexicon)
 
     @cached_property
-    def _all_truth(self) -> pl.DataFrame:
-        judged = self._codes.judged(self._out_of_fold.lexicon)
-        return pl.DataFrame(
-            [column for column in self._codes.truth(self._out_of_fold.lexicon) if column.name in judged]
-        )
+    def shares(self) -> CorrectedShares:
+        return CorrectedShares(self._setup, self._out_of_fold)
 
     @cached_property
     def _truth(self) -> pl.DataFrame:
-        return self._all_truth[self._docs]
+        return self.shares.truth[self._docs]
 
     @cached_property
     def _chances(self) -> pl.DataFrame:
-        return self._out_of_fold.per_text(self._predictor.chances, self._texts)
-
-    @cached_property
-    def _uncoded(self) -> dict[str, Uncoded]:
-        flagged = dict.fromkeys(self._out_of_fold.lexicon.categories, 0)
-        for lexicon, docs in self._out_of_fold.folds(self._uncoded_texts):
-            for chances in self._predictor.chance_batches(lexicon, self._uncoded_texts.gather(docs)):
-                for name in flagged.keys() & set(chances.columns):
-                    flagged[name] += int((chances[name] >= YES_FROM).sum())
-        return {name: Uncoded(len(self._uncoded_texts), count) for name, count in flagged.items()}
-
-    def not_random(self) -> list[str]:
-        """The categories that the lexicon finds much more or less often in the sample than in the uncoded texts."""
-        if self._codes.ratings is not None:
-            return []
-        flagged = {name: (self._chances[name] >= YES_FROM).to_numpy() for name in self._truth.columns}
-        return [name for name in flagged if not looks_random(flagged[name], self._uncoded[name])]
+        return self.shares.chances[self._docs]
 
     def rows(self) -> list[Row]:
         return self._category_rows() if self._codes.ratings is None else self._rating_rows(self._codes.ratings)
@@ -136,16 +71,19 @@ class CodeEvaluation:
     def _category_rows(self) -> list[Row]:
         seeds = self._predictor.chances(self._seeds, self._texts) if self._seeds else pl.DataFrame()
         rows: list[Row] = []
-        for name in self._out_of_fold.lexicon.categories:
+        for name in self._lexicon.categories:
             if name not in self._truth.columns:
                 rows.append({"category": name})
                 continue
             found = agreement(self._truth[name], self._chances[name], clusters=self._clusters)._asdict()
-            row: Row = {"category": name}
+            row: Row = {}
             for figure in FIGURES:
                 row |= found.pop(figure).columns(figure)
-            row |= found | self._beside_seeds(name, seeds.get_column(name, default=None)) | self._shares(name)
-            rows.append(row | self._beside_model(name) | self._group_agreement(name))
+            row |= found | self._beside_seeds(name, seeds.get_column(name, default=None))
+            row["everything_f1"] = 2 * row["coded"] / (row["coded"] + row["texts"])
+            row |= self._alpha(name) | self._beside_model(name) | self._shares(name) | self._group_agreement(name)
+            row = {"category": name, "verdict": verdict(row)} | row
+            rows.append(row | {"next_step": next_step(row)})
         return rows
 
     def _beside_seeds(self, name: str, seeds: pl.Series | None) -> Row:
@@ -163,30 +101,61 @@ class CodeEvaluation:
         return row | gain.columns("f1_gain")
 
     @cached_property
+    def _answers(self) -> dict[str, pl.DataFrame]:
+        return self._codes.answers(self._lexicon)
+
+    def _alpha(self, name: str) -> Row:
+        return {"coder_alpha": krippendorffs_alpha(self._answers[name])} if self._codes.has_several_coders else {}
+
+    @cached_property
     def _model_answers(self) -> pl.DataFrame:
-        """A column for each category, if a language model coded some of the judged texts too."""
-        if self._model_codes is None or not self._model_codes.count():
-            return pl.DataFrame()
-        categories = self._out_of_fold.lexicon.categories
-        return read_codes(self._model_codes, categories).members_of(categories)
+        return self._codes.of_model(self._lexicon)
 
     def _beside_model(self, name: str) -> Row:
         if name not in self._model_answers.columns:
             return {}
-        found = agreement(self._truth[name], self._model_answers[name], clusters=self._clusters)
-        row: Row = {"model_texts": found.texts}
-        for figure in FIGURES[:-1]:  # Yes and no put the texts in no order.
-            row |= getattr(found, figure).columns(f"model_{figure}")
-        return row
+        found = agreement(self._truth[name], self._model_answers[name][self._docs])
+        return {"model_f1": found.f1.value, "model_kappa": found.kappa.value}
+
+    def _coders(self, name: str) -> Iterator[tuple[str, pl.Series, pl.Series]]:
+        """Each coder, their answers, and those that they are judged by. Nobody votes in their own judgement."""
+        answers, model = self._answers[name], self._setup.corpus.model
+        counts = answers["coder"].drop_nulls().value_counts().sort("count", "coder", descending=[True, False])
+        for coder in counts["coder"].head(MOST_CODERS if self._codes.has_several_coders else 0).sort():
+            is_own = pl.col("coder").eq_missing(coder)
+            yield coder, *(self._codes.majority_of(answers.filter(side)) for side in (is_own, ~is_own))  # type: ignore[misc]
+        if model and name in self._model_answers.columns:
+            yield f"{model.name} (model)", self._model_answers[name], self.shares.truth[name]
+
+    def coder_rows(self) -> Iterator[Row]:
+        for name in self._truth.columns:
+            for coder, own, others in self._coders(name):
+                truth = others[self._docs].set(own[self._docs].is_null(), None)
+                found, beside = agreement(truth, own[self._docs]), agreement(truth, self._chances[name])
+                row: Row = {"category": name, "coder": coder, "texts": found.texts}
+                row |= {"precision": found.precision.value, "recall": found.recall.value, "f1": found.f1.value}
+                row |= found.kappa.columns("kappa")
+                yield row | {"lexicon_f1": beside.f1.value, "lexicon_kappa": beside.kappa.value}
+
+    @cached_property
+    def _corrected(self) -> dict[str, Estimate]:
+        if self.shares.objection(by_group=False):
+            return dict.fromkeys(self._truth.columns, Estimate())
+        return _estimates(self.shares.table(by_group=False), self._truth.columns)
+
+    @cached_property
+    def _corrected_gaps(self) -> dict[str, Estimate]:
+        if self._gap is None or self.shares.objection(by_group=True):
+            return dict.fromkeys(self._truth.columns, Estimate())
+        first, second = self._gap
+        gaps = group_gaps(self.shares.table(by_group=True), first.value)
+        is_second = group_keys(gaps[:, 0].cast(pl.String)).eq_missing(group_keys(pl.Series([second.value])).item())
+        return _estimates(gaps.filter(is_second), self._truth.columns)
 
     def _shares(self, name: str) -> Row:
-        coded, flagged = self._truth[name].to_numpy(), (self._chances[name] >= YES_FROM).to_numpy()
-        uncoded, known = self._uncoded[name], self._all_truth[name].filter(self._holdout.left_out).to_numpy()
-        flagged_share = (flagged.sum() + uncoded.flagged) / (len(flagged) + uncoded.texts)
-        return {
-            "flagged_share": flagged_share,
-            **corrected_share(coded, flagged, uncoded, known=known, clusters=self._clusters).columns("share"),
-        }
+        flagged = (self.shares.chances[name] >= YES_FROM).sum() / self._setup.texts.count()
+        row = {"flagged_share": flagged, **self._corrected[name].columns("share")}
+        return row | (self._corrected_gaps[name].columns("corrected_gap") if self._gap else {})
 
     @cached_property
     def _scores(self) -> pl.DataFrame:
@@ -200,6 +169,7 @@ class CodeEvaluation:
         for scores in self._scores:
             row: Row = {"measure": scores.name, **with_ratings(scores).columns("pearson")}
             row |= with_ratings(scores, ranks=True).columns("spearman") | {"texts": len(ratings)}
+            row |= self._alpha(self._codes.column)
             row |= self._group_agreement(scores.name)
             if scores.name in seeds.columns:
                 row |= with_ratings(seeds[scores.name]).columns("seeds_pearson")
@@ -216,7 +186,10 @@ class CodeEvaluation:
         if self._groups is None:
             return {}
         if self._codes.ratings is None:
-            return {own.name: _means(self._groups, own, self._chances[own.name] >= YES_FROM) for own in self._truth}
+            measured = self._chances >= YES_FROM
+            if self._setup.compares_rates:
+                measured = self._out_of_fold.per_text(self._predictor.rates, self._texts)
+            return {own.name: _means(self._groups, own, measured[own.name]) for own in self._truth}
         ratings = self._codes.ratings.gather(self._docs)
         return {scores.name: _means(self._groups, ratings, scores) for scores in self._scores}
 
@@ -225,7 +198,7 @@ class CodeEvaluation:
             return {}
         means = self.group_means[name]
         row: Row = {"groups": len(means), **correlation(means["measured"], means["coded"]).columns("group_pearson")}
-        if self._codes.ratings is None:
+        if self._codes.ratings is None and not self._setup.compares_rates:
             row["group_error"] = (means["measured"] - means["coded"]).abs().mean()
         by_group = means.rows_by_key("group", named=True, unique=True)
         if self._gap and all(group.value in by_group for group in self._gap):
@@ -243,9 +216,7 @@ class CodeEvaluation:
         for lexicon, docs in self._out_of_fold.folds(self._texts):
             found = self._predictor.reasons(lexicon, self._texts.gather(docs))
             reasons.append(found.with_columns(doc=docs[found["doc"].to_numpy()]))
-        words = error_analysis.words_by_text(
-            self._texts, self._predictor.language or self._out_of_fold.lexicon.language or ENGLISH
-        )
+        words = error_analysis.words_by_text(self._texts, self._predictor.language or self._lexicon.language or ENGLISH)
         rows = pl.concat(
             [
                 error_analysis.false_alarms(self._texts, pl.concat(outcomes), pl.concat(reasons)),

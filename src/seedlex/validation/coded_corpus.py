@@ -1,43 +1,70 @@
-"""The texts of an evaluation and their codes, which may stand in the corpus or in a table of their own."""
+"""The texts of an evaluation and the rows that code them, which may stand in the corpus or in a table of their own."""
 
-import os
-from collections.abc import Mapping, Sequence
-from functools import reduce
-from operator import or_
-from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from seedlex.errors import InputError, argument, first_few, worded
-from seedlex.learning.codes import table_with_coders
-from seedlex.lexicon import Lexicon
+from seedlex.errors import InputError, argument
+from seedlex.learning.rerun import has_column
 from seedlex.reports.inputs import read_whole
 from seedlex.reports.pages import source_name
+from seedlex.runtime.arrays import Int64s
 from seedlex.runtime.progress import Progress, log, silent
-from seedlex.tables.cells import name_key
-from seedlex.tables.code_table import CODER, TEST, TRAIN, by_model, is_codes_path, is_outranked, training_rows
-from seedlex.tables.codes import CodeKind, coded_lists, read_codes
-from seedlex.text.batches import TextFile, Texts, as_list
+from seedlex.scoring.units import UNITS, Grouping, cut_into
+from seedlex.tables.cells import name_key, stripped
+from seedlex.tables.code_table import CODER, PROMPT, TEST, TRAIN, by_model, is_outranked
+from seedlex.tables.codes import coded_lists
+from seedlex.tables.groups import GroupSpellings
+from seedlex.text.arrow import to_arrow
+from seedlex.text.batches import Texts
+from seedlex.text.copies import text_keys
+
+# A text has one row from each coder. A coder's further rows of it are those of its further copies.
+_COPY = pl.int_range(pl.len()).over("key", CODER).alias("copy")
 
 
-def _review_table(source: Texts) -> Path | None:
-    path = source.path if isinstance(source, TextFile) else source
-    return Path(path) if isinstance(path, str | os.PathLike) and is_codes_path(Path(path)) else None
+class ModelCodes(NamedTuple):
+    name: str
+    cells: pl.Series
+    """One for each text."""
+
+
+def _read_rows(source: Texts, names: list[str], progress: Progress) -> tuple[pl.DataFrame, dict[str, pl.Series], bool]:
+    """`row, text` and the columns that say who coded and for what, then those named, and whether it has two queues."""
+    has_queues = bool(names) and has_column(source, TEST) and has_column(source, TRAIN)
+    present = [TRAIN, TEST] if has_queues else []
+    if names and has_column(source, CODER):
+        present += [CODER, PROMPT] if has_column(source, PROMPT) else [CODER]
+    texts, columns = read_whole(source, [*names, *present], progress)
+    rows = pl.DataFrame({"row": np.arange(len(texts)), "text": texts})
+    for name in TRAIN, TEST, CODER, PROMPT:
+        cells = columns[name] if name in present else pl.repeat(None, len(texts), eager=True)
+        as_text = cells.cast(pl.List(pl.String)).list.join(";") if cells.dtype.is_nested() else cells.cast(pl.String)
+        rows = rows.with_columns(stripped(as_text).alias(name))
+    return rows.with_columns(GroupSpellings().unified(rows[CODER])), columns, has_queues
 
 
 class CodedCorpus:
     """`coded` holds the codes. It is the corpus too, unless `whole` is given."""
 
     texts: pl.Series
-    codes: pl.Series | None
-    groups: pl.Series | None
+    groups: pl.DataFrame
     clusters: pl.Series | None
-    model: str | None = None
-    """The name of a language model whose codes stand in the table."""
-    model_codes: pl.Series | None = None
-    """Its code for each text, where the codes that judge are people's."""
-    model_labelled = 0
-    """The number of the codes that judge which are the model's."""
+    """Those that the user named."""
+    documents: Int64s | None = None
+    """Where the texts are the sentences or paragraphs of the corpus and are not independent: whose they are."""
+    added = 0
+    """So many of the last texts were coded, but are not in the corpus, and so in no group."""
+    unit = "text"
+    places: Int64s
+    """For each row of codes, its place among the texts. `cells` and `coders` have a value for each too."""
+    cells: pl.Series | None = None
+    coders: pl.Series
+    model: ModelCodes | None = None
+    """A language model's own codes, where those that judge are people's."""
+    model_labelled: pl.Series
+    """The model's name, for each of the codes that judge which are a model's."""
 
     def __init__(
         self,
@@ -45,72 +72,121 @@ class CodedCorpus:
         whole: Texts | None,
         *,
         labels: str | None,
-        by: str | None,
+        by: list[str],
         cluster: str | None,
+        unit: str | None = None,
         progress: Progress,
     ) -> None:
         self.name = source_name(coded if whole is None else whole)
         self.codes_name = None if whole is None else source_name(coded)
-        path = _review_table(coded)
-        table = table_with_coders(path or (None if isinstance(coded, os.PathLike) else coded)) if labels else None
-        if table is not None:
-            coded = self._judging_rows(table, str(labels))
         self._source = coded
-        of_corpus = list(dict.fromkeys(name for name in (by, cluster) if name))
-        own = [labels] if whole is not None else [labels, *of_corpus]
-        texts, self._columns = read_whole(coded, [name for name in own if name], progress)
-        self._size = len(texts)
-        self._rows = pl.int_range(len(texts), eager=True)  # of `coded`, for each text
-        self.texts, carried = texts, self._columns
-        if labels and whole is not None:
-            carried = self._join(whole, coded_lists(self._columns[labels]).is_not_null(), of_corpus, progress)
-        elif labels and (path or table is not None):
-            # Its other rows were picked to learn from, and are no corpus.
-            self._rows = self._rows.filter(coded_lists(self._columns[labels]).is_not_null())
-            self.texts = texts.gather(self._rows)
-            carried = {name: carried[name].gather(self._rows) for name in of_corpus}
-        self.groups, self.clusters = carried.get(by or ""), carried.get(cluster or "")
-        if not self.texts.str.len_bytes().sum() and not (labels and len(texts)):
+        of_corpus = [*by, cluster] if cluster and cluster not in UNITS[1:] else by
+        named = [*filter(None, [labels]), *([] if whole is not None else of_corpus)]
+        table, self._columns, has_queues = _read_rows(coded, named, progress)
+        self._size = len(table)
+        self.is_training = has_queues and name_key(labels or "") == TRAIN
+        """The codes are those of texts that were picked to learn from."""
+        self.is_held_out = has_queues and name_key(labels or "") == TEST
+        # A model's codes never test a lexicon. Among those that were learned from, they stand where no person's do.
+        rows = table.filter(~is_outranked() if self.is_training else ~by_model())
+        rows = rows.with_columns(is_coded=self._are_coded(labels, rows) & rows["text"].is_not_null())
+        if whole is not None:
+            rows, carried = self._place_in(whole, rows.filter("is_coded"), of_corpus, unit, progress)
+        elif unit not in (None, "text"):
+            raise InputError(
+                f"The codes in {labels!r} are those of whole texts, so they cannot correct shares of {unit}s. Give a "
+                f"table of coded {unit}s, or leave out {argument('unit')}."
+            )
+        else:
+            # The other rows of the review page's table were picked for another purpose, and are no corpus.
+            rows, firsts = self._place_alone(rows.filter("is_coded") if has_queues and labels else rows)
+            carried = {name: self._columns[name].gather(firsts) for name in of_corpus}
+        if not self.texts.str.len_bytes().sum() and not (labels and self._size):
             raise InputError("The corpus is empty: it has no words. Check the file, and which column holds the texts.")
-        self.codes = self.column(labels) if labels else None
-        if table is not None and self.model and not self.model_labelled:
-            cells = table.filter(by_model(), pl.col(CODER) == self.model).select("text", pl.coalesce(TEST, TRAIN))
-            cells = cells.drop_nulls().unique("text", keep="last")
-            self.model_codes = self.texts.replace_strict(cells["text"], cells[TEST], default=None).alias(self.model)
+        self._settle_groups(Grouping(by, None if cluster in by else cluster, self.unit), carried, cluster)
+        rows = rows.drop_nulls("text")  # A missing text can be neither found nor missed.
+        self._rows, self.places, self.coders = rows["row"], rows["place"].to_numpy().astype(np.int64), rows[CODER]
+        self.model_labelled = rows.filter(by_model(), "is_coded")[CODER]
+        if labels:
+            self.cells = self.column(labels)
+        if labels and not self.is_training:
+            self.model = self._model_codes(table.filter(by_model()), labels, has_queues)
 
-    def _judging_rows(self, table: pl.DataFrame, labels: str) -> pl.DataFrame:
-        """A model's codes never test a lexicon. Among those that were learned from, they stand where no person's do."""
-        self.model = table.filter(by_model())[CODER].last()  # type: ignore[assignment]
-        if name_key(labels) != TRAIN:
-            return table.filter(~by_model())
-        self.model_labelled = training_rows(table).filter(by_model()).height
-        return table.filter(~is_outranked())
+    def _are_coded(self, labels: str | None, rows: pl.DataFrame) -> pl.Series:
+        if labels is None:
+            return pl.repeat(False, len(rows), eager=True)
+        return coded_lists(self._columns[labels]).is_not_null().gather(rows["row"])
 
-    def _join(self, whole: Texts, is_coded: pl.Series, names: list[str], progress: Progress) -> dict[str, pl.Series]:
-        """Give each coded text's row to a copy of it in the corpus. One that the corpus lacks is added.
+    def _place_alone(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
+        """The rows with their `place`, and the first row of each text."""
+        first = pl.col("row")
+        if rows[CODER].n_unique() > 1:
+            rows = rows.with_columns(key=text_keys(rows["text"])).with_columns(_COPY)
+            first = first.min().over("key", "copy")
+        rows = rows.with_columns(place=first.rank("dense") - 1)
+        firsts = rows.unique("place", keep="first", maintain_order=True)
+        self.texts = firsts["text"]
+        return rows, firsts["row"]
 
-        Returns the corpus's columns of these names.
-        """
-        texts, columns = read_whole(whole, names, progress)
-        copy = pl.int_range(pl.len()).over("text").alias("copy")
-        corpus = pl.DataFrame({"text": texts}).with_columns(copy)
-        coded = pl.DataFrame({"text": self.texts, "row": self._rows, "is_coded": is_coded}).drop_nulls("text")
-        coded = coded.sort("is_coded", descending=True, maintain_order=True).with_columns(copy)
-        added = coded.filter("is_coded").join(corpus, on=["text", "copy"], how="anti", maintain_order="left")
+    def _place_in(
+        self, whole: Texts, rows: pl.DataFrame, names: list[str], unit: str | None, progress: Progress
+    ) -> tuple[pl.DataFrame, dict[str, pl.Series]]:
+        """The rows with the `place` of a copy of their text, and the corpus's columns. Other texts are added."""
+        documents, columns = read_whole(whole, names, progress)
+        rows = rows.with_columns(key=text_keys(rows["text"])).with_columns(_COPY)
+        corpus = self._in_unit_of_codes(documents, rows["key"], unit)
+        corpus = corpus.with_columns(copy=pl.int_range(pl.len()).over("key"), copies=pl.len().over("key"))
+        # More rows than copies are further codes of the same texts.
+        copies = corpus.select("key", "copies").unique("key")
+        rows = rows.join(copies, on="key", how="left", maintain_order="left")
+        rows = rows.with_columns(pl.col("copy") % pl.col("copies").fill_null(1))
+        added = rows.filter(pl.col("copies").is_null()).unique("key", keep="first", maintain_order=True)
         if len(added):
             log.info(f"Of the coded texts, {len(added):,} are not in {self.name}, and were added to it.")
-        rows = pl.concat(
-            [corpus.join(coded, on=["text", "copy"], how="left", maintain_order="left"), added], how="diagonal"
-        )
-        self.texts, self._rows = rows["text"], rows["row"]
-        return {name: cells.extend_constant(None, len(added)) for name, cells in columns.items()}
+        corpus = pl.concat([corpus, added.select("text", "key", "copy")], how="diagonal").with_row_index("place")
+        self.texts, self._docs, self.added = corpus["text"], corpus["doc"], len(added)
+        rows = rows.join(corpus.select("key", "copy", "place"), on=["key", "copy"], maintain_order="left")
+        return rows, {name: cells.gather(corpus["doc"]) for name, cells in columns.items()}
+
+    def _in_unit_of_codes(self, documents: pl.Series, keys: pl.Series, wanted: str | None) -> pl.DataFrame:
+        """`doc, text, key` of the corpus's texts, paragraphs or sentences: whichever hold most of the coded texts."""
+        corpora, found = {}, {}
+        for unit in dict.fromkeys([wanted or "text", *UNITS]):
+            docs, texts, _ = cut_into(to_arrow(documents), unit)
+            corpus = pl.DataFrame({"doc": docs, "text": pl.Series(texts, dtype=pl.String)})
+            corpora[unit] = corpus.with_columns(key=text_keys(corpus["text"]))
+            found[unit] = int(keys.is_in(corpora[unit]["key"].implode()).sum())
+            if found[unit] == len(keys):
+                break
+        self.unit = max(found, key=found.__getitem__)
+        if wanted not in (None, self.unit):
+            raise InputError(
+                f"The coded texts are {self.unit}s of {self.name}, so they cannot correct shares of {wanted}s. "
+                f"Leave out {argument('unit')}."
+            )
+        if self.unit != (wanted or "text"):
+            log.info(f"The coded texts are {self.unit}s of {self.name}, so all figures are of its {self.unit}s.")
+        return corpora[self.unit]
+
+    def _settle_groups(self, grouping: Grouping, carried: dict[str, pl.Series], cluster: str | None) -> None:
+        self.groups = pl.DataFrame([carried[name] for name in grouping.by])
+        self.clusters = carried.get(cluster or "")
+        if grouping.is_by_text and not cluster:
+            self.documents = self._docs.fill_null(-1).to_numpy() + 1
+
+    def _model_codes(self, rows: pl.DataFrame, labels: str, has_queues: bool) -> ModelCodes | None:
+        if rows.is_empty():
+            return None
+        rows = rows.filter(pl.col(CODER) == pl.last(CODER))
+        cells = rows.select(pl.coalesce(TEST, TRAIN)).to_series() if has_queues else self._columns[labels][rows["row"]]
+        latest = pl.DataFrame({"key": text_keys(rows["text"]), "cell": cells}).drop_nulls().unique("key", keep="last")
+        of_texts = text_keys(self.texts).to_frame("key").join(latest, on="key", how="left", maintain_order="left")
+        return ModelCodes(rows[CODER][0], of_texts["cell"].alias(labels))
 
     def column(self, name: str) -> pl.Series:
-        """A column of the coded table, for each text. A missing text can be neither found nor missed."""
+        """A column of the coded table, for each row of codes."""
         cells = next((own for known, own in self._columns.items() if known.lower() == name.lower()), None)
-        if cells is None:
-            cells = self._read_again(name)
-        return pl.select(pl.when(self.texts.is_not_null()).then(cells.gather(self._rows)).alias(name)).to_series()
+        return (self._read_again(name) if cells is None else cells).gather(self._rows).alias(name)
 
     def _read_again(self, name: str) -> pl.Series:
         remedy = (
@@ -124,63 +200,3 @@ class CodedCorpus:
         if len(cells) != self._size:  # standard input cannot be read twice
             raise InputError(remedy)
         return cells
-
-
-class GoldCodes:
-    """Either ratings, or categories with `against` giving the codes that each stands for."""
-
-    def __init__(
-        self, cells: pl.Series, lexicons: Sequence[Lexicon], against: Mapping[str, str | Sequence[str]] | None
-    ) -> None:
-        self.column = cells.name
-        self._against = {name: as_list(codes) for name, codes in (against or {}).items()}
-        categories = list(dict.fromkeys(name for lexicon in lexicons for name in lexicon.categories))
-        if unknown := [name for name in self._against if name not in categories]:
-            raise InputError(
-                f"No lexicon has a category {unknown[0]!r}. There are: {', '.join(first_few(categories))}."
-            )
-        self._codes = read_codes(cells, self._code_names(categories))
-        self.is_coded = self._codes.is_coded
-        if not self.is_coded.any():
-            raise InputError(f"The column {self.column!r} is blank in every text. Name the one that holds the codes.")
-        self._names = [each.name for each in self._codes.members if each.any()] + self._codes.other_names
-        used = set(map(name_key, self._names))
-        if unknown := [code for codes in self._against.values() for code in codes if name_key(code) not in used]:
-            raise InputError(
-                f"No text has the code {unknown[0]!r} in {self.column!r}. "
-                f"There are: {', '.join(first_few(self._names))}."
-            )
-        unjudged = [lexicon for lexicon in lexicons if not self.judged(lexicon)]
-        self.ratings = self._codes.ratings if unjudged else None
-        if unjudged and self.ratings is None:
-            raise InputError(self._nothing_paired(unjudged[0].categories))
-        self._codes.check_contrast()
-        log.info(self._codes.summary())
-
-    def _code_names(self, categories: list[str]) -> list[str]:
-        return [code for name in categories for code in self._against.get(name, [name])]
-
-    def _nothing_paired(self, categories: list[str]) -> str:
-        if not categories or not self._names:
-            return f"The lexicon has no categories, or no text has one in {self.column!r}, so nothing can be compared."
-        name = categories[0]
-        example = worded(command=argument("against", f"{name}=CODE"), python=argument("against", {name: "CODE"}))
-        return (
-            f"The lexicon's categories ({', '.join(first_few(categories))}) are not among the codes in "
-            f"{self.column!r} ({', '.join(first_few(self._names))}). Pair them, as in {example}."
-        )
-
-    def truth(self, lexicon: Lexicon) -> pl.DataFrame:
-        """A column for each category: yes, no, or null for a text that nobody coded."""
-        members, truth = self._codes.members, {}
-        if self._codes.kind is CodeKind.YES_OR_NO and len(lexicon.categories) == 1:
-            return members.to_series().to_frame(lexicon.categories[0])
-        spelled = {name_key(name): name for name in members.columns}
-        for category in lexicon.categories:
-            names = dict.fromkeys(spelled.get(name_key(code), code) for code in self._code_names([category]))
-            truth[category] = reduce(or_, self._codes.members_of(list(names)))
-        return pl.DataFrame(truth)
-
-    def judged(self, lexicon: Lexicon) -> list[str]:
-        """The categories that some text was coded as. Any other may just have another name in the codes."""
-        return [column.name for column in self.truth(lexicon) if column.any()]

@@ -11,13 +11,23 @@ from seedlex.validation import figures
 from seedlex.validation.error_analysis import FALSE_ALARM, MISS
 from seedlex.validation.robustness import FRAGILE_BELOW
 from seedlex.validation.setup import EvaluationSetup, ResultTables
+from seedlex.validation.verdicts import RULE
 
 _TEXT_TERMS = 5  # of each kind and category, in a terminal
 _PAGE_TERMS = 8  # likewise on the page
 _PAGE_SEEDS = 60  # of a category
 
 # Each table for reading: a column, and its heading. A figure takes its interval along.
+_VERDICTS = {
+    "verdict": "verdict",
+    "kappa": "κ",
+    "f1": "F1",
+    "seeds_f1": "F1 of the seeds",
+    "everything_f1": "of flagging all",
+    "next_step": "next step",
+}
 _CATEGORIES = {"coded": "coded", "precision": "precision", "recall": "recall", "f1": "F1", "kappa": "κ", "ap": "AP"}
+_ALPHA = {"coder_alpha": "coders' α"}
 _RATINGS = {"pearson": "Pearson's r", "spearman": "Spearman's ρ", "seeds_pearson": "r of the seeds alone"}
 _SEEDS = {
     "seeds_precision": "precision",
@@ -27,14 +37,13 @@ _SEEDS = {
     "seeds_ap": "AP",
     "f1_gain": "lexicon's gain in F1",
 }
-_MODEL = {
-    "f1": "lexicon's F1",
-    "model_f1": "model's F1",
-    "kappa": "lexicon's κ",
-    "model_kappa": "model's κ",
-    "model_precision": "its precision",
-    "model_recall": "its recall",
-    "model_texts": "texts",
+_CODERS = {
+    "coder": "coder",
+    "texts": "texts",
+    "kappa": "κ",
+    "lexicon_kappa": "lexicon's κ",
+    "f1": "F1",
+    "lexicon_f1": "lexicon's F1",
 }
 _SHARES = {"flagged_share": "flagged", "share": "corrected"}
 _GROUPS = {
@@ -44,6 +53,7 @@ _GROUPS = {
     "group_error": "mean distance",
     "coded_gap": "coded gap",
     "measured_gap": "lexicon's gap",
+    "corrected_gap": "corrected gap",
 }
 _ROBUSTNESS = {
     "r_halves": "r of the halves' scores",
@@ -62,9 +72,10 @@ _FORMS = {
     "gap": "z.3f",
     "coded_gap": "+z.3f",
     "measured_gap": "+z.3f",
+    "corrected_gap": "+z.3f",
 }
 # For want of room. The data has them.
-_WITHOUT_INTERVAL = ("seeds_precision", "seeds_recall", "seeds_kappa", "model_precision", "model_recall")
+_WITHOUT_INTERVAL = ("seeds_precision", "seeds_recall", "seeds_kappa")
 
 
 def _spelled(row: Mapping[str, object], name: str) -> str:
@@ -100,11 +111,16 @@ def _code_tables(setup: EvaluationSetup, result: ResultTables) -> dict[str, pl.D
     if setup.codes is None:
         return {}
     if not setup.has_categories:
-        return {"agreement": _readable(result.agreement, _RATINGS), "groups": _readable(result.agreement, _GROUPS)}
+        headings = {"agreement": _RATINGS | _ALPHA, "groups": _GROUPS}
+        return {name: _readable(result.agreement, own) for name, own in headings.items()}
+    brief = result.agreement.drop("^(seeds_)?f1_(low|high)$")
+    tables = {"verdicts": _readable(brief, _VERDICTS), "agreement": _readable(result.agreement, _CATEGORIES | _ALPHA)}
+    if "model_f1" in brief.columns or (setup.codes.has_several_coders and setup.corpus.coders.count()):
+        tables["coders"] = _readable(result.coders, _CODERS)
     shares = _SHARES if setup.has_uncoded_texts else _SHARES | {"share": "coded"}
-    model = _MODEL if "model_f1" in result.agreement.columns else {}
-    headings = {"agreement": _CATEGORIES, "model": model, "seeds": _SEEDS, "shares": shares, "groups": _GROUPS}
-    return {name: _readable(result.agreement, own) for name, own in headings.items()}
+    groups = _GROUPS | ({"measured_gap": "gap in matches per 100 words"} if setup.compares_rates else {})
+    headings = {"seeds": _SEEDS, "shares": shares, "groups": groups}
+    return tables | {name: _readable(result.agreement, own) for name, own in headings.items()}
 
 
 def _seed_tables(result: ResultTables) -> dict[str, pl.DataFrame]:
@@ -115,9 +131,10 @@ def _seed_tables(result: ResultTables) -> dict[str, pl.DataFrame]:
 def _titles(setup: EvaluationSetup) -> dict[str, str]:
     return {
         "agreement": "Agreement with the codes",
-        "model": f"Beside the model, {setup.corpus.model}",
+        "verdicts": "Verdict",
+        "coders": "Each coder beside the lexicon",
         "seeds": "The seeds alone",
-        "shares": "Shares of the corpus",
+        "shares": "Shares of the corpus" if setup.has_uncoded_texts else "Shares of the coded texts",
         "groups": f"Agreement by {setup.by}",
         "robustness": "With other seeds",
         "reliability": "Split-half reliability",
@@ -129,7 +146,7 @@ def _commonest_errors(errors: pl.DataFrame) -> pl.DataFrame:
         return pl.format("{} ({})", "term", "texts").filter(kind=kind).head(_TEXT_TERMS).str.join(", ")
 
     lists = errors.group_by("lexicon", "category", maintain_order=True).agg(
-        terms(FALSE_ALARM).alias("terms behind false alarms"), terms(MISS).alias("words in missed texts")
+        terms(FALSE_ALARM).alias("terms to reject"), terms(MISS).alias("words in missed texts")
     )
     return lists if errors["lexicon"].n_unique() > 1 else lists.drop("lexicon")
 
@@ -138,6 +155,10 @@ def as_text(setup: EvaluationSetup, result: ResultTables) -> str:
     tables, titles = _code_tables(setup, result) or _seed_tables(result), _titles(setup)
     if setup.has_categories:
         tables["errors"], titles["errors"] = _commonest_errors(result.errors), "Where it goes wrong"
+    if "verdicts" in tables:  # A terminal has no room for the next steps beside the figures.
+        keys = [name for name in ("category", "lexicon") if name in tables["verdicts"].columns]
+        verdicts, titles["steps"] = tables.pop("verdicts"), "Next steps"
+        tables = {"verdicts": verdicts.drop("next step"), "steps": verdicts.select(*keys, "next step")} | tables
     parts = [f"{one_line(titles[name]).upper()}\n{table_text(table)}" for name, table in tables.items() if len(table)]
     if setup.gap and (setup.codes or result.robustness["gap"].count()):
         parts.append(one_line(f"A gap is {setup.gap[1].name} minus {setup.gap[0].name}."))
@@ -171,11 +192,11 @@ def _contents(setup: EvaluationSetup) -> pl.DataFrame:
 def as_page(setup: EvaluationSetup, result: ResultTables) -> str:
     inputs = {
         "Lexicon": setup.files,
-        "Corpus": f"{setup.corpus.name}, {counted(len(setup.texts), 'text')}",
+        "Corpus": f"{setup.corpus.name}, {counted(len(setup.texts), setup.corpus.unit)}",
     }
     if setup.codes:
         column = " in ".join(filter(None, [setup.codes.column, setup.corpus.codes_name]))
-        inputs["Codes"] = f"{column}, {counted(int(setup.codes.is_coded.sum()), 'text')}"
+        inputs["Codes"] = f"{column}, {counted(int(setup.codes.is_coded.sum()), setup.corpus.unit)}"
     if setup.by:
         inputs["Groups"] = setup.by
     return render_page(
@@ -187,7 +208,8 @@ def as_page(setup: EvaluationSetup, result: ResultTables) -> str:
         tables=_code_tables(setup, result) | _seed_tables(result),
         charts=figures.page_charts(setup, result),
         errors=_error_tables(result.errors) if setup.has_categories else {},
-        kinds={FALSE_ALARM: "Terms behind the false alarms", MISS: "Words in the missed texts"},
+        kinds={FALSE_ALARM: "Terms to reject", MISS: "Words in the missed texts"},
         contents=_contents(setup),
+        verdict_rule=RULE,
         fragile_below=FRAGILE_BELOW,
     )

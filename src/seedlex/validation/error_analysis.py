@@ -1,4 +1,6 @@
-"""Error analysis: the terms behind a lexicon's false alarms, and the words of the texts that it misses."""
+"""Error analysis: the terms whose rejection would raise a lexicon's F1, and the words of the texts that it misses."""
+
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -12,6 +14,7 @@ from seedlex.text.terms import literal
 
 FALSE_ALARM, MISS = "false alarm", "miss"
 TERMS = 15  # for each category and kind
+_DOUBT = 4  # flags of usual precision that each term is granted, so that a few unlucky texts do not condemn it
 _FEWEST_MISSED = 2  # texts; a word of one missed text says nothing about the next
 _LEAST_KEYNESS = 1.0  # standard errors, which the prior has shrunk
 _SCHEMA = {
@@ -36,27 +39,56 @@ def _with_examples(rows: pl.DataFrame, texts: pl.Series, kind: str) -> pl.DataFr
     )
 
 
+def _worth_rejecting(uses: pl.DataFrame, outcomes: pl.DataFrame) -> Iterator[dict[str, object]]:
+    """Backward elimination for one category: the term whose rejection raises F1 most, then the next.
+
+    Losing some flags raises F1 if under F1 / 2 of them were right.
+    """
+    right, flagged, coded = outcomes.select(
+        right=(pl.col("coded") & pl.col("flagged")).sum(), flagged=pl.sum("flagged"), coded=pl.sum("coded")
+    ).row(0)
+    uses = uses.join(outcomes.filter("flagged").select("doc", "coded"), on="doc").with_row_index("use")
+    # A rejected phrase also hides the terms inside it.
+    places = uses.select("doc", "term", opens="start", closes="end")
+    inside = (pl.col("start") >= pl.col("opens")) & (pl.col("end") <= pl.col("closes"))
+    hidden = uses.drop("term").join(places, on="doc").filter(inside).unique(["term", "use"]).sort("use", "term")
+    is_wrong, precision = ~pl.col("coded"), right / max(flagged, 1)
+    for _ in range(TERMS):
+        losses = hidden.group_by("term", "doc", maintain_order=True).agg(
+            pl.sum("strength"), pl.first("lead", "coded", "opens", "closes")
+        )
+        terms = (
+            losses.filter(pl.col("strength") > pl.col("lead"))
+            .group_by("term")
+            .agg(pl.col("doc", "opens", "closes").filter(is_wrong).first(), lost=pl.len(), right=pl.sum("coded"))
+            .filter((pl.col("right") + _DOUBT * precision) / (pl.col("lost") + _DOUBT) < right / (flagged + coded))
+            .with_columns(half_f1=(right - pl.col("right")) / (flagged + coded - pl.col("lost")))
+            .sort("half_f1", "term", descending=[True, False])
+        )
+        if terms.is_empty():
+            return
+        best = terms.row(0, named=True)
+        yield best | {"texts": best["lost"] - best["right"], "right_share": best["right"] / best["lost"]}
+        right, flagged = right - best["right"], flagged - best["lost"]
+        is_gone = pl.col("term") == best["term"]
+        loss = pl.col("strength").filter(is_gone).sum().over("doc")
+        hidden = hidden.with_columns(pl.col("lead") - loss).filter(~is_gone.any().over("use"), pl.col("lead") >= 0)
+
+
 def false_alarms(texts: pl.Series, outcomes: pl.DataFrame, reasons: pl.DataFrame) -> pl.DataFrame:
-    """For each term, the wrongly flagged `texts` that it speaks for, and the `right_share` of all that it helped flag.
+    """The terms to reject, each with the wrong `texts` that then lose their flag, and the `right_share` of all that do.
 
     Args:
         outcomes: `doc, category, coded, flagged`, where either is true.
-        reasons: `doc, category, term, start, end`, for the terms that speak for a text's being in a category.
+        reasons: as `Predictor.reasons` gives them.
     """
-    wrong = ~pl.col("coded")
-    rows = (
-        reasons.unique(["doc", "category", "term"], keep="first")
-        .join(outcomes.filter("flagged"), on=["doc", "category"])
-        # The clearest example is a text that few other terms speak for.
-        .sort(pl.len().over("doc", "category"), "doc")
-        .group_by("category", "term")
-        .agg(pl.col("doc", "start", "end").filter(wrong).first(), texts=wrong.sum(), right_share=pl.mean("coded"))
-        .filter(pl.col("texts") > 0)
-        .sort("texts", "right_share", "term", descending=[True, False, False])
-        .group_by("category", maintain_order=True)
-        .head(TERMS)
-    )
-    return _with_examples(rows, texts, FALSE_ALARM)
+    found = [
+        row | {"category": category, "start": row["opens"], "end": row["closes"]}
+        for (category,), own in outcomes.group_by("category", maintain_order=True)
+        for row in _worth_rejecting(reasons.filter(category=category), own)
+    ]
+    schema = {name: _SCHEMA[name] for name in ("category", "term", "texts", "right_share", "doc")}
+    return _with_examples(pl.DataFrame(found, schema | {"start": pl.Int64, "end": pl.Int64}), texts, FALSE_ALARM)
 
 
 def words_by_text(texts: pl.Series, language: str) -> pl.DataFrame:

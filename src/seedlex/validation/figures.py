@@ -56,6 +56,9 @@ def _agreement(setup: EvaluationSetup, table: pl.DataFrame) -> list[Chart]:
 
 def _groups(setup: EvaluationSetup, means: pl.DataFrame) -> list[Chart]:
     is_share, has_several = setup.has_categories, len(setup.lexicons) > 1
+    y_title = "Share of texts flagged" if is_share else "Mean score"
+    if setup.compares_rates:
+        y_title = "Matches per 100 words"
     return [
         Chart(
             "scatter",
@@ -66,8 +69,8 @@ def _groups(setup: EvaluationSetup, means: pl.DataFrame) -> list[Chart]:
             names="group",
             title=f"{measure} by {setup.by}",
             x_title="Share of texts coded so" if is_share else "Mean code",
-            y_title="Share of texts flagged" if is_share else "Mean score",
-            percent=is_share,
+            y_title=y_title,
+            percent=is_share and not setup.compares_rates,
         )
         for (measure,), rows in means.group_by("measure", maintain_order=True)
         if rows["group"].n_unique() >= _FEWEST_GROUPS

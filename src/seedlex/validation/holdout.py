@@ -8,15 +8,18 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from seedlex.errors import InputError, argument
+from seedlex.errors import InputError, argument, counted
+from seedlex.learning.codes import CODED_SO
 from seedlex.learning.learner import Learner
 from seedlex.learning.rerun import recorded_codes, recorded_options, recorded_vectors
 from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import quietly
 from seedlex.runtime.arrays import Flags, Int64s
 from seedlex.runtime.progress import Progress
+from seedlex.text.copies import are_among, wordings
 from seedlex.text.corpus import Corpus
-from seedlex.text.sample import short_hashes, text_hashes
+from seedlex.text.sample import text_hashes
+from seedlex.validation.coded_corpus import CodedCorpus
 
 FOLDS = 5
 _ENOUGH_HELD_OUT = 200  # texts; with fewer, and more that were learned from, cross-validation says more
@@ -35,27 +38,37 @@ class Relearner:
     _learners: dict[tuple[str | None, str | None], Learner] = field(default_factory=dict)
 
     def learn(
-        self, name: str, seeds: Lexicon | None, *, labels: pl.Series | None = None, only: pl.Series | None = None
+        self, name: str, seeds: Lexicon | None, *, labels: pl.DataFrame | None = None, only: pl.Series | None = None
     ) -> Lexicon:
-        """As the lexicon of this name was learned, from all the texts or `only` some. `labels` has a cell for each."""
+        """As the lexicon of this name was learned, from all the texts or `only` some."""
         lexicon = self.lexicons[name]
         run = lexicon.run or {}
         vectors = self.vectors or recorded_vectors(run, self.folders[name])
         language = self.language or lexicon.language
         new_learner = partial(Learner, vectors=vectors, language=language, progress=self.progress)
-        coded = None if labels is None else pl.DataFrame([self.texts.alias("text"), labels])
         with quietly():
             if only is None and (vectors, language) not in self._learners:
                 self._learners[vectors, language] = new_learner(self.texts)
             learner = self._learners[vectors, language] if only is None else new_learner(only)
-            return learner.learn(seeds, labels=coded, **recorded_options(run))
+            return learner.learn(seeds, labels=labels, **recorded_options(run))
 
 
-def _learned_from(lexicon: Lexicon, texts: pl.Series) -> Flags:
-    hashes = recorded_codes(lexicon.run).get("hashes")
-    if not hashes:
-        return np.zeros(len(texts), bool)
-    return pl.Series(short_hashes(texts), dtype=pl.String).is_in(hashes).to_numpy()
+def _learned_from(lexicon: Lexicon, texts: pl.Series, is_coded: Flags) -> Flags:
+    learned = np.zeros(len(texts), bool)
+    learned[is_coded] = are_among(texts.filter(is_coded), recorded_codes(lexicon.run).get("hashes") or []).to_numpy()
+    return learned
+
+
+def check_records(lexicons: Mapping[str, Lexicon]) -> None:
+    """Only its run record tells which coded texts a lexicon was learned from, and those would flatter it."""
+    for name, lexicon in lexicons.items():
+        has_seen_codes = lexicon.table["evidence"].str.contains(CODED_SO, literal=True).any()
+        if has_seen_codes and not recorded_codes(lexicon.run).get("hashes"):
+            raise InputError(
+                f"{name} was learned from coded texts, and its run record (.run.json), which names them, is "
+                f"missing. Put it beside the lexicon. If none of these texts was among them, add "
+                f"{argument('held_out', True)}."
+            )
 
 
 def recorded_seeds(lexicon: Lexicon) -> Lexicon | None:
@@ -97,7 +110,7 @@ class OutOfFoldLexicon:
 
 def _fold_of(texts: pl.Series, folds: int) -> Int64s:
     """Copies of a text share a fold, so that none is judged by a lexicon that saw its twin."""
-    return text_hashes(texts) % folds
+    return text_hashes(wordings(texts)) % folds
 
 
 def _read_these(lexicon: Lexicon, texts: pl.Series) -> bool:
@@ -119,7 +132,7 @@ class Holdout:
         if folds is not None and folds < 2:
             raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
         self._texts, self._hides_texts = texts, folds is not None
-        self._learned = {name: _learned_from(lexicon, texts) & is_coded for name, lexicon in lexicons.items()}
+        self._learned = {name: _learned_from(lexicon, texts, is_coded) for name, lexicon in lexicons.items()}
         self._saw_codes = [name for name, learned in self._learned.items() if learned.any()]
         self._saw_texts = [name for name, lexicon in lexicons.items() if _read_these(lexicon, texts)]
         seen: Flags = np.any(list(self._learned.values()), axis=0)
@@ -130,21 +143,19 @@ class Holdout:
             self._relearned = self._saw_codes
         self._folds = folds or FOLDS
         self.sample: Flags = is_coded if self._relearned else unseen
-        self.left_out: Flags = is_coded & ~self.sample
 
-    def out_of_fold(self, name: str, cells: Callable[[str], pl.Series], relearner: Relearner) -> OutOfFoldLexicon:
-        """`cells` gives a column of the corpus."""
+    def out_of_fold(self, name: str, corpus: CodedCorpus, relearner: Relearner) -> OutOfFoldLexicon:
         lexicon = relearner.lexicons[name]
         if name not in self._relearned:
             return OutOfFoldLexicon(lexicon)
-        codes = cells(str(recorded_codes(lexicon.run).get("column"))) if name in self._saw_codes else None
+        codes = corpus.column(str(recorded_codes(lexicon.run).get("column"))) if name in self._saw_codes else None
         fold, fold_lexicons = _fold_of(self._texts, self._folds), []
         for number in range(self._folds):
             relearner.progress("Cross-validating", number, self._folds)
             labels, texts = None, self._texts.filter(fold != number) if self._hides_texts else None
             if codes is not None:
-                shown = pl.Series(self._learned[name] & (fold != number))
-                labels = pl.select(pl.when(shown).then(codes).alias(codes.name)).to_series()
+                shown = (self._learned[name] & (fold != number))[corpus.places]
+                labels = pl.DataFrame([self._texts.gather(corpus.places).alias("text"), codes]).filter(shown)
             try:
                 fold_lexicons.append(relearner.learn(name, recorded_seeds(lexicon), labels=labels, only=texts))
             except InputError as error:
@@ -152,11 +163,13 @@ class Holdout:
         relearner.progress("Cross-validating", self._folds, self._folds)
         return OutOfFoldLexicon(lexicon, tuple(fold_lexicons))
 
-    def note(self) -> str:
-        """What was done about the texts that were learned from, or nothing if there are none."""
+    def note_on_codes(self) -> str:
+        """What was done about the coded texts that were learned from, or nothing if there are none."""
         sentences = []
         if self._saw_codes:
-            sentences.append(f"The codes of {self._seen:,} texts were used to learn {' and '.join(self._saw_codes)}.")
+            sentences.append(
+                f"The codes of {counted(self._seen, 'text')} were used to learn {' and '.join(self._saw_codes)}."
+            )
         if self._relearned:
             hidden = "texts" if self._hides_texts else "codes"
             sentences.append(
@@ -167,13 +180,17 @@ class Holdout:
             sentences.append(f"These texts were left out, and the other {int(self.sample.sum()):,} were judged.")
         elif self._hides_texts:
             sentences.append("No lexicon was learned from these texts, so none was cross-validated.")
+        return " ".join(sentences)
+
+    def note(self) -> str:
+        sentences = [self.note_on_codes()]
         if self._saw_texts and not self._hides_texts:
             readers = " and ".join(self._saw_texts)
             sentences.append(
                 f"The words of the judged texts, but not their codes, were used to learn {readers}, "
                 "so the figures hold for this corpus and may be lower on new texts."
             )
-        return " ".join(sentences)
+        return " ".join(sentences).strip()
 
     def advice(self) -> str:
         if self._saw_texts and not self._hides_texts:

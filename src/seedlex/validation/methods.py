@@ -10,13 +10,14 @@ from seedlex.errors import counted, first_few
 from seedlex.learning.rerun import model_labelled_codes, recorded_codes
 from seedlex.learning.seeds import DRAFTED_BY, FROM_DEFINITION
 from seedlex.lexicon import Lexicon
-from seedlex.lexicon.verdicts import VERDICTS
+from seedlex.lexicon.verdicts import VERDICTS, weighs_without_matching
 from seedlex.validation.agreement import RESAMPLES
 from seedlex.validation.robustness import HALVINGS
 from seedlex.validation.setup import EvaluationSetup, ResultTables
 
 _MEASURES_NAMED = 4  # in one sentence
 _LONG_REVISION = re.compile(r"(@[0-9a-f]{7})[0-9a-f]+$")  # of a model; seven digits identify it
+_FIGURES = {"precision": "precision", "recall": "recall", "f1": "F1", "kappa": "κ", "ap": "average precision"}
 _SCALES = {
     "mean": "the mean weight of its matches",
     "per-word": "the summed weight of its matches, divided by the number of words",
@@ -58,12 +59,12 @@ def _seeds_and_codes(lexicon: Lexicon) -> list[str]:
 def _origin(name: str, lexicon: Lexicon, threshold: float | None) -> list[str]:
     statuses = lexicon.resolved().filter(lexicon.matching(threshold))["status"]
     size = f"{counted(len(statuses), 'term')} in {counted(len(lexicon.categories), 'category', 'categories')}"
-    hints = int((lexicon.table["status"] == "hint").sum())
-    weak = (
-        f", and {counted(hints, 'weak term')} that add to chances and scales but never count as a match"
-        if hints
-        else ""
-    )
+    hints = lexicon.resolved().filter(status="hint")
+    weak = ""
+    if len(hints):
+        weighing = lexicon.resolved().filter(weighs_without_matching()).height
+        scales = f" ({weighing:,} of them also to a scale)" if weighing else ""
+        weak = f", and {counted(len(hints), 'weak term')} that never count as a match but add to chances{scales}"
     subject = name.capitalize() if name.startswith("lexicon") else f"The lexicon {name}"
     sentences = [f"{subject} has {size}{weak}."]
     run = lexicon.run or {}
@@ -107,11 +108,15 @@ def _measurement(setup: EvaluationSetup) -> list[str]:
 def _sample(setup: EvaluationSetup) -> list[str]:
     if setup.holdout is None or setup.codes is None:
         return []
-    sample = counted(int(setup.holdout.sample.sum()), "coded text")
+    sample = counted(int(setup.holdout.sample.sum()), f"coded {setup.corpus.unit}")
     corpus = f", from a corpus of {len(setup.texts):,}" if setup.has_uncoded_texts else ""
-    by_model = setup.corpus.model_labelled
-    labelled = f" Of the codes, {by_model:,} are model-labelled ({setup.corpus.model})." if by_model else ""
-    return [f"The results were compared with {sample}{corpus}.{labelled}", setup.holdout.note()]
+    sentences = [f"The results were compared with {sample}{corpus}."]
+    if len(models := setup.corpus.model_labelled):
+        sentences.append(f"Of the codes, {len(models):,} are model-labelled ({models[-1]}).")
+    if setup.codes.has_several_coders:
+        rule = "majority counted, and ties were drawn by lot" if setup.has_categories else "mean counted"
+        sentences.append(f"Where several people coded a text, their {rule}.")
+    return [*sentences, setup.holdout.note()]
 
 
 def _span(column: pl.Series) -> str:
@@ -119,22 +124,37 @@ def _span(column: pl.Series) -> str:
     return low if low == high else f"{low} to {high}"
 
 
+def _with_interval(row: dict[str, Any], key: str) -> str:
+    return f"{row[key]:z.2f} (95% interval {row[f'{key}_low']:z.2f} to {row[f'{key}_high']:z.2f})"
+
+
+def _kappas(rows: pl.DataFrame) -> list[str]:
+    ranked = rows.drop_nulls("kappa").sort("kappa", descending=True, maintain_order=True).to_dicts()
+    said = [f"{_with_interval(row, 'kappa')} for {row['category']}" for row in ranked]
+    if len(said) > _MEASURES_NAMED:
+        return [f"Cohen's κ ranged from {said[-1]} to {said[0]}."]
+    return [f"Cohen's κ was {_listed(said)}."] if said else []
+
+
 def _category_results(name: str, rows: pl.DataFrame) -> list[str]:
+    """A comparison names every figure, so that none is chosen for having risen."""
     rows = rows.drop_nulls("f1")
     if rows.is_empty():
         return []
-    means = rows.select(pl.selectors.float().mean()).row(0, named=True)
-    names = {"precision": "precision", "recall": "recall", "f1": "F1", "kappa": "Cohen's κ", "ap": "average precision"}
-    figures = _listed([f"{label} {means[key]:.2f}" for key, label in names.items() if means[key] is not None])
-    if len(rows) == 1:
-        sentence = f"{name} reached {figures} (95% interval of F1: {means['f1_low']:.2f} to {means['f1_high']:.2f})."
-    else:
-        sentence = f"As a mean over {len(rows)} categories, {name} reached {figures}; F1 was {_span(rows['f1'])}."
-    others = {"seeds_f1": "Its seeds alone", "model_f1": "The language model itself"}
-    beside = [
-        f"{subject} reached F1 {means[key]:.2f}." for key, subject in others.items() if means.get(key) is not None
-    ]
-    return [sentence, *beside]
+    # A category without flags has no precision, and one without codes no recall. Leaving it out would flatter the mean.
+    means = rows.select(pl.selectors.float().fill_null(0).mean()).row(0, named=True)
+
+    def figures(prefix: str) -> str:
+        return _listed(
+            [f"{label} {means[prefix + key]:z.2f}" for key, label in _FIGURES.items() if prefix + key in means]
+        )
+
+    over = f"As a mean over {len(rows)} categories, " if len(rows) > 1 else ""
+    sentences = [f"{over}{name} reached {figures('')}.", *_kappas(rows)]
+    for prefix, subject in ("seeds_", "Its seeds alone"), ("model_", "The language model itself"):
+        if f"{prefix}f1" in means:
+            sentences.append(f"{subject} reached {figures(prefix)}.")
+    return [*sentences, f"Flagging every text would reach F1 {means['everything_f1']:.2f}."]
 
 
 def _rating_results(name: str, rows: pl.DataFrame, by: str | None) -> list[str]:
@@ -190,16 +210,18 @@ def methods_paragraph(setup: EvaluationSetup, result: ResultTables) -> str:
             sentences += (
                 _category_results(name, rows) if setup.has_categories else _rating_results(name, rows, setup.by)
             )
+        if (alphas := result.agreement.get_column("coder_alpha", default=None)) is not None and alphas.count():
+            sentences.append(f"Among the coders, Krippendorff's α was {_span(alphas)}.")
         clusters = setup.corpus.clusters
         units = "texts" if clusters is None else f"texts and over their clusters by {clusters.name}"
         sentences.append(f"Intervals come from a Bayesian bootstrap over {units}, with {RESAMPLES:,} resamples.")
         if setup.has_categories:
             widened = "" if clusters is None else ", widened to span that of the clusters"
             sentences.append(f"For precision and recall, they are Wilson score intervals{widened}.")
-    if setup.has_uncoded_texts and setup.has_categories:
+    if setup.has_uncoded_texts and setup.has_categories and result.agreement["share"].count():
         sentences.append(
-            "Each category's share of the corpus was corrected for the lexicon's errors by post-stratifying the coded "
-            "sample on whether the lexicon flagged a text."
+            "Each category's share of the corpus was corrected for the lexicon's errors in the coded sample, by "
+            "prediction-powered inference (Angelopoulos et al. 2023)."
         )
     for name in setup.lexicons:
         sentences += _robustness(name, result.robustness.filter(lexicon=name), setup)

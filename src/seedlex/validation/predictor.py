@@ -1,20 +1,23 @@
 """What a lexicon says of each text, in the form that is compared with codes."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from seedlex.errors import InputError
+from seedlex.language import Cues
 from seedlex.lexicon import Lexicon, verdicts
 from seedlex.matcher import Matcher
 from seedlex.matching.searcher import Searcher
 from seedlex.opinions.emotions import TYPES, emotions
-from seedlex.validation.agreement import YES_FROM
 
 RULES = ("chance", "match", "emotions")
 _REASONS = ("doc", "category", "term", "start", "end")
+_LEAST_CHANCE = 1e-7  # chances are rounded to 0 and 1, which have no log odds
 
 
 def seeds_alone(lexicon: Lexicon) -> Lexicon | None:
@@ -56,43 +59,41 @@ class Predictor:
     overlap: str = "longest"
     lemmas: bool = False
     language: str | None = None
+    variants: bool = False
+    cues: Cues | str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         if self.rule not in RULES:
             raise InputError(f"There is no rule {self.rule!r}. Choose from: {', '.join(RULES)}.")
 
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("rule", "scale")}
+
     def matcher(self, lexicon: Lexicon) -> Matcher:
-        return Matcher(
-            lexicon, threshold=self.threshold, overlap=self.overlap, lemmas=self.lemmas, language=self.language
-        )
+        return Matcher(lexicon, **self._settings)
 
     def searcher(self, lexicon: Lexicon) -> Searcher:
-        return Searcher(
-            lexicon, threshold=self.threshold, overlap=self.overlap, lemmas=self.lemmas, language=self.language
-        )
+        return Searcher(lexicon, **self._settings)
 
     def _emotions(self, lexicon: Lexicon, texts: pl.Series, unit: str) -> pl.DataFrame:
         return emotions(lexicon, texts, unit=unit, threshold=self.threshold, lemmas=self.lemmas, language=self.language)
 
-    def chance_batches(self, lexicon: Lexicon, texts: pl.Series) -> Iterator[pl.DataFrame]:
-        """A column for each category, in which `YES_FROM` or more is a yes and a higher number is a surer one."""
+    def chances(self, lexicon: Lexicon, texts: pl.Series) -> pl.DataFrame:
+        """A column for each category, from 0 to 1. `YES_FROM` or more is a yes, and a higher number is a surer one."""
         if self.rule == "emotions":
             shown = self._emotions(lexicon, texts, "text")
             matched = replace(self, rule="match").chances(lexicon, texts)  # for the categories that are no type
-            yield matched.with_columns(shown[name].fill_null(0).cast(float) for name in TYPES if name in matched)
-            return
-        matcher = self.matcher(lexicon)
-        if self.rule == "chance":
-            for chances in matcher.classify_batches(texts):
-                columns = chances.get_columns()[1:]
-                yield pl.DataFrame(dict(zip(lexicon.categories, columns, strict=True))).fill_null(0)
-            return
-        for scores in matcher.score_batches(texts, rate=True):
-            rates = _by_name(scores, lexicon)[0]
-            yield pl.DataFrame({name: np.where(rate > 0, YES_FROM + rate, 0) for name, rate in rates.items()})
+            return matched.with_columns(shown[name].fill_null(0).cast(float) for name in TYPES if name in matched)
+        if self.rule == "match":
+            rates = self.rates(lexicon, texts)
+            return pl.DataFrame({rate.name: (rate > 0) * (1 + rate) / (2 + rate) for rate in rates})
+        columns = self.matcher(lexicon).classify(texts).get_columns()[1:]
+        return pl.DataFrame(dict(zip(lexicon.categories, columns, strict=True))).fill_null(0)
 
-    def chances(self, lexicon: Lexicon, texts: pl.Series) -> pl.DataFrame:
-        return pl.concat(self.chance_batches(lexicon, texts))
+    def rates(self, lexicon: Lexicon, texts: pl.Series) -> pl.DataFrame:
+        """Each category's matches per 100 words."""
+        return pl.DataFrame(_by_name(self.matcher(lexicon).score(texts, rate=True), lexicon)[0]).fill_null(0)
 
     def score_batches(self, lexicon: Lexicon, texts: pl.Series) -> Iterator[pl.DataFrame]:
         """A column for each of `scales`: a dimension's score, or a category's matches per 100 words."""
@@ -105,13 +106,18 @@ class Predictor:
         return pl.concat(self.score_batches(lexicon, texts))
 
     def reasons(self, lexicon: Lexicon, texts: pl.Series) -> pl.DataFrame:
-        """`doc, category, term, start, end` for the terms that speak for a text's being in a category."""
+        """`doc, category, term, start, end` for each use of a term in a text.
+
+        `strength` is what it adds to the text's `lead`, and the text is flagged while that is above 0.
+        """
+        if self.rule == "chance":
+            uses = self.matcher(lexicon).evidence(texts)
+            chances = self.chances(lexicon, texts).to_numpy().clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+            column = uses["category"].cast(pl.Enum(lexicon.categories)).to_physical().to_numpy()
+            chance = chances[uses["doc"].to_numpy(), column]
+            return uses.select(*_REASONS, strength="log_odds", lead=np.log(chance / (1 - chance)))
         if self.rule == "emotions":
-            rows = self._emotions(lexicon, texts, "clause")
-            return rows.rename({"emotion": "category", "words": "term"}).select(_REASONS)
-        matcher = self.matcher(lexicon)
-        if self.rule == "match":
-            return matcher.match(texts).select(_REASONS)
-        # Dozens of weak hints occur in every text. Only the term that did most for a text is behind its flag.
-        evidence = matcher.evidence(texts).filter(pl.col("log_odds") > 0)
-        return evidence.filter(pl.col("log_odds") == pl.max("log_odds").over("doc", "category")).select(_REASONS)
+            uses = self._emotions(lexicon, texts, "clause").rename({"emotion": "category", "words": "term"})
+        else:
+            uses = self.matcher(lexicon).match(texts)
+        return uses.select(*_REASONS, strength=1.0, lead=pl.len().over("doc", "category") - 0.5)

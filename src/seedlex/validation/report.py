@@ -1,6 +1,7 @@
 """Evaluate lexicons on texts, and show or save the result."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,29 +10,27 @@ import polars as pl
 from seedlex.errors import InputError, argument, first_few, warn
 from seedlex.learning.rerun import model_labelled_codes, recorded_codes
 from seedlex.lexicon import Lexicon
-from seedlex.reports.inputs import (
-    Group,
-    Lexicons,
-    are_numbers,
-    as_sources,
-    group_names,
-    in_language,
-    named,
-    two_groups,
-)
-from seedlex.reports.pages import framed, is_page, save_page, source_name
+from seedlex.reports.inputs import Group, Lexicons, are_numbers, group_names, two_groups
+from seedlex.reports.pages import framed, is_page, save_page
 from seedlex.runtime.progress import Progress, log, silent
 from seedlex.tables import write_table
 from seedlex.text.batches import Texts
 from seedlex.validation import display, figures
-from seedlex.validation.code_evaluation import CodeEvaluation
-from seedlex.validation.coded_corpus import CodedCorpus, GoldCodes
-from seedlex.validation.holdout import Holdout, Relearner
+from seedlex.validation.code_evaluation import FIGURES, CodeEvaluation
+from seedlex.validation.coded_corpus import CodedCorpus
+from seedlex.validation.gold_codes import GoldCodes
 from seedlex.validation.methods import methods_paragraph
 from seedlex.validation.predictor import Predictor
 from seedlex.validation.robustness import SPLITS, TRIALS, Robustness, sample_places, split_half, summarised
-from seedlex.validation.setup import EvaluationSetup
+from seedlex.validation.setup import EvaluationSetup, set_up
 
+# What a reader acts on, of the columns for categories.
+_WITH_INTERVAL = (*FIGURES, "share", "corrected_gap")
+_MAIN_COLUMNS = {
+    *("lexicon", "category", "verdict", "texts", "coded", "flagged", "seeds_f1", "everything_f1", "coder_alpha"),
+    *("model_f1", "flagged_share", "coded_gap", "measured_gap", "next_step"),
+    *(name + end for name in _WITH_INTERVAL for end in ("", "_low", "_high")),
+}
 _DIGITS = 4  # more than any interval supports
 
 
@@ -57,27 +56,16 @@ class Validation:
         if note := holdout.note():
             log.info(f"{note} {holdout.advice()}".rstrip())
             self.notes.append(note)
-        if count := setting.corpus.model_labelled:
+        if len(models := setting.corpus.model_labelled):
             self.notes.append(
-                f"Of the codes that judge, {count:,} are model-labelled, by {setting.corpus.model}. "
+                f"Of the codes that judge, {len(models):,} are model-labelled, by {models[-1]}. "
                 "So the figures show agreement with that model, and not with people."
             )
             warn(self.notes[-1])
         for name, lexicon in setting.lexicons.items():
             if learned := model_labelled_codes(lexicon.run):
                 log.info(f"{name} was learned from {learned}.")
-            out_of_fold = holdout.out_of_fold(name, setting.corpus.column, setting.relearner)
-            found = CodeEvaluation(
-                out_of_fold,
-                setting.texts,
-                codes,
-                holdout,
-                setting.predictor,
-                setting.groups,
-                setting.gap,
-                setting.corpus.clusters,
-                setting.corpus.model_codes,
-            )
+            found = CodeEvaluation(setting, holdout.out_of_fold(name, setting.corpus, setting.relearner))
             self._against_codes[name] = found
             for caution in _cautions(name, lexicon, codes, found):
                 warn(caution)
@@ -90,17 +78,28 @@ class Validation:
 
     @property
     def table(self) -> pl.DataFrame:
-        """`agreement` if the texts have codes, and otherwise `robustness`."""
+        """The main columns of `agreement` if the texts have codes, and otherwise `robustness`."""
+        if self._setup.has_categories:
+            return self.agreement.select(name for name in self.agreement.columns if name in _MAIN_COLUMNS)
         return self.agreement if self._against_codes else self.robustness
 
     @cached_property
     def agreement(self) -> pl.DataFrame:
-        """A row per category: `precision, recall, f1, kappa, ap`, the same of the seeds alone, and its `share`.
+        """A row per category: its `verdict`, `precision, recall, f1, kappa, ap`, those of its seeds, and its `share`.
 
         For numeric codes, a row per `measure`: `pearson, spearman`. Each figure has a `_low` and a `_high`.
         """
         found = self._with_codes("Figures of agreement")
         return _stacked({name: pl.DataFrame(own.rows(), infer_schema_length=None) for name, own in found.items()})
+
+    @cached_property
+    def coders(self) -> pl.DataFrame:
+        """A row per category and `coder`: their agreement with the other people's majority, and the lexicon's."""
+        found = self._with_codes("Figures of coders")
+        rows = {name: list(own.coder_rows()) if self._setup.has_categories else [] for name, own in found.items()}
+        if not all(rows.values()):
+            raise InputError("Comparing coders needs a column 'coder', and categories that several of them coded.")
+        return _stacked({name: pl.DataFrame(own, infer_schema_length=None) for name, own in rows.items()})
 
     @cached_property
     def group_means(self) -> pl.DataFrame:
@@ -118,7 +117,7 @@ class Validation:
 
     @cached_property
     def errors(self) -> pl.DataFrame:
-        """The terms behind the false alarms and the words of the missed texts, each with an example."""
+        """The terms whose rejection would raise F1, and the words of the missed texts, each with an example."""
         found = self._with_codes("False alarms and misses")
         if not self._setup.has_categories:
             raise InputError("False alarms and misses are those of categories, and these codes are numbers.")
@@ -185,24 +184,18 @@ def _gap_groups(column: pl.Series, wanted: Sequence[object] | None) -> tuple[Gro
 
 
 def _cautions(name: str, lexicon: Lexicon, codes: GoldCodes, found: CodeEvaluation) -> list[str]:
-    cautions = []
-    if "method" not in (lexicon.run or {}) and "learned" in lexicon.table["status"]:
+    if codes.ratings is not None:
+        return []
+    cautions, judged = [], codes.judged(lexicon)
+    if unused := [category for category in codes.unused(lexicon) if category in judged]:
         cautions.append(
-            f"The lexicon {name} has no run record (.run.json) beside it. If it was learned from these codes, the "
-            "figures flatter it."
+            f"No text is coded as {', '.join(first_few(unused))}, so every flag of {name} there is a false alarm. If "
+            f"the coders used other names, or did not code for that, pair the categories with {argument('against')}."
         )
-    judged = codes.judged(lexicon)
-    if codes.ratings is None and (unused := [category for category in lexicon.categories if category not in judged]):
-        cautions.append(
-            f"No text is coded as {', '.join(first_few(unused))}, so {name} has no figures there. If the codes use "
-            f"other names, pair them with {argument('against')}."
-        )
-    if skewed := found.not_random():
-        cautions.append(
-            f"The coded texts do not look like a random sample: {name} finds {', '.join(first_few(skewed))} much more "
-            "or less often in them than in the rest. The figures may not hold for the corpus. A blank cell counts as "
-            "not coded; for a text that has no category, write none."
-        )
+    if left_out := [category for category in lexicon.categories if category not in judged]:
+        cautions.append(f"The codes do not speak of {', '.join(first_few(left_out))}, so {name} has no figures there.")
+    if objection := found.shares.objection(by_group=False):
+        cautions.append(f"{objection} So no share of the corpus is given, and the other figures may not hold for it.")
     return cautions
 
 
@@ -219,6 +212,7 @@ def evaluate_texts(
     rule: str = "chance",
     scale: str = "mean",
     folds: int | None = None,
+    held_out: bool = False,
     splits: int = SPLITS,
     threshold: float | None = None,
     overlap: str = "longest",
@@ -232,6 +226,7 @@ def evaluate_texts(
 
     Args:
         labels: the column of codes: categories, yes and no, or numbers. A blank cell is a text that nobody coded.
+            With a column `coder`, a text has a row from each coder, and their majority counts.
         corpus: all the texts, where `texts` holds just a coded random sample of them.
         against: for a category, the codes that it stands for, where their names differ.
         by: a column of groups, such as the party or the year, to compare the groups' means too.
@@ -242,6 +237,7 @@ def evaluate_texts(
         scale: of a dimension, as in `Matcher.score`.
         folds: for figures on new texts: learn again without the texts of each of so many folds. By default the texts
             whose codes were learned from are left out, or cross-validated if too few others remain.
+        held_out: for a lexicon that has lost its run record, that it was not learned from these codes.
         splits: how often to halve the seeds and learn from each half. 0 leaves that out.
         threshold, overlap, lemmas, language: as in `Matcher`.
         vectors: as in `learn`, for learning again. By default, those of the run record.
@@ -253,25 +249,23 @@ def evaluate_texts(
         raise InputError(f"Clusters go with coded texts. Name their column with {argument('labels', 'COLUMN')}.")
     if splits < 0:
         raise InputError(f"The number of splits is 0 or more, not {splits}.")
-    predictor, loaded = Predictor(rule, scale, threshold, overlap, lemmas, language), named(lexicons, encoding=encoding)
-    files = ", ".join(map(source_name, as_sources(lexicons), loaded))
-    if empty := [name for name, lexicon in loaded.items() if not lexicon.categories]:
-        raise InputError(f"The lexicon {empty[0]} has no terms.")
+    predictor = Predictor(rule, scale, threshold, overlap, lemmas, language)
     if corpus is not None and not labels:
         raise InputError(
             f"A second corpus goes with coded texts. Name their column with {argument('labels', 'COLUMN')}."
         )
-    source = CodedCorpus(texts, corpus, labels=labels, by=by, cluster=cluster, progress=progress)
-    loaded = dict(zip(loaded, in_language(list(loaded.values()), source.texts, language), strict=True))
-    sources = zip(loaded, as_sources(lexicons), strict=True)
-    folders = {name: Path() if isinstance(own, Lexicon) else Path(own).parent for name, own in sources}
-    relearner = Relearner(loaded, folders, source.texts, vectors, language, progress)
-    names = None if source.groups is None else group_names(source.groups)
-    gap = None if names is None else _gap_groups(names, groups)
-    codes, holdout = None, None
-    if source.codes is not None:
-        codes = GoldCodes(source.codes, list(loaded.values()), against)
-        holdout = Holdout(loaded, source.texts, codes.is_coded.to_numpy(), folds)
-    return Validation(
-        EvaluationSetup(loaded, files, source, predictor, codes, holdout, by, names, gap, splits, relearner)
+    source = CodedCorpus(texts, corpus, labels=labels, by=[by] if by else [], cluster=cluster, progress=progress)
+    setup = set_up(
+        lexicons,
+        source,
+        predictor,
+        against=against,
+        held_out=held_out,
+        folds=folds,
+        vectors=vectors,
+        encoding=encoding,
+        progress=progress,
     )
+    names = group_names(source.groups[by]) if by else None
+    gap = None if names is None else _gap_groups(names, groups)
+    return Validation(replace(setup, by=by, groups=names, gap=gap, splits=splits))

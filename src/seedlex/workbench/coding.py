@@ -31,7 +31,8 @@ from seedlex.tables.code_table import (
 )
 from seedlex.tables.codes import read_codes
 from seedlex.text.arrow import to_arrow
-from seedlex.text.sample import is_set_aside, short_hashes, text_hashes
+from seedlex.text.copies import are_among
+from seedlex.text.sample import is_set_aside, text_hashes
 from seedlex.text.sentences import sentence_spans
 from seedlex.validation.agreement import Agreement, Estimate, agreement
 from seedlex.workbench.document import Document, Journal
@@ -133,8 +134,7 @@ class Coding:
         texts, record = self._session.index.texts, recorded_codes(self._session.lexicon.run)
         rows = passages(texts, sentences=self._sentences)
         if record.get("column", TRAIN) != TRAIN:
-            sources = pl.Series(short_hashes(texts.gather(rows["doc"])), dtype=pl.String)
-            rows = rows.filter(~sources.is_in(record.get("hashes", [])))
+            rows = rows.filter(~are_among(texts.gather(rows["doc"]), record.get("hashes", [])))
         return {queue: rows.filter(queue=queue) for queue in QUEUES}
 
     def _current_classifier(self) -> PassageClassifier:

@@ -9,7 +9,7 @@ import polars as pl
 
 from seedlex.runtime.progress import log
 from seedlex.tables import write_table
-from seedlex.tables.code_table import CODER, PROMPT, by_model
+from seedlex.tables.code_table import CODER, PROMPT, by_model, prompt_cell
 from seedlex.tables.output import numbered_copy, write_lock
 
 SAVE_SECONDS = 1  # so much is lost if the process is killed
@@ -25,6 +25,7 @@ class AnswerFile:
         self, path: Path | None, read: Callable[[Path | None], pl.DataFrame], key: str, coder: str, prompt: str
     ) -> None:
         self._path, self._read, self._key = path, read, key
+        prompt = prompt_cell(prompt, coder)
         self._marks = {CODER: coder, PROMPT: prompt}
         self._is_own = by_model() & pl.col(CODER).eq_missing(coder) & pl.col(PROMPT).eq_missing(prompt)
         self._new: list[dict[str, str | None]] = []

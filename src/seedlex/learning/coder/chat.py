@@ -10,6 +10,7 @@ import openai
 
 from seedlex.errors import InputError, ResourceError, argument
 from seedlex.learning.coder.prompts import Prompt
+from seedlex.runtime.progress import log
 
 KEY_VARIABLE = "SEEDLEX_API_KEY"  # not OPENAI_API_KEY, which would then go to any host that is named
 PATIENCE_SECONDS = 600  # for a busy server, and for one answer
@@ -60,7 +61,7 @@ def _is_local(url: str) -> bool:
 class Chat:
     def __init__(self, model: str, url: str) -> None:
         self.model, self.host = model, _host(url)
-        self.stopping = threading.Event()
+        self.stopping, self._has_been_busy = threading.Event(), threading.Lock()
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"The variable {KEY_VARIABLE} holds characters that no key has.")
@@ -152,6 +153,8 @@ class Chat:
                 elif status in _ABOUT_THE_TEXT:
                     return Answer(None, "rejected by the server", self._words_of(error))
                 elif status in _BUSY and error.code != "insufficient_quota" and waited < PATIENCE_SECONDS:
+                    if self._has_been_busy.acquire(blocking=False):
+                        log.info(f"{self.host} is busy, and is waited for.")
                     waited = self._pause(waited, error.response.headers.get("retry-after", ""))
                 elif status in _BUSY or status < 500:
                     raise self._fatal(error) from None

@@ -11,6 +11,7 @@ from seedlex.learning.coder.prompts import Prompt, as_data
 from seedlex.runtime.progress import log
 
 SIDE_BY_SIDE = 4  # requests
+CHECK_SECONDS = 0.2  # for Ctrl-C, which ends no wait of its own once polars has set its handler
 MOST_FAILURES = 10  # in a row; so many show a fault of the setup, and not of the texts
 # Ollama cuts a prompt that outgrows its context, of 4,096 tokens by default, and does not say so.
 LONGEST_TEXT = 10_000  # characters
@@ -61,7 +62,7 @@ class ServedModel:
                 while waiting and len(running) < width:
                     place = waiting.pop()
                     running[pool.submit(chat.ask, prompt, questions[place])] = place
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                for future in wait(running, CHECK_SECONDS, FIRST_COMPLETED).done:
                     width = SIDE_BY_SIDE if collect(future) else width
                 if len(failed) >= MOST_FAILURES:
                     raise self.failure(failed[-1][1], f"{len(failed)} requests in a row")
@@ -69,6 +70,8 @@ class ServedModel:
             chat.stopping.set()
             if not all(future.done() for future in running):
                 log.info("Waiting for the answers that are on their way.")
+            while wait(running, CHECK_SECONDS).not_done:
+                pass
             for future, place in running.items():
                 if future.exception() is None and future.result().items is not None:
                     take(place, future.result())
@@ -100,7 +103,7 @@ class Function:
                 take(place, Answer(None, "refused"))
                 continue
             items = prompt.items(list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given])
-            take(place, Answer(items, "malformed" if items is None else None))
+            take(place, Answer(None, "malformed", f"{given!r:.80}") if items is None else Answer(items))
 
 
 def as_coder(coder: str | CodingFunction, url: str | None) -> ServedModel | Function:

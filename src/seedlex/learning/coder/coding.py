@@ -30,6 +30,7 @@ from seedlex.tables.code_table import (
     label_cell,
     no_codes,
     read_code_table,
+    training_rows,
 )
 from seedlex.tables.codes import CodeKind, read_codes
 from seedlex.text.sample import HASH, TEXT, is_set_aside
@@ -47,6 +48,12 @@ def _codes_in(path: Path | None) -> pl.DataFrame:
 def _draft_in(path: Path | None) -> pl.DataFrame:
     table = read_table(path, expect=_DRAFT_COLUMNS) if path else pl.DataFrame()
     return pl.concat([pl.DataFrame(schema=dict.fromkeys(_DRAFT_COLUMNS, pl.String)), table], how="diagonal")
+
+
+def _recorded_sample(seeds: Seeds) -> int | None:
+    record = (seeds.source.run or {}).get("coder")
+    size = record.get("sample") if isinstance(record, dict) else None
+    return size if isinstance(size, int) else None
 
 
 def random_sample(materials: Materials, size: int) -> pl.Series:
@@ -78,11 +85,14 @@ class ModelCoding:
         if path and not is_codes_path(path):
             raise InputError(f"A table of codes is named after its lexicon, as in {codes_path(path)}.")
         protect_inputs(path)
-        self._codebook, self._coder, self._size = codebook, as_coder(coder, url), sample or DEFAULT_SAMPLE
+        self._codebook, self._coder = codebook, as_coder(coder, url)
+        if path and self._coder.name == "<lambda>":
+            raise InputError(f"{argument('codes')} keeps a function's answers under its name, so define it with def.")
+        self._size = sample or _recorded_sample(codebook) or DEFAULT_SAMPLE
         self._prompt = coding_prompt(codebook)
         self._fingerprint = fingerprint(self._prompt.instructions)
         self.name, self.path = self._coder.name, path
-        self.record: dict[str, Any] = {"model": self.name}
+        self.record: dict[str, Any] = {"model": self.name, "sample": self._size}
 
     def is_own_table(self, labels: object) -> bool:
         return isinstance(labels, Path) and self.path is not None and labels.resolve() == self.path.resolve()
@@ -165,11 +175,15 @@ class ModelCoding:
         wanted = pl.concat([sample.filter(~sample.is_in(taught.implode())), for_testing]).unique(maintain_order=True)
         answered = file.own.filter(pl.col(PROBLEM).ne_missing(SERVER_FAULT))["text"]
         texts, tested = wanted.filter(~wanted.is_in(answered.implode())).to_list(), set(for_testing)
+        explained: set[str | None] = set()
         done: list[int] = []
 
         def take(place: int, answer: Answer) -> None:
             text, cell = texts[place], None if answer.items is None else label_cell(answer.items)
             file.add({"text": text, TEST if text in tested else TRAIN: cell, PROBLEM: answer.problem})
+            if answer.detail and answer.problem not in explained:
+                explained.add(answer.problem)
+                log.info(f"A text stays uncoded ({answer.problem}: {answer.detail}).")
             done.append(place)
             materials.progress("Coding texts", len(done), len(texts))
 
@@ -182,6 +196,11 @@ class ModelCoding:
         finally:
             file.save()
         self._report(file.own)
+        if (cells := training_rows(file.table)[TRAIN]).n_unique() == 1:
+            raise InputError(
+                f"{self.name} gave every text the same code ({cells[0]}), which teaches nothing. "
+                f"Try a larger {argument('sample')}, or a stronger model."
+            )
         return file.table
 
     def _report(self, own: pl.DataFrame) -> None:

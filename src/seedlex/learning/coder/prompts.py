@@ -5,6 +5,7 @@ import json
 from typing import Any, NamedTuple
 
 from seedlex.learning.seeds import Seeds
+from seedlex.tables.cells import name_key
 
 DRAFTED_TERMS = 40  # of a category
 
@@ -52,11 +53,12 @@ class Prompt(NamedTuple):
             return None
         if self.choices is None:
             return list(dict.fromkeys(listed))[: self.most]
-        return [name for name in self.choices if name in listed] if set(listed) <= set(self.choices) else None
+        given, known = set(map(name_key, listed)), {name_key(name): name for name in self.choices}
+        return [name for key, name in known.items() if key in given] if given <= {*known, "none"} else None
 
     def read(self, content: str) -> list[str] | None:
         try:
-            answer = json.loads(content)
+            answer = json.loads(content.strip().removeprefix("```json").strip("`"))  # Some servers fence it as code.
         except (ValueError, RecursionError):
             return None
         return self.items(answer.get(self.field)) if isinstance(answer, dict) else None

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, hstack
 
 from seedlex.errors import counted
 from seedlex.language import is_content
+from seedlex.learning.codes import CODED_SO
 from seedlex.learning.grounding.passage_scores import PassageScores
 from seedlex.learning.grounding.relevance import summed_leanings
 from seedlex.learning.grounding.term_features import TermFeatures
@@ -72,7 +73,7 @@ class Explainer:
         else:
             line += f", on average {self._chances[row, column] / passages:.0%} likely {name}"
         if coded := int(self._coded[row, column]):
-            line += f"; coded so in {self._members[row, column]:,.0f} of {coded:,}"
+            line += f"; {CODED_SO} {self._members[row, column]:,.0f} of {coded:,}"
         return line
 
     def lines(self, rows: Int64s, column: int) -> list[str]:
