@@ -116,6 +116,6 @@ def test_a_gap_is_newcombes():
     """His first example: 56 of 70 against 48 of 80."""
     codes = [True] * 56 + [False] * 14 + [True] * 48 + [False] * 32
     table = corrected_shares([0.5] * 150, codes, groups=["first"] * 70 + ["second"] * 80)
-    assert group_gaps(table, "Second").row(0)[2:] == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
+    assert group_gaps(table, "Second").row(0)[3:] == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
     with pytest.raises(InputError, match="It has: first, second"):
         group_gaps(table, "third")

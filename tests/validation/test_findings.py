@@ -51,7 +51,7 @@ def test_the_command_takes_a_column_or_a_table_and_draws(cli, tmp_path, monkeypa
     assert done.out.startswith("party,texts,coded,economy,economy_low,economy_high\nD,1000,")
     assert cli(*command, "--labels", "x.codes.csv").out == done.out
     assert cli(*command, "--labels", "labels", "--baseline", "d", "--chart", "gap.svg").out.count("\n") == 2
-    assert "minus party d" in (tmp_path / "gap.svg").read_text()
+    assert "minus party D" in (tmp_path / "gap.svg").read_text()
     assert "would replace an input" in cli(*command, "--labels", "x.codes.csv", "-o", "x.codes.csv").err
     assert "add --labels" in cli(*command).err
 
@@ -68,6 +68,23 @@ def test_coded_sentences_speak_of_the_corpus_s_sentences():
         estimate_shares(LEXICON, speeches, SAMPLE, unit="text")
     with pytest.raises(InputError, match="of whole texts"):
         estimate_shares(LEXICON, BLANKED, "labels", unit="sentence")
+
+
+def test_a_few_chance_finds_do_not_make_the_codes_those_of_sentences():
+    handles = CORPUS.with_columns(
+        text=pl.format(
+            "@desk{} {}", pl.when(pl.int_range(pl.len()) < 5).then(pl.lit(", hello.")).otherwise(pl.lit("")), "text"
+        )
+    )
+    assert estimate_shares(LEXICON, handles, SAMPLE)["texts"].item() == len(CORPUS) + len(SAMPLE)
+
+
+def test_groups_that_were_sampled_at_their_own_rates_are_weighed():
+    sample = pl.concat([CORPUS.filter(party="D").head(600), CORPUS.filter(party="R").head(60)])
+    row = judge(sample.drop("party"), corpus=CORPUS, by="party").agreement.row(0, named=True)
+    assert row["share"] == pytest.approx(
+        estimate_shares(LEXICON, CORPUS, sample, by="party")["economy"].mean(), abs=0.005
+    )
 
 
 def test_texts_that_were_picked_to_learn_from_give_no_share():
@@ -139,6 +156,8 @@ def test_several_coders_count_as_their_majority(corpus):
     ]
     result, single = judge(pl.concat(tables), corpus=corpus), judge(SAMPLE, corpus=corpus).agreement
     assert result.agreement.drop("coder_alpha").equals(single)
+    pasted_twice = pl.concat([*tables, tables[0]]).rename({"coder": "Annotator"})
+    assert judge(pasted_twice, corpus=corpus).agreement.equals(result.agreement)
     assert 0.6 < result.agreement["coder_alpha"].item() < 0.8
     assert result.coders["texts"].to_list() == [400] * 5
     assert (result.coders["kappa"] > result.coders["lexicon_kappa"]).all()

@@ -172,6 +172,8 @@ def _on_texts(options: Namespace) -> None:
         result.save(options.output)
     elif options.output or options.details or not sys.stdout.isatty():
         write_table(result.agreement if options.details else result.table, options.output)
+        if result.gap_note:
+            log.info(result.gap_note)
     else:
         print(result)
     if options.output:

@@ -118,7 +118,7 @@ def write_groups(table: pl.DataFrame, options: Namespace, *, rate: bool = False,
     if options.chart:
         from seedlex.reports.group_chart import group_chart
 
-        group_chart(table, rate=rate, scale=scale, baseline=options.baseline).save(options.chart)
+        group_chart(table, rate=rate, scale=scale).save(options.chart)
 
 
 def column_or_file(value: str) -> str | Path:

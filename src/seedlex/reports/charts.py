@@ -272,6 +272,8 @@ def _lines(axes: Axes, chart: Chart) -> _Marks:
         axes.xaxis.set_major_formatter(ConciseDateFormatter(axes.xaxis.get_major_locator()))  # type: ignore[no-untyped-call]
     else:
         axes.locator_params("x", integer=chart.table[chart.x].dtype.is_integer())
+    if chart.zero_line:
+        axes.axhline(0, color=GREY, linewidth=0.8)
     axes.grid()
     return marks
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from seedlex.errors import InputError, first_few, warn
 from seedlex.reports.charts import MOST_PANELS, Chart
+from seedlex.scoring.gaps import MINUS
 from seedlex.scoring.groups import group_columns, measures_of
 from seedlex.text.batches import as_list
 
@@ -56,12 +57,11 @@ def group_chart(
     *,
     rate: bool = False,
     scale: str = "mean",
-    baseline: object = None,
 ) -> Chart:
     """Draw the result of `score(by=...)` or `classify(by=...)` with its intervals, a panel for each measure.
 
     A group column of numbers or dates gives lines, one for each value of the other columns. Otherwise each group is a
-    point. `rate`, `scale` and `baseline` say how the table was made, for the axes' titles.
+    point. `rate` and `scale` say how the table was made, for the axes' titles.
     """
     if not (by := group_columns(table)):
         raise InputError("A chart shows groups. Give it the table that score or classify makes with by=.")
@@ -83,11 +83,12 @@ def group_chart(
     figures = measures_of(table)
     dimensions = list(dropwhile(lambda name: name != "coverage", figures))[1:]
     are_shares = "words" not in figures or "coverage" not in figures
-    units = dict.fromkeys(names, "Share of texts")
+    units = dict.fromkeys(names, "Share")
     if not are_shares:
         units = dict.fromkeys(names, "Matches per 100 words" if rate else "Matches per text")
         units |= {"words": "Words per text", "coverage": "Share of words"}
         units |= dict.fromkeys(dimensions, _SCALE_TITLES[scale])
+    baseline = table[MINUS].first() if table.schema.get(MINUS) == pl.String and MINUS not in by else None
     if baseline is not None:
         units = {name: f"{unit}, minus {by[0]} {baseline}" for name, unit in units.items()}
     keys = {"group": group} | ({"series": _joined(others)} if others else {})

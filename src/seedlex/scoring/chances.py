@@ -219,7 +219,8 @@ class Classifier:
         if documents:
             log.info(
                 f"The lexicon was learned on texts of about {self._usual_words.max():,} words. For "
-                f"{counted(documents, 'far longer text')}, it gives the share of sentences that are a yes."
+                f"{counted(documents, 'far longer text')}, it gives the share of sentences that are a yes. To test "
+                "it there, code sentences."
             )
 
     def evidence(self, texts: Texts, *, progress: Progress) -> pl.DataFrame:

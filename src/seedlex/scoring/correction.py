@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
-from seedlex.errors import InputError, first_few
+from seedlex.errors import InputError, argument, first_few
 from seedlex.lexicon.python_objects import as_frame
 from seedlex.runtime.arrays import Doubles, Flags, Integers
 from seedlex.scoring.groups import cluster_numbers, design_effects, numbered_groups
@@ -27,7 +27,8 @@ PRIOR_PRECISION = np.array([0.1, 2.0])
 NEWTON_STEPS = 20
 PSEUDO_ERRORS = 1.0  # so that a few texts, all predicted right, are no certainty
 TEXTS_TO_TRUST = 3.0  # with so many of a category in its sample, a group's own errors count as much as all groups'
-_SUSPECT_GAP = 4.0  # standard errors; chance alone reaches this once in 15,000 tests
+_SUSPECT_GAP = 5.0  # standard errors; with a dozen categories, one random sample in 50,000 is refused
+_SUSPECT_GAP_OF_CLUSTERS = 3.0  # as well, where there are any; few clusters cannot reach more
 _CUTS = (0.25, 0.5, 0.75)  # texts that were picked as doubtful, flagged or sure are too often above one of these
 
 
@@ -54,11 +55,19 @@ class SampleDesign:
         is_coded: also the texts whose codes are known, but say nothing of the classifier's errors.
         groups, clusters: numbers from 0.
         texts: by which copies are known. A code holds for all copies of its text.
+        strata: numbers from 0 of parts of the groups that may have been sampled at rates of their own.
     """
 
     def __init__(
-        self, is_drawn: Flags, is_coded: Flags, groups: Integers, clusters: Integers | None, texts: pl.Series | None
+        self,
+        is_drawn: Flags,
+        is_coded: Flags,
+        groups: Integers,
+        clusters: Integers | None,
+        texts: pl.Series | None,
+        strata: Integers | None = None,
     ) -> None:
+        self._strata = groups if strata is None else strata
         self._groups, self._clusters, self._is_coded = groups, clusters, is_coded
         self._size = int(groups.max(initial=0)) + 1
         self._texts = np.arange(len(groups)) if texts is None else text_keys(texts).rank("dense").to_numpy()
@@ -70,7 +79,7 @@ class SampleDesign:
         self._unknown_texts, self._unknown_copies = firsts[self._is_unknown[firsts]], in_group[self._is_unknown[firsts]]
         weights, own = self._stratum_weights(), groups[self._sample]
         self._weights = weights / np.bincount(own, weights, self._size)[own]
-        self.texts, self.coded = self._totals(np.ones(len(groups))), self._totals(is_drawn)
+        self.texts, self.coded = self._totals(np.ones(len(groups))), self._sample_totals(np.ones(len(own)))
         self._unknown = self._totals(self._is_unknown)
         unknown_squares = np.bincount(groups[self._unknown_texts], self._unknown_copies**2.0, self._size)
         self._error_units = self._unknown**2 * self._sample_totals(self._weights**2) + unknown_squares
@@ -83,11 +92,14 @@ class SampleDesign:
         return np.bincount(self._groups[self._sample], values, self._size).astype(float)
 
     def _stratum_weights(self) -> Doubles:
-        """Post-stratified by the number of copies, so it does not matter whether rows or distinct texts were drawn."""
+        """Post-stratified, also by the number of copies. So it does not matter if rows or distinct texts were drawn."""
         drawn = np.unique(self._powers[self._sample])
-        strata = (np.searchsorted(drawn, self._powers, "right") - 1).clip(0)
-        unknown, own = np.bincount(strata, self._is_unknown), strata[self._sample]
-        return np.asarray(unknown.clip(1)[own] / np.bincount(own)[own])
+        by_copies = (np.searchsorted(drawn, self._powers, "right") - 1).clip(0)
+        weights = np.ones(len(self._sample))
+        for strata in by_copies, self._strata:
+            unknown, own = np.bincount(strata, self._is_unknown).clip(1), strata[self._sample]
+            weights *= unknown[own] / np.bincount(own, weights)[own]
+        return weights
 
     def shares(self, chances: Doubles, codes: Doubles) -> tuple[Doubles, Doubles, Doubles]:
         """Each group's share and the ends of its interval, which are NaN for a group without a sample."""
@@ -129,12 +141,12 @@ class SampleDesign:
         return np.asarray((left + TEXTS_TO_TRUST * overall) / (spread + TEXTS_TO_TRUST))
 
     def looks_random(self, chances: Doubles) -> bool:
-        """Whether the sample's chances are like those of the other texts of their groups."""
+        """Whether the sample's chances are like those of the other texts of their strata."""
         from scipy.special import bdtr, bdtrc, ndtr
 
         # Texts with many copies are drawn more often as rows, so each is compared with those that have about as many.
         sample, texts = self._sample, np.append(self._sample, self._unknown_texts)
-        strata = np.unique(self._powers[texts] * self._size + self._groups[texts], return_inverse=True)[1]
+        strata = np.unique(self._powers[texts] * (self._strata.max() + 1) + self._strata[texts], return_inverse=True)[1]
         for cut in _CUTS:
             is_above = chances[texts] >= cut
             usual = (np.bincount(strata, is_above) / np.bincount(strata))[strata[: len(sample)]]
@@ -142,7 +154,7 @@ class SampleDesign:
             is_suspect = min(bdtr(found, *trials), bdtrc(found - 1, *trials)) < ndtr(-_SUSPECT_GAP)
             if is_suspect and self._clusters is not None:  # Whole clusters may have been drawn.
                 gaps = np.bincount(self._clusters[sample], is_above[: len(sample)] - usual)
-                is_suspect = abs(gaps.sum()) > _SUSPECT_GAP * np.sqrt(gaps @ gaps)
+                is_suspect = abs(gaps.sum()) > _SUSPECT_GAP_OF_CLUSTERS * np.sqrt(gaps @ gaps)
             if is_suspect:
                 return False
         return True
@@ -232,9 +244,9 @@ def corrected_shares(
         None if clusters is None else cluster_numbers(present(clusters, "cluster").to_series()),
         None if texts is None else present(texts, "text").to_series().fill_null(""),
     )
-    if skewed := [column.name for column in predictions if not design.looks_random(column.to_numpy())]:
+    if not all(design.looks_random(column.to_numpy()) for column in predictions):
         raise InputError(
-            f"The coded texts are no random sample: their chances of {', '.join(first_few(skewed))} are far from those "
-            "of the other texts. Code texts that were drawn at random."
+            "The coded texts are no random sample: their chances are far from those of the other texts. If some texts "
+            f"were drawn at a higher rate, give what sets them apart as {argument('groups')}."
         )
     return design.table(keys, predictions, answers)

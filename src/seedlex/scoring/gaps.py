@@ -5,6 +5,9 @@ import polars as pl
 from seedlex.errors import InputError, argument, first_few
 from seedlex.scoring.groups import group_columns, measures_of
 from seedlex.tables.groups import group_keys
+from seedlex.tables.headers import free_name
+
+MINUS = "minus"  # the column that names the baseline
 
 
 def group_gaps(table: pl.DataFrame, baseline: object) -> pl.DataFrame:
@@ -36,4 +39,6 @@ def group_gaps(table: pl.DataFrame, baseline: object) -> pl.DataFrame:
             (gap - ((value - low) ** 2 + (other_high - other) ** 2).sqrt()).alias(low.name),
             (gap + ((high - value) ** 2 + (other - other_low) ** 2).sqrt()).alias(high.name),
         ]
-    return pl.DataFrame([*others[:, : len(by) + 1], *gaps])
+    name = free_name(MINUS, table.columns, "_")
+    minus = pl.Series(name, [names.filter(is_baseline)[0]] * len(others), pl.String)
+    return pl.DataFrame([*others[:, : len(by) + 1], minus, *gaps])

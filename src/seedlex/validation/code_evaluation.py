@@ -49,7 +49,9 @@ class CodeEvaluation:
         self._docs = np.flatnonzero(setup.holdout.sample)
         self._texts = setup.texts.gather(self._docs)
         self._groups = None if setup.groups is None else setup.groups.gather(self._docs)
-        clusters = setup.corpus.clusters
+        clusters, documents = setup.corpus.clusters, setup.corpus.documents
+        if documents is not None and len(np.unique(documents[self._docs])) > 1:
+            clusters = pl.Series(documents)
         self._clusters = _copies_as_clusters(self._texts) if clusters is None else clusters.gather(self._docs)
         self._seeds = seeds_alone(self._lexicon)
 

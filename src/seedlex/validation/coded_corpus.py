@@ -20,6 +20,7 @@ from seedlex.text.arrow import to_arrow
 from seedlex.text.batches import Texts
 from seedlex.text.copies import text_keys
 
+_CODER_NAMES = (CODER, "annotator", "rater")
 # A text has one row from each coder. A coder's further rows of it are those of its further copies.
 _COPY = pl.int_range(pl.len()).over("key", CODER).alias("copy")
 
@@ -34,12 +35,14 @@ def _read_rows(source: Texts, names: list[str], progress: Progress) -> tuple[pl.
     """`row, text` and the columns that say who coded and for what, then those named, and whether it has two queues."""
     has_queues = bool(names) and has_column(source, TEST) and has_column(source, TRAIN)
     present = [TRAIN, TEST] if has_queues else []
-    if names and has_column(source, CODER):
-        present += [CODER, PROMPT] if has_column(source, PROMPT) else [CODER]
-    texts, columns = read_whole(source, [*names, *present], progress)
+    coder = next((name for name in _CODER_NAMES if names and has_column(source, name)), None)
+    if coder and has_column(source, PROMPT):
+        present.append(PROMPT)
+    texts, columns = read_whole(source, [*names, *present, *filter(None, [coder])], progress)
+    marks = {name: columns[name] for name in present} | ({CODER: columns[coder]} if coder else {})
     rows = pl.DataFrame({"row": np.arange(len(texts)), "text": texts})
     for name in TRAIN, TEST, CODER, PROMPT:
-        cells = columns[name] if name in present else pl.repeat(None, len(texts), eager=True)
+        cells = marks.get(name, pl.repeat(None, len(texts), eager=True))
         as_text = cells.cast(pl.List(pl.String)).list.join(";") if cells.dtype.is_nested() else cells.cast(pl.String)
         rows = rows.with_columns(stripped(as_text).alias(name))
     return rows.with_columns(GroupSpellings().unified(rows[CODER])), columns, has_queues
@@ -122,6 +125,9 @@ class CodedCorpus:
         first = pl.col("row")
         if rows[CODER].n_unique() > 1:
             rows = rows.with_columns(key=text_keys(rows["text"])).with_columns(_COPY)
+            # A text has only as many copies as all its coders have rows. Further rows were pasted twice.
+            copies = pl.len().over("key", CODER).alias("copies")
+            rows = rows.with_columns(copies).with_columns(pl.col("copy") % pl.min("copies").over("key"))
             first = first.min().over("key", "copy")
         rows = rows.with_columns(place=first.rank("dense") - 1)
         firsts = rows.unique("place", keep="first", maintain_order=True)
@@ -159,6 +165,8 @@ class CodedCorpus:
             if found[unit] == len(keys):
                 break
         self.unit = max(found, key=found.__getitem__)
+        if 2 * found[self.unit] <= len(keys):  # A few chance finds say nothing of what was coded.
+            self.unit = wanted or "text"
         if wanted not in (None, self.unit):
             raise InputError(
                 f"The coded texts are {self.unit}s of {self.name}, so they cannot correct shares of {wanted}s. "

@@ -151,6 +151,10 @@ def _commonest_errors(errors: pl.DataFrame) -> pl.DataFrame:
     return lists if errors["lexicon"].n_unique() > 1 else lists.drop("lexicon")
 
 
+def gap_note(setup: EvaluationSetup) -> str:
+    return one_line(f"A gap is {setup.gap[1].name} minus {setup.gap[0].name}.") if setup.gap else ""
+
+
 def as_text(setup: EvaluationSetup, result: ResultTables) -> str:
     tables, titles = _code_tables(setup, result) or _seed_tables(result), _titles(setup)
     if setup.has_categories:
@@ -161,7 +165,7 @@ def as_text(setup: EvaluationSetup, result: ResultTables) -> str:
         tables = {"verdicts": verdicts.drop("next step"), "steps": verdicts.select(*keys, "next step")} | tables
     parts = [f"{one_line(titles[name]).upper()}\n{table_text(table)}" for name, table in tables.items() if len(table)]
     if setup.gap and (setup.codes or result.robustness["gap"].count()):
-        parts.append(one_line(f"A gap is {setup.gap[1].name} minus {setup.gap[0].name}."))
+        parts.append(gap_note(setup))
     return "\n\n".join(parts) or "No measure has two terms that these texts use, so there is nothing to compare."
 
 

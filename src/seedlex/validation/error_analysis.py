@@ -14,7 +14,7 @@ from seedlex.text.terms import literal
 
 FALSE_ALARM, MISS = "false alarm", "miss"
 TERMS = 15  # for each category and kind
-_DOUBT = 4  # flags of usual precision that each term is granted, so that a few unlucky texts do not condemn it
+_DOUBT = 8  # flags of usual precision that each term is granted, so that a few unlucky texts do not condemn it
 _FEWEST_MISSED = 2  # texts; a word of one missed text says nothing about the next
 _LEAST_KEYNESS = 1.0  # standard errors, which the prior has shrunk
 _SCHEMA = {
@@ -52,8 +52,9 @@ def _worth_rejecting(uses: pl.DataFrame, outcomes: pl.DataFrame) -> Iterator[dic
     places = uses.select("doc", "term", opens="start", closes="end")
     inside = (pl.col("start") >= pl.col("opens")) & (pl.col("end") <= pl.col("closes"))
     hidden = uses.drop("term").join(places, on="doc").filter(inside).unique(["term", "use"]).sort("use", "term")
-    is_wrong, precision = ~pl.col("coded"), right / max(flagged, 1)
+    is_wrong = ~pl.col("coded")
     for _ in range(TERMS):
+        precision = right / max(flagged, 1)
         losses = hidden.group_by("term", "doc", maintain_order=True).agg(
             pl.sum("strength"), pl.first("lead", "coded", "opens", "closes")
         )

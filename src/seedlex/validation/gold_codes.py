@@ -37,7 +37,8 @@ class GoldCodes:
             )
         self._wanted = self._code_names(categories)
         self._codes = read_codes(corpus.cells, self._wanted)
-        codes_of_text = np.bincount(corpus.places, self._codes.is_coded.to_numpy(), len(corpus.texts))
+        votes = self.answers_in(self._codes.is_coded.set(~self._codes.is_coded, None))
+        codes_of_text = np.bincount(votes["place"].to_numpy(), minlength=len(corpus.texts))
         self.is_coded: Flags = codes_of_text > 0
         self.has_several_coders = bool((codes_of_text > 1).any())
         if not self.is_coded.any():
@@ -96,9 +97,10 @@ class GoldCodes:
         return [name for name in lexicon.categories if name not in used]
 
     def answers_in(self, values: pl.Series) -> pl.DataFrame:
-        """As `validation.coders` takes them, from a value for each row of codes."""
+        """As `validation.coders` takes them, from a value for each row of codes. A coder has one vote on a text."""
         rows = {"place": self._corpus.places, "coder": self._corpus.coders, "value": values.cast(pl.Float64)}
-        return pl.DataFrame(rows).drop_nulls("value")
+        is_last = pl.struct("place", "coder").is_last_distinct()
+        return pl.DataFrame(rows).drop_nulls("value").filter(is_last | pl.col("coder").is_null())
 
     def answers(self, lexicon: Lexicon) -> dict[str, pl.DataFrame]:
         """By category that is judged or, for ratings, under the column's name."""

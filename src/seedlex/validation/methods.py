@@ -111,6 +111,8 @@ def _sample(setup: EvaluationSetup) -> list[str]:
     sample = counted(int(setup.holdout.sample.sum()), f"coded {setup.corpus.unit}")
     corpus = f", from a corpus of {len(setup.texts):,}" if setup.has_uncoded_texts else ""
     sentences = [f"The results were compared with {sample}{corpus}."]
+    if setup.corpus.added:
+        sentences.append(f"Of those, {setup.corpus.added:,} were not found in the corpus, and were added to it.")
     if len(models := setup.corpus.model_labelled):
         sentences.append(f"Of the codes, {len(models):,} are model-labelled ({models[-1]}).")
     if setup.codes.has_several_coders:
@@ -214,6 +216,8 @@ def methods_paragraph(setup: EvaluationSetup, result: ResultTables) -> str:
             sentences.append(f"Among the coders, Krippendorff's α was {_span(alphas)}.")
         clusters = setup.corpus.clusters
         units = "texts" if clusters is None else f"texts and over their clusters by {clusters.name}"
+        if setup.corpus.documents is not None:
+            units = f"{setup.corpus.unit}s and over their documents"
         sentences.append(f"Intervals come from a Bayesian bootstrap over {units}, with {RESAMPLES:,} resamples.")
         if setup.has_categories:
             widened = "" if clusters is None else ", widened to span that of the clusters"

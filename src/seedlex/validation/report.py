@@ -148,6 +148,11 @@ class Validation:
         return table if groups is not None else table.drop("^(group_|gap|same_sign).*$")
 
     @property
+    def gap_note(self) -> str:
+        """Which two groups the gaps compare, if there are groups."""
+        return display.gap_note(self._setup)
+
+    @property
     def methods(self) -> str:
         """A paragraph for a paper, filled in from the run records and these results."""
         return methods_paragraph(self._setup, self)

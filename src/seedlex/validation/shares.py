@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from seedlex.errors import InputError, argument, counted, first_few, warn
@@ -46,18 +47,17 @@ class CorrectedShares:
     def _new_population(self, by_group: bool) -> _Population | None:
         """None if it has no sample."""
         corpus, counts = self._corpus, self._corpus.texts.is_not_null().to_numpy(writable=True)
-        groups = corpus.groups if by_group else pl.DataFrame()
-        if groups.width:
+        has_groups = corpus.groups.width > 0
+        if has_groups and by_group:
             counts[len(counts) - corpus.added :] = False
-            groups = groups.filter(counts)
         if not self._is_drawn[counts].any():
             return None
-        keys, numbers = numbered_groups(groups, int(counts.sum()))
+        keys, strata = numbered_groups(corpus.groups.filter(counts) if has_groups else corpus.groups, int(counts.sum()))
+        keys, groups = (keys, strata) if by_group else (pl.DataFrame(), np.zeros_like(strata))
         all_clusters = cluster_numbers(corpus.clusters) if corpus.documents is None else corpus.documents
         clusters = None if all_clusters is None else all_clusters[counts]
-        design = SampleDesign(
-            self._is_drawn[counts], self._is_coded[counts], numbers, clusters, corpus.texts.filter(counts)
-        )
+        texts = corpus.texts.filter(counts)
+        design = SampleDesign(self._is_drawn[counts], self._is_coded[counts], groups, clusters, texts, strata)
         return _Population(keys, design, self.chances.filter(counts), self.truth.filter(counts))
 
     def objection(self, *, by_group: bool) -> str:
@@ -69,8 +69,9 @@ class CorrectedShares:
         if skewed := [column.name for column in own.chances if not own.design.looks_random(column.to_numpy())]:
             return (
                 f"The coded texts do not look like a random sample: {', '.join(first_few(skewed))} seems much likelier "
-                "or less likely in them than in the rest. A blank cell counts as not coded; for a text that has no "
-                "category, write none."
+                "or less likely in them than in the rest. If groups were drawn at rates of their own, name their "
+                f"column with {argument('by')}. A blank cell counts as not coded; for a text that has no category, "
+                "write none."
             )
         return ""
 
