@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 import seedlex
-from benchmarks.agreement_tasks import FITTED, HARD, table
+from benchmarks.agreement_tasks import FITTED, HARD, SPEECHES, Task, table
 from benchmarks.common import main, print_table, process_cost, reviews
 
 DRAWS = 200
@@ -120,8 +120,13 @@ def share_draws(coded: pl.DataFrame, codes: pl.DataFrame, chances: pl.DataFrame,
 
 
 def share_coverage(data: Path) -> list[dict]:
+    six = "; ".join(f"{name}: {' '.join(terms)}" for name, terms in TOPICS.items())
     cases = {
-        "Policy": (FITTED["Policy"], [(None, 100), (None, 300), ("party", 300), ("year", 300)]),
+        "Six topics": (
+            Task(SPEECHES, six, lambda name: pl.col("labels").list.contains(name)),
+            [(None, 100), (None, 300), ("party", 300), ("year", 300)],
+        ),
+        "Five vaguer topics": (FITTED["Policy"], [(None, 300)]),
         "Stance": (HARD["Stance"], [("source", 300)]),
     }
     rows = []

@@ -30,20 +30,21 @@ TEXTS = [
 class Client:
     """Talks to a review server as the page does."""
 
-    def __init__(self, url):
+    def __init__(self, url, coder=None):
         address, token = url.split("#")
+        self.identity = {"tab": str(id(self)), "coder": coder}
         self.http = httpx.Client(
             base_url=address, headers={"Authorization": f"Bearer {token}"}, trust_env=False, timeout=120
         )
         self.load()
 
     def load(self):
-        self.state = self.http.get("api/state").raise_for_status().json()
+        self.state = self.http.get("api/state", params={"tab": self.identity["tab"]}).raise_for_status().json()
         self.revision = self.state["revision"]
         return {row["id"]: row for row in self.state["rows"]}
 
     def send(self, action, **change):
-        return self.http.post("api/edit", json={"action": action, "revision": self.revision, **change})
+        return self.http.post("api/edit", json={"action": action, "revision": self.revision, **self.identity, **change})
 
     def edit(self, action, **change):
         response = self.send(action, **change)
@@ -52,7 +53,7 @@ class Client:
         return response.json()
 
     def ask(self, what, **body):
-        response = self.http.post(f"api/{what}", json=body)
+        response = self.http.post(f"api/{what}", json=self.identity | body)
         assert response.status_code == 200, response.text
         return response.json()
 
@@ -86,8 +87,8 @@ def serve():
 def connect():
     with ExitStack() as stack:
 
-        def open_client(url):
-            client = Client(url)
+        def open_client(url, coder=None):
+            client = Client(url, coder)
             stack.callback(client.http.close)
             return client
 

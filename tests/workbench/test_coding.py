@@ -35,10 +35,11 @@ def test_grow_learns_from_one_queue_and_evaluate_agrees_with_the_other(serve, co
     client.grow()
     assert Lexicon.load(path).run["labels"]["texts"] == 12
 
-    shown = {row["category"]: row for row in client.ask("texts", queue="test")["agreement"]}["food"]
+    assert client.ask("figures")["agreement"] == []
+    shown = {row["category"]: row for row in client.ask("figures", reveal=True)["agreement"]}["food"]
     assert cli("evaluate", path, "--texts", server.codes_path, "--labels", "test", "-o", tmp_path / "a.csv").code == 0
     told = pl.read_csv(tmp_path / "a.csv").filter(category="food")
-    assert list(shown["f1"].values()) == pytest.approx(told.select("f1", "f1_low", "f1_high").row(0), abs=1e-3)
+    assert shown["f1"] == pytest.approx(told.select("f1", "f1_low", "f1_high").row(0), abs=1e-3)
 
     again = tmp_path / "again.csv"
     assert (
@@ -80,7 +81,10 @@ def test_codes_survive_a_spreadsheet_and_a_new_server(serve, connect, path):
     coded += code(client, "train", 2)
     in_spreadsheet.write_csv(server.codes_path, separator=";")
     server.close()
-    coded += code(connect(serve(path, texts).url), "train", 1)
+    client = connect(serve(path, texts).url)
+    assert client.state["lost"][0]["count"] == 2
+    client.ask("lost", table="codes", restore=True)
+    coded += code(client, "train", 1)
     saved = pl.read_csv(server.codes_path)
     assert saved["text"].to_list() == [f"'{text}" for text in coded]
     assert (saved["text"].n_unique(), saved["note"][0]) == (4, "hard one")
@@ -102,9 +106,56 @@ def test_a_persons_code_stands_beside_a_models_and_outranks_it(serve, connect, t
     taught, sample = code(client, "train", 5), code(client, "test", 5)
     assert set(taught) <= set(before["text"])
     assert not set(sample) & set(before["text"])
-    assert client.ask("texts", queue="test")["coded"] == {"train": 5, "test": 5}
+    assert client.ask("texts", queue="test")["coded"] == {"train": 5, "test": 5, "model": 5}
+    assert client.ask("figures")["coders"][0]["between"] == "The model and people"
+    upcoming = client.ask("texts", queue="model")["text"]
+    assert (wording(upcoming), upcoming["codes"]) == (before.filter(~pl.col("text").is_in(taught))["text"][0], [])
     assert pl.read_csv(server.codes_path).drop_nulls("coder")["text", "train"].equals(before["text", "train"])
     client.grow()
     grown = Lexicon.load(path)
     assert (grown.run["labels"]["texts"], grown.run["labels"]["model_labelled"]) == (250, {"model": 245})
     assert (grown.run["coder"]["model"], grown.definitions) == ("model", {"food": "Soup and bread."})
+
+
+def test_coders_get_the_same_blind_sample_and_settle_their_disagreements(serve, connect, tmp_path):
+    path = tmp_path / "plain.csv"
+    Lexicon.from_terms({"food": ["soup", "breakfast", "bread", "and"]}).save(path)
+    server = serve(path, REVIEWS)
+    first, second = connect(server.url, "first"), connect(server.url, "second")
+    text = first.ask("texts", queue="test")["text"]
+    assert len(text["parts"]) == 1 < len(first.ask("texts", queue="test", reveal=True)["text"]["parts"])
+    assert code(first, "test", 60) == code(second, "test", 60)
+    assert first.ask("figures")["coders"][0]["alphas"] == {"food": 1}
+
+    before = first.ask("figures", reveal=True)["agreement"][0]["coded"]
+    assert first.ask("texts", queue="test", id=text["id"])["text"]["labels"] == []
+    second.ask("code", id=text["id"], labels=["food"])
+    assert [row["id"] for row in first.ask("coded")["texts"] if row["disputed"]] == [text["id"]]
+    alpha = first.ask("figures")["coders"][0]["alphas"]["food"]
+    for labels in [], ["food"]:
+        first.ask("code", id=text["id"], labels=labels, settles=True)
+        told = seedlex.evaluate_texts(path, server.codes_path, labels="test", rule="match").agreement.row(0, named=True)
+        assert (told["texts"], told["coded"]) == (60, before + len(labels))
+        assert told["coder_alpha"] == pytest.approx(alpha, abs=1e-4)
+    assert "held one of its terms" in first.http.get(first.state["report"]).text
+    assert first.http.post("api/texts", json={"queue": "test", "coder": "Settled"}).status_code == 400
+
+
+def test_a_repeated_text_is_read_once_and_counts_as_often_as_it_is_drawn(serve, connect, path):
+    texts = ["The soup was clean."] * 300 + [f"Other text {number}" for number in range(300)]
+    server = serve(path, texts)
+    client = connect(server.url, "first")
+    assert len(set(code(client, "test", 40))) == 40
+    assert pl.read_csv(server.codes_path)["text"].str.contains("soup").mean() == pytest.approx(0.5, abs=0.12)
+    assert texts[0] not in code(client, "train", 3)
+
+
+def test_a_skip_is_recorded_for_its_coder_alone(serve, connect, path):
+    server = serve(path, REVIEWS)
+    client = connect(server.url, "first")
+    skipped = client.ask("texts", queue="test")["text"]["id"]
+    client.ask("code", id=skipped, labels=None)
+    url = serve(path, REVIEWS).url
+    assert connect(url, "FIRST ").ask("texts", queue="test")["text"]["id"] != skipped
+    assert connect(url, "second").ask("texts", queue="test")["text"]["id"] == skipped
+    assert pl.read_csv(server.codes_path).select("coder", "test", "uncoded").rows() == [("first", None, "skipped")]

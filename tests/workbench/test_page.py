@@ -32,10 +32,11 @@ def visit(browser):
     faults = []
     with browser.new_context() as context:
 
-        def open_page(server):
+        def open_page(server, width=1280):
             page, origin = context.new_page(), server.url.split("#")[0]
             page.on("pageerror", lambda error: faults.append(error))
             page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+            page.set_viewport_size({"width": width, "height": 720})
             page.goto(server.url)
             expect(page.locator("#saved")).to_have_text("Saved")
             return page
@@ -48,6 +49,17 @@ def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
     expect(page.locator("#saved")).to_have_text("Saved")
+
+
+both_widths = pytest.mark.parametrize("width", [1280, 640])
+
+
+def start_coding(page, name):
+    page.keyboard.press("t")
+    page.get_by_label("Who is coding?").fill(name)
+    page.keyboard.press("Enter")
+    expect(page.locator("#queues")).to_contain_text(f"Coding as {name}")
+    expect(page.locator("#choices label").first).to_be_visible()
 
 
 def terms(page):
@@ -100,18 +112,26 @@ def test_the_spot_check_gives_an_estimate_and_the_queue_does_not(serve, visit, p
     page = visit(serve(path))
     press(page, "a", "a")
     expect(page.locator("#estimate")).to_contain_text("Judge a random sample")
-    press(page, "u", "u", "s", "a", "a", "a", "r")
-    expect(page.locator("#estimate b")).to_have_text("75%")
-    expect(page.locator("#estimate")).to_contain_text("4 drawn at random out of 6")
+    press(page, "u", "u", "s", "a", "a")
+    expect(page.locator("#estimate b")).to_have_text(["100%", "100%"])
+    press(page, "r", "a", "a", "a")
+    expect(page.locator("#estimate")).to_contain_text("83%of terms")
+    expect(page.locator("#estimate")).to_contain_text("of matches")
 
 
-def test_a_spreadsheets_save_is_merged_with_the_verdicts_given_meanwhile(serve, visit, path, saved):
+@both_widths
+def test_what_a_spreadsheets_save_removed_is_offered_back(serve, visit, path, saved, width):
     in_spreadsheet = path.read_text().replace("mine", "theirs").replace("dirty", "dusty")
-    page = visit(serve(path))
+    server = serve(path)
+    page = visit(server, width)
     press(page, "r", "d", "a")
     path.write_text(in_spreadsheet)
-    page.evaluate("dispatchEvent(new Event('focus'))")
-    expect(page.locator("#toast")).to_contain_text("your changes on 3 rows, which have been put back")
+    expect(page.locator("#lost")).to_contain_text("without 3 verdicts")
+    server.close()
+    page = visit(serve(path), width)
+    expect(page.locator("#lost summary")).to_be_in_viewport()
+    page.get_by_role("button", name="Put back").click()
+    expect(page.locator("#lost")).to_be_empty()
     assert [saved(path)["good", term] for term in ("noisy", "great food", "delight")] == [
         "rejected",
         "dropped",
@@ -121,19 +141,26 @@ def test_a_spreadsheets_save_is_merged_with_the_verdicts_given_meanwhile(serve, 
     assert "theirs" in path.read_text()
 
 
-def test_a_save_that_cannot_be_read_is_explained_and_left_for_mending(serve, visit, path, saved):
+@both_widths
+def test_a_save_that_cannot_be_read_is_explained_and_left_for_mending(serve, visit, path, saved, width):
     server, whole = serve(path), path.read_text()
-    page = visit(server)
+    page = visit(server, width)
     press(page, "a")
     path.write_text(whole.replace("0.7", "high"))
     page.keyboard.press("r")
     expect(page.locator("#banner")).to_contain_text("line 9: the confidence 'high'")
     expect(page.locator("#banner")).not_to_contain_text("reloaded")
     expect(page.locator("#saved")).to_have_text("Not saved")
+    page.keyboard.press("r")
+    expect(page.locator("#toast")).to_contain_text("Nothing can be saved now")
     expect(page.locator("#rows .rejected")).to_have_count(0)
+    page.locator(".sentence").last.scroll_into_view_if_needed()
+    expect(page.locator("#saved")).to_be_in_viewport()
 
     path.write_text(whole)
     expect(page.locator("#banner")).to_be_hidden()
+    page.get_by_role("button", name="Put back").click()
+    expect(page.locator("#lost")).to_be_empty()
     assert saved(path)["good", "noisy"] == "accepted"
 
     server.close()
@@ -177,19 +204,23 @@ def test_grow_marks_what_came_and_went_and_keeps_the_earlier_estimate(serve, vis
     junk = [{"term": term, **cells} for term in ("the", "and", "was", "we")]
     as_proposed(seedlex.Lexicon([*table.to_dicts(), *junk], run=lexicon.run)).save(path)
     page = visit(serve(path, REVIEWS))
-    press(page, "s", "a", "r", "s", "g")
+    press(page, "s", "a", "r", "s", "j")
+    read = page.locator("#summary h2").inner_text()
+    press(page, "g")
     expect(page.locator("#toast")).to_contain_text("Grown:")
+    expect(page.locator("#summary h2")).to_have_text(read)
+    page.get_by_role("button", name=re.compile("^New")).click()
     learned = {term for (_, term), status in saved(path).items() if status == "learned"}
     new = learned - set(table.filter(status="learned")["term"])
     assert set(terms(page).all_inner_texts()) == new != set()
     expect(page.locator("#rows .chip")).to_have_text(["new"] * len(new))
 
     expect(page.locator("#estimate")).to_contain_text("Judge a random sample")
-    expect(page.locator("#earlier")).to_contain_text("List 1: 50%")
+    expect(page.locator("#earlier")).to_contain_text("List 1: ")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.locator("#earlier").get_by_role("button", name="Copy").click()
     expect(page.locator("#toast")).to_have_text("Copied")
-    assert "2 of the 8 proposed terms, 50% were accepted (95% Wilson" in page.evaluate("navigator.clipboard.readText()")
+    assert "of the 8 proposed terms that occur in the corpus" in page.evaluate("navigator.clipboard.readText()")
 
     page.get_by_role("button", name="Withdrawn").click()
     term = terms(page).first.inner_text()
@@ -215,10 +246,13 @@ def test_a_double_click_judges_one_term_and_the_mouse_can_clear_and_cancel(serve
     assert set(saved(path).values()) == {"seed", "learned"}
 
 
-def test_enter_adds_just_what_was_typed(serve, visit, path, saved):
-    page = visit(serve(path))
-    press(page, "n", *"deli", "Enter", *"goo", "Enter")
-    assert saved(path)["goo", "deli"] == "accepted"
+@both_widths
+def test_part_of_a_name_means_that_category_and_a_new_one_is_chosen(serve, visit, path, saved, width):
+    page = visit(serve(path), width)
+    press(page, "m", *"ba", "Enter", "n", *"deli", "Enter", *"goo", "ArrowDown", "Enter")
+    assert saved(path)["bad", "noisy"] == saved(path)["goo", "deli"] == "accepted"
+    press(page, "u")
+    expect(page.locator("#toast")).to_have_text("Undone: “deli”")
 
 
 def test_search_knows_an_entry_as_the_tokeniser_does(serve, visit, path):
@@ -281,23 +315,83 @@ def test_a_button_keeps_the_focus(serve, visit, path, saved):
     assert list(saved(path).values()).count("accepted") == 2
 
 
-def test_texts_are_coded_by_key_and_mouse(serve, visit, path):
+@both_widths
+def test_texts_are_coded_by_key_and_mouse_and_can_be_opened_again(serve, visit, path, width):
     server = serve(path, REVIEWS)
-    page = visit(server)
-    press(page, "t")
+    page = visit(server, width)
+    start_coding(page, "first")
     expect(page.locator("#text mark").first).to_be_visible()
     first = page.locator("#text").inner_text()
-    press(page, "1", "2", "Enter", "u")
+    press(page, "1", "2", "Enter", "s", "0", "u", "u", "u")
     expect(page.locator("#text")).to_have_text(first, use_inner_text=True)
-    press(page, "1", "Enter", "s", "0")
-    expect(page.locator("#queues")).to_contain_text("Least sure 2 coded")
+    assert pl.read_csv(server.codes_path)["train"].to_list() == ["good;bad", None, "[]"]
+    press(page, "1", "Enter")
 
     page.get_by_role("button", name="Random sample").click()
+    expect(page.locator("#needed")).to_contain_text("1 text skipped")
     page.get_by_label("good").check()
     page.get_by_role("button", name="Save").dblclick()
+    expect(page.locator("#queues")).to_contain_text("Random sample 1")
+    page.get_by_role("button", name="None of them").click()
+    press(page, "Enter", "Space")
+    expect(page.locator("#queues")).to_contain_text("Random sample 2")
+    expect(page.locator("#text mark, #agreement tr")).to_have_count(0)
+    page.get_by_role("button", name="Show the lexicon").click()
     expect(page.locator("#agreement tr")).to_have_count(3)
-    codes = pl.read_csv(server.codes_path)
-    assert codes.select("train", "test").rows() == [("bad", None), ("[]", None), (None, "good")]
+    with page.expect_popup() as report:
+        page.get_by_role("link", name="Open the report").click()
+    expect(report.value.locator("#verdicts")).to_contain_text("good")
+
+    page.reload()
+    press(page)
+    press(page, "t")
+    page.get_by_role("button", name="My codes").click()
+    page.locator(".listed").first.click()
+    expect(page.locator("#given")).to_contain_text("none of them")
+    press(page, "2", "Enter")
+    expect(page.locator(".listed .chip")).to_have_text(["bad", "good", "none of them", "skipped", "bad"])
+    assert pl.read_csv(server.codes_path)["test"].to_list() == [None, None, None, "good", "bad"]
+
+
+@both_widths
+def test_twelve_categories_a_long_text_and_two_coders(serve, visit, path, width):
+    seedlex.Lexicon.from_terms({f"topic {letter}": [letter * 3] for letter in "abcdefghijkl"}).save(
+        path, overwrite=True
+    )
+    server = serve(path, [f"Text {number}." + " It goes on and on." * 500 for number in range(30)])
+    for name, keys in ("first", "10"), ("second", "0112"):
+        page = visit(server, width)
+        start_coding(page, name)
+        press(page, "f")
+        expect(page.locator("#needed")).to_be_attached()
+        press(page, "Space")
+        assert page.locator("#text").evaluate("box => box.scrollTop > 0 && box.clientHeight > 300")
+        expect(page.get_by_role("button", name="Save")).to_be_in_viewport()
+        press(page, *keys, "Enter")
+        expect(page.locator("#queues")).to_contain_text("Random sample 1")
+    page.get_by_role("button", name="Disagreements").click()
+    page.locator(".listed").click()
+    expect(page.locator("#given dd")).to_have_text(["topic j", "topic a, topic l"])
+    press(page, "0", "1", "Enter")
+    expect(page.locator(".listed .chip")).to_have_text("settled")
+    assert pl.read_csv(server.codes_path).select("coder", "test").rows() == [
+        ("first", "topic j"),
+        ("second", "topic a;topic l"),
+        ("settled", "topic l"),
+    ]
+
+
+def test_ctrl_z_after_grow_undoes_that_and_no_code(serve, visit, tmp_path):
+    path = tmp_path / "grown.csv"
+    seedlex.learn(REVIEWS, {"room": ["bed", "shower"]}, vectors="corpus").save(path)
+    server = serve(path, REVIEWS)
+    page = visit(server)
+    start_coding(page, "first")
+    press(page, "1", "Enter", "0", "g")
+    expect(page.locator("#toast")).to_contain_text("Grown:")
+    press(page, "Control+z")
+    expect(page.locator("#toast")).to_have_text("Undone: Grow")
+    assert pl.read_csv(server.codes_path)["train"].to_list() == ["room", "[]"]
 
 
 def test_only_the_rows_in_sight_are_drawn(serve, visit, tmp_path):

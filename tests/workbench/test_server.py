@@ -104,14 +104,28 @@ def test_a_stale_tab_overwrites_nothing(serve, connect, path, saved):
     assert saved(path)["good", "clean"] == "accepted"
 
 
-def test_an_outside_edit_is_kept_and_cannot_be_undone_away(client, path, saved):
-    client.edit("judge", ids=["good\tclean"], state="accepted")
+def test_undo_takes_back_only_the_tabs_own_verdict(serve, connect, path, saved):
+    url = serve(path).url
+    first, second = connect(url), connect(url)
+    first.edit("move", ids=["good\tnoisy"], category="bad")
+    first.edit("judge", ids=["good\tclean"], state="accepted")
+    second.edit("judge", ids=["good\tdelight"], state="rejected")
     path.write_text(path.read_text().replace("dirty", "dusty"))
-    assert client.send("undo").status_code == 409
-    assert "bad\tdusty" in client.load()
-    assert not client.state["can_undo"]
-    client.edit("judge", ids=["good\tnoisy"], state="rejected")
-    assert saved(path)["bad", "dusty"] == "learned"
+    assert [first.edit("undo")["undone"] for _ in range(3)] == [["clean"], ["noisy"], None]
+    changed = {key: status for key, status in saved(path).items() if status not in ("seed", "learned")}
+    assert (changed, saved(path)["bad", "dusty"]) == ({("good", "delight"): "rejected"}, "learned")
+    first.edit("judge", ids=["good\tdelight"], state="accepted")
+    assert second.send("undo").status_code == 409
+    assert saved(path)["good", "delight"] == "accepted"
+
+
+@pytest.mark.parametrize(("state", "status"), [("open", "learned"), ("accepted", "accepted")])
+def test_a_moved_term_never_stands_in_both_poles(client, path, saved, state, status):
+    client.edit("move", ids=["good\tnoisy"], category="bad")
+    client.edit("judge", ids=["good\tnoisy"], state=state)
+    assert {key: own for key, own in saved(path).items() if "noisy" in key} == {("good", "noisy"): status}
+    client.edit("add", term="noisy", category="bad", state="accepted")
+    assert saved(path)["good", "noisy"] == "rejected"
 
 
 def test_a_file_that_was_broken_outside_is_left_for_mending(client, path):
@@ -200,13 +214,15 @@ def test_two_servers_on_one_file_lose_no_verdict(serve, connect, path, saved):
     assert set(saved(path).values()) == {"accepted"}
 
 
-def test_verdicts_that_could_never_be_saved_go_beside_the_file(serve, connect, path, saved, held_open):
+def test_verdicts_that_could_never_be_saved_are_offered_by_the_next_review(serve, connect, path, saved, held_open):
     server = serve(path)
     with held_open(only=path):
         assert "another process" in connect(server.url).edit("judge", ids=["good\tnoisy"], state="rejected")["unsaved"]
+        client = connect(serve(path).url)  # The first server may as well have been killed.
         server.close()
-    [spare] = path.parent.glob("lexicon.unsaved-*.csv")
-    assert saved(spare)["good", "noisy"] == "rejected"
+    assert client.state["lost"][0]["named"] == ["noisy (rejected)"]
+    client.ask("lost", table="verdicts", restore=True)
+    assert saved(path)["good", "noisy"] == "rejected"
 
 
 def test_growing_one_category_leaves_the_others(serve, connect, tmp_path):

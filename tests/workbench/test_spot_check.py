@@ -1,8 +1,9 @@
+import numpy as np
 import polars as pl
 import pytest
 
 from seedlex import Lexicon
-from seedlex.workbench.spot_check import estimate
+from seedlex.workbench.spot_check import draws, estimate, of_matches, turns
 
 
 def rows(*verdicts):
@@ -30,6 +31,27 @@ def test_only_a_random_sample_makes_an_estimate(verdicts, expected):
 
 def test_a_fully_judged_lexicon_leaves_no_doubt():
     assert estimate(rows(*"aaar"))[0][:3] == (0.75, 0.75, 0.75)
+
+
+def test_the_precision_of_matches_follows_the_common_terms():
+    uses, held = 10_000 // np.arange(1, 401), []
+    is_right = (np.arange(400) % 4 > 0) & (np.arange(400) > 1)
+    truth = uses[is_right].sum() / uses.sum()
+    for number in range(1, 201):
+        terms = pl.DataFrame({"uses": uses, "draw": draws(map(str, range(400)), number), "is_right": is_right})
+        sampled = turns().rank("ordinal") <= 40
+        verdict = pl.when("is_right").then(pl.lit("accepted")).otherwise(pl.lit("rejected"))
+        found = of_matches(
+            terms.with_columns(sampled=sampled, state=pl.when(sampled).then(verdict).otherwise(pl.lit("open")))
+        )
+        held.append(found.low <= truth <= found.high)
+    assert truth < is_right.mean() - 0.15
+    assert np.mean(held) >= 0.92
+
+
+def test_a_term_without_a_match_is_not_drawn(serve, connect, path):
+    path.write_text("term\nclean\nzebra\n")
+    assert [row["turn"] for row in connect(serve(path).url).load().values()] == [1, None]
 
 
 def test_the_sample_outlives_the_server_and_leaves_out_the_users_own_terms(serve, connect, path):

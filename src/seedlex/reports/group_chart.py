@@ -88,8 +88,10 @@ def group_chart(
         units = dict.fromkeys(names, "Matches per 100 words" if rate else "Matches per text")
         units |= {"words": "Words per text", "coverage": "Share of words"}
         units |= dict.fromkeys(dimensions, _SCALE_TITLES[scale])
-    baseline = table[MINUS].first() if table.schema.get(MINUS) == pl.String and MINUS not in by else None
-    if baseline is not None:
+    baseline = (
+        table[MINUS].head(1).str.join().item() if table.schema.get(MINUS) == pl.String and MINUS not in by else ""
+    )
+    if baseline:
         units = {name: f"{unit}, minus {by[0]} {baseline}" for name, unit in units.items()}
     keys = {"group": group} | ({"series": _joined(others)} if others else {})
     rows = pl.concat(
@@ -113,5 +115,5 @@ def group_chart(
         unit="unit",
         x_title=axis if timelines else "",
         percent=are_shares,
-        zero_line=baseline is not None,
+        zero_line=bool(baseline),
     )

@@ -14,6 +14,8 @@ TEST = "test"  # the label cells of the random sample
 CODE_COLUMNS = ("doc", "text", TRAIN, TEST)
 CODER = "coder"  # optional: who gave the row's code
 PROMPT = "prompt"  # optional: a fingerprint of the instructions that a model was given
+UNCODED = "uncoded"  # optional: why the row has no code
+SETTLED = "settled"  # as a coder: the code that people agreed on, which outranks their own
 _SUFFIX = ".codes.csv"
 _NONE = "[]"  # a blank cell would be a text that nobody coded
 
@@ -54,9 +56,10 @@ def prompt_cell(fingerprint: str, model: str) -> str:
 
 
 def is_outranked() -> pl.Expr:
-    """The model's rows that are not learned from: a person has coded their text, to teach or to test."""
+    """The rows that are not learned from: a model's where a person coded the text, and any beside a settled code."""
     has_code = pl.col(TRAIN).is_not_null() | pl.col(TEST).is_not_null()
-    return by_model() & (has_code & ~by_model()).any().over("text")
+    is_settled = has_code & pl.col(CODER).eq_missing(SETTLED)
+    return (by_model() & (has_code & ~by_model()).any().over("text")) | (~is_settled & is_settled.any().over("text"))
 
 
 def training_rows(table: pl.DataFrame) -> pl.DataFrame:

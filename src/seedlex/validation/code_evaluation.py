@@ -15,7 +15,7 @@ from seedlex.tables.groups import group_keys
 from seedlex.text.copies import text_keys
 from seedlex.validation import error_analysis
 from seedlex.validation.agreement import Estimate, agreement, correlation, f1_gain
-from seedlex.validation.coders import krippendorffs_alpha
+from seedlex.validation.coders import independent, krippendorffs_alpha
 from seedlex.validation.holdout import OutOfFoldLexicon
 from seedlex.validation.predictor import seeds_alone
 from seedlex.validation.setup import EvaluationSetup
@@ -104,7 +104,7 @@ class CodeEvaluation:
 
     @cached_property
     def _answers(self) -> dict[str, pl.DataFrame]:
-        return self._codes.answers(self._lexicon)
+        return {name: independent(own) for name, own in self._codes.answers(self._lexicon).items()}
 
     def _alpha(self, name: str) -> Row:
         return {"coder_alpha": krippendorffs_alpha(self._answers[name])} if self._codes.has_several_coders else {}

@@ -16,7 +16,7 @@ from seedlex.tables.codes import CodeKind, Codes, read_codes
 from seedlex.text.batches import as_list
 from seedlex.text.sample import text_hashes
 from seedlex.validation.coded_corpus import CodedCorpus
-from seedlex.validation.coders import majority
+from seedlex.validation.coders import deciding, majority
 
 _LOT_BITS = 20  # of a text's hash, below which other choices are made by it
 
@@ -55,7 +55,7 @@ class GoldCodes:
             raise InputError(self._nothing_paired(unpaired[0].categories))
         self.ratings: pl.Series | None = None
         if unpaired and self._codes.ratings is not None:
-            means = self.answers_in(self._codes.ratings).group_by("place").agg(pl.mean("value"))
+            means = deciding(self.answers_in(self._codes.ratings)).group_by("place").agg(pl.mean("value"))
             self.ratings = self._by_text(means)
         self._codes.check_contrast()
         log.info(self._codes.summary())

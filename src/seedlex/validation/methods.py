@@ -11,6 +11,7 @@ from seedlex.learning.rerun import model_labelled_codes, recorded_codes
 from seedlex.learning.seeds import DRAFTED_BY, FROM_DEFINITION
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.verdicts import VERDICTS, weighs_without_matching
+from seedlex.tables.code_table import SETTLED
 from seedlex.validation.agreement import RESAMPLES
 from seedlex.validation.robustness import HALVINGS
 from seedlex.validation.setup import EvaluationSetup, ResultTables
@@ -118,6 +119,8 @@ def _sample(setup: EvaluationSetup) -> list[str]:
     if setup.codes.has_several_coders:
         rule = "majority counted, and ties were drawn by lot" if setup.has_categories else "mean counted"
         sentences.append(f"Where several people coded a text, their {rule}.")
+    if settled := (setup.corpus.coders == SETTLED).sum():
+        sentences.append(f"For {counted(int(settled), 'text')}, the code that they then settled on counted instead.")
     return [*sentences, setup.holdout.note()]
 
 

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from seedlex import reports
@@ -22,8 +22,9 @@ from seedlex.tables.values import without_surrogates
 from seedlex.workbench.coding import QUEUES, Coding
 from seedlex.workbench.document import Conflict
 from seedlex.workbench.editor import Draft, Editor
+from seedlex.workbench.figures import Figures
 from seedlex.workbench.grower import Grower
-from seedlex.workbench.session import Answer, Session
+from seedlex.workbench.session import Actor, Answer, Session
 
 _ASSETS = {
     **{path.name: path for path in Path(__file__).with_name("static").iterdir()},
@@ -83,24 +84,44 @@ def _adds(session: Session, body: dict[str, Any]) -> Answer:
     }
 
 
+def _actor(body: dict[str, Any]) -> Actor:
+    return Actor(_text(body.get("tab", "")), _optional(body.get("coder")))
+
+
+def _with_saving(session: Session, coding: Coding, body: dict[str, Any], answer: Answer) -> Answer:
+    """With the state of both files, and of the tab's own steps."""
+    documents = session.document, coding.document
+    return answer | {
+        "unsaved": next((own.unsaved for own in documents if own.unsaved), ""),
+        "lost": [notice for own in documents for notice in own.lost()],
+        "can_undo": session.can_undo(_actor(body)),
+    }
+
+
 def _revision(session: Session, coding: Coding) -> Answer:
-    answer = session.revision()
-    return answer | {"unsaved": coding.catch_up() or answer["unsaved"]}
+    coding.catch_up()
+    return {"revision": session.revision()}
 
 
-def _queue(body: dict[str, Any]) -> str:
-    if (queue := _text(body.get("queue"))) not in QUEUES:
-        raise InputError(f"There is no queue {queue!r:.40}.")
-    return queue
+def _lost(session: Session, coding: Coding, body: dict[str, Any]) -> Answer:
+    restore, actor = body.get("restore") is True, _actor(body)
+    if body.get("table") == "codes":
+        coding.decide_on_lost(restore, actor.name)
+    else:
+        session.decide_on_lost(restore, actor)
+    return session.state()
 
 
 def _next_text(coding: Coding, body: dict[str, Any]) -> Answer:
-    return coding.next(_queue(body), _optional(body.get("category")), _texts(body.get("skipped", [])))
+    if (queue := _text(body.get("queue"))) not in QUEUES:
+        raise InputError(f"There is no queue {queue!r:.40}.")
+    category, text_id = _optional(body.get("category")), _optional(body.get("id"))
+    return coding.text(queue, _actor(body).name, category=category, text_id=text_id, reveal=body.get("reveal") is True)
 
 
 def _code(coding: Coding, body: dict[str, Any]) -> Answer:
-    labels = body.get("labels")
-    return coding.code(_queue(body), _text(body.get("id")), None if labels is None else _texts(labels))
+    labels = None if body.get("labels") is None else _texts(body["labels"])
+    return coding.code(_text(body.get("id")), labels, _actor(body).name, settles=body.get("settles") is True)
 
 
 def _change(editor: Editor, grower: Grower, body: dict[str, Any]) -> Callable[[Draft], Draft]:
@@ -120,8 +141,8 @@ def _change(editor: Editor, grower: Grower, body: dict[str, Any]) -> Callable[[D
 def _edit(session: Session, grower: Grower, body: dict[str, Any]) -> Answer:
     revision = _text(body.get("revision"))
     if body.get("action") == "undo":
-        return session.undo(revision)
-    return session.apply(revision, _change(session.editor, grower, body), _texts(body.get("ids", [])))
+        return session.undo(revision, _actor(body))
+    return session.apply(revision, _change(session.editor, grower, body), _texts(body.get("ids", [])), _actor(body))
 
 
 def _refusal(request: Request, error: Exception) -> Response:
@@ -133,21 +154,34 @@ def build_app(session: Session, coding: Coding, grower: Grower, token: str) -> S
         async def endpoint(request: Request) -> Response:
             _authorise(request.headers, token)
             try:
-                body = dict(await request.json()) if method == "POST" else {}
+                body = dict(await request.json()) if method == "POST" else dict(request.query_params)
             except (ValueError, TypeError):
                 raise InputError("The request is not a JSON object.") from None
             return JSONResponse(await run_in_threadpool(handle, body), headers=_HEADERS)
 
         return Route(f"/api/{name}", endpoint, methods=[method])
 
+    def saving(handle: Callable[[dict[str, Any]], Answer]) -> Callable[[dict[str, Any]], Answer]:
+        return lambda body: _with_saving(session, coding, body, handle(body))
+
+    # A link cannot carry the token, so the report has an address of its own that nobody can guess.
+    figures, report_path = Figures(session, coding), f"report/{secrets.token_urlsafe(24)}"
+
+    def report(_: Request) -> Response:
+        return HTMLResponse(figures.report(), headers=_HEADERS | {"Content-Security-Policy": "frame-ancestors 'none'"})
+
     routes = [
-        api("state", "GET", lambda _: session.state()),
-        api("revision", "GET", lambda _: _revision(session, coding)),
+        api("state", "GET", saving(lambda _: session.state() | {"report": report_path})),
+        api("revision", "GET", saving(lambda _: _revision(session, coding))),
+        api("lost", "POST", saving(lambda body: _lost(session, coding, body))),
         api("texts", "POST", lambda body: _next_text(coding, body)),
-        api("code", "POST", lambda body: _code(coding, body)),
+        api("coded", "POST", lambda body: coding.lists(_actor(body).name)),
+        api("figures", "POST", lambda body: figures.progress(reveal=body.get("reveal") is True)),
+        api("code", "POST", saving(lambda body: _code(coding, body))),
+        Route(f"/{report_path}", report),
         api("uses", "POST", lambda body: _uses(session, body)),
         api("adds", "POST", lambda body: _adds(session, body)),
-        api("edit", "POST", lambda body: _edit(session, grower, body)),
+        api("edit", "POST", saving(lambda body: _edit(session, grower, body))),
         # Learning and merging are two requests, so that verdicts go on being saved in between.
         api("grow", "POST", lambda body: grower.grow(_optional(body.get("category")))),
         Route("/", _asset),

@@ -1,11 +1,9 @@
-"""Coding texts: the two queues, the table of codes, and how well the lexicon agrees with the random sample."""
+"""Coding texts: each coder's way through the queues, and their rows in the table of codes."""
 
 import threading
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -16,12 +14,14 @@ from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
 from seedlex.runtime.progress import log
 from seedlex.tables import write_table
+from seedlex.tables.cells import name_key
 from seedlex.tables.code_table import (
-    CODE_COLUMNS,
     CODER,
     PROMPT,
+    SETTLED,
     TEST,
     TRAIN,
+    UNCODED,
     by_model,
     codes_path,
     label_cell,
@@ -30,72 +30,35 @@ from seedlex.tables.code_table import (
     training_rows,
 )
 from seedlex.tables.codes import read_codes
-from seedlex.text.arrow import to_arrow
 from seedlex.text.copies import are_among
-from seedlex.text.sample import is_set_aside, text_hashes
-from seedlex.text.sentences import sentence_spans
-from seedlex.validation.agreement import Agreement, Estimate, agreement
-from seedlex.workbench.document import Document, Journal
+from seedlex.workbench.document import Document
 from seedlex.workbench.index import TermIndex
+from seedlex.workbench.passages import ids_of, passages, shown
+from seedlex.workbench.record import Sheet, record_path
 from seedlex.workbench.session import Answer, Session
 
-MOST_PASSAGES = 20_000  # in each queue; more would slow each step, and offer no better ones
-_CONTEXT = 200  # characters shown on either side of a sentence
+MODEL = "model"  # the queue of texts that a model coded. People's codes of them are learned from
+QUEUES = (TRAIN, TEST, MODEL)
+SKIPPED = "skipped"
+LONGEST_NAME = 80  # characters
+_OPENING = 160  # characters of a text in a list
 
-QUEUES = (TRAIN, TEST)
-_FIGURES = {"precision": "precision", "recall": "recall", "f1": "F1"}
-_METHODS = "Wilson score; for F1, Bayesian bootstrap"
-
-
-def passages(texts: pl.Series, *, sentences: bool) -> pl.DataFrame:
-    """The distinct texts or sentences that may be coded, split once and for all into a training and a test set.
-
-    The rows are `id, queue, doc, start, text`, in a random order that is the same in every session.
-    """
-    rows = texts.to_frame("text").with_row_index("doc").filter(pl.col("text").str.contains(r"\S"))
-    rows = _drawn(rows.with_columns(start=0), pl.when(is_set_aside(pl.col("draw"))).then(pl.lit(TEST)))
-    if sentences:
-        spans = sentence_spans(to_arrow(rows["text"])).cast(pl.Int64)
-        start = pl.lit(spans["start"])
-        cut = pl.col("text").str.slice(start, pl.lit(spans["end"]) - start)
-        rows = _drawn(rows[spans["doc"]].with_columns(text=cut, start=start), pl.col("queue"))
-    return rows.select("queue", "doc", "start", "text", id=pl.col("draw").cast(pl.String))
-
-
-def _drawn(rows: pl.DataFrame, queue: pl.Expr) -> pl.DataFrame:
-    rows = rows.with_columns(draw=text_hashes(rows["text"])).with_columns(queue=queue.fill_null(TRAIN))
-    rows = rows.unique("draw", keep="first").sort("draw")
-    return rows.filter(pl.int_range(pl.len()).over("queue") < MOST_PASSAGES)
-
-
-def marked(passage: dict[str, Any], whole: str, matcher: Matcher) -> dict[str, Any]:
-    """A passage for the page: its `parts`, each with the categories that match there, and the text around it."""
-    text, start = passage["text"], passage["start"]
-    matches = matcher.find(text)
-    cuts = sorted({0, len(text), *(match.start for match in matches), *(match.end for match in matches)})
-    categories: dict[int, dict[str, None]] = {}
-    for match in matches:
-        categories.setdefault(match.start, {})[match.category] = None
-    end = start + len(text)
-    before, following = whole[:start], whole[end:]
-    return {
-        "id": passage["id"],
-        "parts": [{"text": text[at:to], "categories": list(categories.get(at, ()))} for at, to in pairwise(cuts)],
-        "before": f"…{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before,
-        "following": f"{following[:_CONTEXT]}…" if len(following) > _CONTEXT else following,
-    }
+_CODE = pl.coalesce(TEST, TRAIN)
+_MARK = pl.when(~by_model()).then(pl.coalesce(_CODE, UNCODED))
+_CODES = Sheet("codes", ("text", CODER), _MARK, (TRAIN, TEST, UNCODED))
 
 
 class CodesDocument(Document):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, Journal(key=["text", CODER], marks=QUEUES))
+    def __init__(self, lexicon_path: Path) -> None:
+        super().__init__(codes_path(lexicon_path), record_path(lexicon_path), _CODES)
 
     def _read(self) -> pl.DataFrame:
-        return read_code_table(self.path) if self.path.exists() else no_codes()
+        table = read_code_table(self.path) if self.path.exists() else no_codes()
+        return pl.concat([table, pl.DataFrame(schema={UNCODED: pl.String})], how="diagonal")
 
-    def _write(self, path: Path) -> None:
-        unused = [name for name in (CODER, PROMPT) if not self.table[name].count()]
-        write_table(self.table.drop(unused), path, for_editing=True)
+    def _write(self) -> None:
+        unused = [name for name in (CODER, PROMPT, UNCODED) if not self.table[name].count()]
+        write_table(self.table.drop(unused), self.path, for_editing=True)
 
 
 class PassageClassifier:
@@ -106,36 +69,48 @@ class PassageClassifier:
         self.matcher = Matcher(lexicon, lemmas=index.lemmas, language=index.given_language)
         self._learnable = learnable
 
-    def chances(self, texts: pl.Series) -> pl.DataFrame:
+    @cached_property
+    def learnable_chances(self) -> pl.DataFrame:
         """A column for each category."""
-        table = self.matcher.classify(texts)[:, 1:]
+        table = self.matcher.classify(self._learnable)[:, 1:]
         table.columns = self.lexicon.categories
         return table
 
-    @cached_property
-    def learnable_chances(self) -> pl.DataFrame:
-        return self.chances(self._learnable)
+
+def _by(coder: str | None) -> pl.Expr:
+    return pl.col(CODER).eq_missing(coder) & ~by_model() & pl.col("text").is_not_null()
+
+
+def coded_rows(table: pl.DataFrame, categories: list[str]) -> pl.DataFrame:
+    """`text, coder, is_model, labels` of each coder's code or skip of a text. A skip's labels are null."""
+    rows = table.filter(pl.col("text").is_not_null(), _CODE.is_not_null() | _MARK.is_not_null())
+    rows = rows.select("text", CODER, is_model=by_model(), cell=_CODE).unique(["text", CODER], maintain_order=True)
+    if not rows["cell"].count() or not categories:
+        return rows.select("text", CODER, "is_model", labels=pl.lit(None, pl.List(pl.String)))
+    codes = read_codes(rows["cell"], categories)
+    names = pl.concat_list(pl.when(pl.lit(own)).then(pl.lit(own.name)) for own in codes.members_of(categories))
+    return rows.select("text", CODER, "is_model", labels=pl.when(codes.is_coded).then(names.list.drop_nulls()))
 
 
 class Coding:
     def __init__(self, session: Session, *, sentences: bool = False) -> None:
-        self.document = CodesDocument(codes_path(session.document.path))
+        self.document = CodesDocument(session.document.path)
+        self.unit = "sentence" if sentences else "text"
         self._session = session
-        self._sentences = sentences
         self._classifier: PassageClassifier | None = None
         self._lock = threading.Lock()
-        for queue in QUEUES:
-            if len(cells := self._coded(queue)[queue]):
+        for queue in TRAIN, TEST:
+            if len(cells := self.document.table.filter(~by_model())[queue].drop_nulls()):
                 log.info(read_codes(cells, session.lexicon.categories).summary())
 
     @cached_property
     def _passages(self) -> dict[str, pl.DataFrame]:
         """Without the corpus's own coded texts that the lexicon was learned from, which could not measure it."""
         texts, record = self._session.index.texts, recorded_codes(self._session.lexicon.run)
-        rows = passages(texts, sentences=self._sentences)
+        rows = passages(texts, sentences=self.unit == "sentence")
         if record.get("column", TRAIN) != TRAIN:
             rows = rows.filter(~are_among(texts.gather(rows["doc"]), record.get("hashes", [])))
-        return {queue: rows.filter(queue=queue) for queue in QUEUES}
+        return {queue: rows.filter(queue=queue) for queue in (TRAIN, TEST)}
 
     def _current_classifier(self) -> PassageClassifier:
         lexicon = self._session.lexicon
@@ -143,15 +118,26 @@ class Coding:
             self._classifier = PassageClassifier(lexicon, self._passages[TRAIN]["text"], self._session.index)
         return self._classifier
 
-    def _coded(self, queue: str) -> pl.DataFrame:
-        """By people."""
-        return self.document.table.filter(~by_model()).drop_nulls(["text", queue])
+    def _sample(self, table: pl.DataFrame) -> pl.DataFrame:
+        """The random sample, without what is learned from. That could not test the lexicon."""
+        return self._passages[TEST].filter(~pl.col("text").is_in(training_rows(table)["text"].implode()))
 
-    def catch_up(self) -> str:
-        """Take in what other programs saved. Returns why some codes are not saved yet, if any are not."""
+    def _spelled(self, name: str | None) -> str | None:
+        """A coder's name as the table has it. None is whoever coded without giving one."""
+        if name is None or not (name := " ".join(name.split())):
+            return None
+        table = self.document.table
+        if name_key(name) in map(name_key, [SETTLED, *table.filter(by_model())[CODER].unique()]):
+            raise InputError(f"The name {name!r} has another meaning in the table of codes. Choose another.")
+        if len(name) > LONGEST_NAME:
+            raise InputError(f"A coder's name has at most {LONGEST_NAME} characters.")
+        return next((own for own in table[CODER].drop_nulls().unique() if name_key(own) == name_key(name)), name)
+
+    def catch_up(self) -> pl.DataFrame:
+        """The table, with what other programs saved."""
         with self._lock:
             self.document.catch_up()
-            return self.document.unsaved
+            return self.document.table
 
     def close(self) -> None:
         with self._lock:
@@ -159,76 +145,123 @@ class Coding:
 
     def taught(self) -> pl.DataFrame:
         """What Grow learns from. The random sample is not among it."""
-        self.catch_up()
-        return training_rows(self.document.table)
+        return training_rows(self.catch_up())
 
-    def next(self, queue: str, category: str | None, skipped: Sequence[str]) -> Answer:
-        """The text to code now. With a `category`, the unsure queue goes by that one's chances alone."""
-        with self._lock:
-            self.document.catch_up()
-            classifier, rows = self._current_classifier(), self._passages[queue]
-            coded = pl.concat(self._coded(name)["text"] for name in QUEUES)
-            if queue == TEST:  # What was learned from a model cannot test the lexicon either.
-                coded = coded.append(training_rows(self.document.table)["text"])
-            waiting = (~rows["text"].is_in(coded.implode()) & ~rows["id"].is_in(skipped)).arg_true()
-            if waiting.is_empty() or not classifier.lexicon.categories:
-                return self._facts(queue) | {"text": None}
-            place = 0
-            if queue == TRAIN:
-                chances = classifier.learnable_chances[waiting]
-                chances = chances[[category]] if category and category in chances.columns else chances
-                place = int(least_sure(chances.to_numpy(), 1, turn=self._coded(TRAIN).height)[0])
-            passage = rows.row(waiting[place], named=True)
-            whole = self._session.index.texts[passage["doc"]]
-            return self._facts(queue) | {"text": marked(passage, whole, classifier.matcher)}
-
-    def code(self, queue: str, passage_id: str, labels: Sequence[str] | None) -> Answer:
-        """Save a text's categories, or with None take its code back."""
+    def decide_on_lost(self, restore: bool, coder: str | None) -> None:
         with self._lock, self.document.turn():
-            passage = self._passages[queue].filter(id=passage_id).select(pl.col("doc").cast(pl.String), "text")
-            if passage.is_empty():
-                raise InputError("That text is not in this queue.")
-            table, is_it = self.document.table, pl.col("text").eq_missing(passage["text"][0]) & ~by_model()
-            if table.filter(is_it).is_empty():
-                table = pl.concat([table, passage], how="diagonal")
-            cell = pl.lit(None if labels is None else label_cell(labels), pl.String)
-            table = table.with_columns(pl.when(is_it).then(cell).otherwise(queue).alias(queue))
-            cells = [name for name in table.columns if name in QUEUES or name not in CODE_COLUMNS]
-            self.document.change(table.filter(~(is_it & pl.all_horizontal(pl.col(cells).is_null()))))
-            return {"unsaved": self.document.unsaved}
+            if restore:
+                self.document.change(self.document.restored(), coder)
+            self.document.forget_lost(coder)
 
-    def _facts(self, queue: str) -> Answer:
-        found = self._agreement() if queue == TEST else {}
-        return {
-            "file": self.document.path.name,
-            "coded": {name: self._coded(name).height for name in QUEUES},
-            "agreement": [
-                {"category": category, "coded": own.coded, **{name: getattr(own, name)._asdict() for name in _FIGURES}}
-                for category, own in found.items()
-            ],
-            "statement": _statement(found, "sentences" if self._sentences else "texts"),
+    def _upcoming(self, queue: str, coder: str | None, category: str | None) -> str | None:
+        """The next text for this coder. With a `category`, the unsure queue goes by that one's chances alone."""
+        table = self.document.table
+        done = table.filter(_by(coder), _MARK.is_not_null())["text"].implode()
+        if queue == TEST:
+            return self._sample(table).filter(~pl.col("text").is_in(done))["text"].first()  # type: ignore[return-value]
+        if queue == MODEL:
+            of_model = training_rows(table).filter(by_model())
+            return of_model.filter(~pl.col("text").is_in(done))["text"].first()  # type: ignore[return-value]
+        texts, by_anyone = self._passages[TRAIN]["text"], table.filter(~by_model(), _CODE.is_not_null())["text"]
+        waiting = (~texts.is_in(done) & ~texts.is_in(by_anyone.drop_nulls().implode())).arg_true()
+        if waiting.is_empty():
+            return None
+        chances = self._current_classifier().learnable_chances[waiting]
+        chances = chances[[category]] if category and category in chances.columns else chances
+        place = int(least_sure(chances.to_numpy(), 1, turn=table.filter(~by_model())[TRAIN].count())[0])
+        return str(texts[waiting[place]])
+
+    def _text_of(self, text_id: str) -> str:
+        in_table = self.document.table["text"].drop_nulls()
+        for texts, ids in (in_table, ids_of(in_table)), *((own["text"], own["id"]) for own in self._passages.values()):
+            if (found := texts.filter(ids == text_id)).len():
+                return str(found[0])
+        raise InputError("That text is in no queue. Reload the page.")
+
+    def _column_of(self, text: str) -> str:
+        """A text either teaches or tests, whoever codes it."""
+        rows = self.document.table.filter(text=text)
+        if rows.filter(~by_model())[TEST].count():
+            return TEST
+        return TEST if not rows[TRAIN].count() and text in self._passages[TEST]["text"] else TRAIN
+
+    def _copies(self, text: str) -> pl.DataFrame:
+        return pl.concat(own.filter(text=text) for own in self._passages.values())
+
+    def _for_page(self, text: str, coder: str | None, *, marks: bool) -> Answer:
+        copy = next(self._copies(text).iter_rows(named=True), None)
+        start, whole = (copy["start"], self._session.index.texts[copy["doc"]]) if copy else (0, text)
+        codes = coded_rows(self.document.table.filter(text=text), self._session.lexicon.categories)
+        own = codes.filter(pl.col(CODER).eq_missing(coder), ~pl.col("is_model"))["labels"].to_list()
+        return shown(text, start, whole, self._current_classifier().matcher if marks else None) | {
+            "id": ids_of(pl.Series([text])).item(),
+            "labels": own[0] if own else None,
+            # Nobody sees what the others said before giving a code of their own.
+            "codes": codes.drop_nulls("labels").drop("text").to_dicts() if own and own[0] is not None else [],
         }
 
-    def _agreement(self) -> dict[str, Agreement]:
-        sample, classifier = self._coded(TEST), self._current_classifier()
-        if sample.is_empty():
+    def text(self, queue: str, coder: str | None, *, category: str | None, text_id: str | None, reveal: bool) -> Answer:
+        """The queue's next text, or the one with this id. Only the unsure ones are marked, unless the coder asks."""
+        with self._lock:
+            self.document.catch_up()
+            coder, table = self._spelled(coder), self.document.table
+            text = self._text_of(text_id) if text_id else None
+            if text is None and self._session.lexicon.categories:
+                text = self._upcoming(queue, coder, category)
+            marks = reveal or (queue == TRAIN and text is not None and self._column_of(text) == TRAIN)
+            own = table.filter(_by(coder)).unique("text")
+            checked = own["text"].is_in(table.filter(by_model())["text"].drop_nulls().implode())
+            people = table.filter(~by_model(), _MARK.is_not_null(), pl.col(CODER).ne_missing(SETTLED))
+            return {
+                "file": self.document.path.name,
+                "coder": coder,
+                "coders": people[CODER].unique(maintain_order=True).to_list(),
+                "has_model": table.filter(by_model())[TRAIN].count() > 0,
+                "coded": {
+                    TRAIN: own[TRAIN].count(),
+                    TEST: own[TEST].count(),
+                    MODEL: own.filter(checked)[TRAIN].count(),
+                },
+                "text": None if text is None else self._for_page(text, coder, marks=marks),
+            }
+
+    def code(self, text_id: str, labels: Sequence[str] | None, coder: str | None, *, settles: bool = False) -> Answer:
+        """Save a text's categories, or with None that it was skipped. A code that `settles` outranks all others."""
+        with self._lock, self.document.turn():
+            who, text = self._spelled(coder), self._text_of(text_id)
+            coder, table = SETTLED if settles else who, self.document.table
+            is_it = _by(coder) & (pl.col("text") == text)
+            if table.filter(is_it).is_empty():
+                theirs = table.filter(~by_model(), text=text)[CODER].unique_counts()
+                docs = self._copies(text)["doc"].cast(pl.String).extend_constant(None, len(theirs) + 1)
+                rows = pl.DataFrame({"doc": docs.head(max(theirs, default=1) if settles else 1), "text": text})
+                table = pl.concat([table, rows.with_columns(pl.lit(coder, pl.String).alias(CODER))], how="diagonal")
+            cells = {self._column_of(text): None if labels is None else label_cell(labels)}
+            cells[UNCODED] = SKIPPED if labels is None else None
+            table = table.with_columns(
+                pl.when(is_it).then(pl.lit(cell, pl.String)).otherwise(name).alias(name) for name, cell in cells.items()
+            )
+            self.document.change(table if settles else self._with_copies(table, coder), who)
             return {}
-        categories = classifier.lexicon.categories
-        coded, chances = read_codes(sample[TEST], categories).members_of(categories), classifier.chances(sample["text"])
-        return {name: agreement(coded[name], chances[name]) for name in categories}
 
+    def _with_copies(self, table: pl.DataFrame, coder: str | None) -> pl.DataFrame:
+        """A text is read once, and gets a further row each time that the sample draws it again."""
+        own, copy = table.filter(_by(coder), _MARK.is_not_null()), pl.int_range(pl.len()).over("text").alias("copy")
+        reached = self._sample(table).filter(pl.col("text").is_in(own["text"].implode()).cum_min())
+        new = reached.select("text", copy, pl.col("doc").cast(pl.String))
+        new = new.join(own.select("text", copy), on=["text", "copy"], how="anti", maintain_order="left")
+        cells = own.select("text", CODER, TEST, UNCODED).unique("text")
+        return pl.concat([table, new.drop("copy").join(cells, on="text", maintain_order="left")], how="diagonal")
 
-def _statement(found: dict[str, Agreement], unit: str) -> str:
-    """The figures as text for a methods section."""
-    if not found:
-        return ""
-    size = max(own.texts for own in found.values())
-    lines = [f"Agreement with the codes of {size:,} {unit} drawn at random, with 95% intervals ({_METHODS}):"]
-    for category, own in found.items():
-        figures = ", ".join(f"{label} {_figure(getattr(own, name))}" for name, label in _FIGURES.items())
-        lines.append(f"{category} ({own.coded:,} coded): {figures}")
-    return "\n".join(lines)
-
-
-def _figure(estimate: Estimate) -> str:
-    return "undefined" if estimate.value is None else "{:.2f} ({:.2f} to {:.2f})".format(*estimate)
+    def lists(self, coder: str | None) -> Answer:
+        """This coder's texts, the latest first. Of those, each that others coded differently is `disputed`."""
+        table = self.catch_up()
+        coder, rows = self._spelled(coder), coded_rows(table, self._session.lexicon.categories)
+        is_settled, is_own = pl.col(CODER).eq_missing(SETTLED), pl.col(CODER).eq_missing(coder) & ~pl.col("is_model")
+        answers = pl.col("labels").list.join(";").filter(~is_settled).drop_nulls()
+        rows = rows.with_columns(
+            disputed=(answers.n_unique().over("text") > 1) & pl.col("labels").is_not_null(),
+            settled=is_settled.any().over("text"),
+        ).filter(is_own)
+        listed = rows.select(ids_of(rows["text"]), pl.col("text").str.head(_OPENING), "labels", "disputed", "settled")
+        return {"texts": listed.reverse().to_dicts()}

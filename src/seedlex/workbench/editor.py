@@ -15,6 +15,7 @@ from seedlex.workbench.index import TermIndex
 
 _status = pl.col("status")
 _origin = pl.col(VERDICT_FROM)
+_MOVED = "moved from "
 
 
 def reviewable(lexicon: Lexicon) -> pl.DataFrame:
@@ -91,13 +92,35 @@ class Editor:
         if verdict != "rejected" and lexicon.table["category"].filter(chosen).has_nulls():
             raise InputError("A term that is rejected for every category needs one first. Use Move.")
         if verdict is None:
-            return draft._replace(lexicon=Lexicon(cleared(lexicon, chosen), run=lexicon.run))
-        return draft._replace(lexicon=judge(lexicon, chosen, verdict, sampled=sampled))
+            judged = Lexicon(cleared(lexicon, chosen), run=lexicon.run)
+        else:
+            judged = judge(lexicon, chosen, verdict, sampled=sampled)
+        return draft._replace(
+            lexicon=judged if verdict in ("rejected", "dropped") else self._alone(judged, chosen, verdict)
+        )
+
+    def _alone(self, lexicon: Lexicon, chosen: pl.Series, verdict: Verdict | None) -> Lexicon:
+        """Clearing a moved term takes the move back. Accepting a term in one pole takes it from the other."""
+        written = lexicon.table["status"].fill_null("seed")
+        rows = lexicon.resolved().with_columns(self._index.facts(lexicon.table)["key"], written, chosen=chosen)
+        own = rows.filter("chosen").select(
+            "key", home="category", own_dimension="dimension", sign=pl.col("weight").sign()
+        )
+        twins = rows.with_row_index("row").filter(~pl.col("chosen")).join(own, on="key")
+        was_moved = pl.col("evidence").eq_missing(_MOVED + pl.col("home")) & _origin.eq_missing("own")
+        is_opposite = (pl.col("dimension") == pl.col("own_dimension")) & (pl.col("weight") * pl.col("sign") < 0)
+        twins = twins.filter(was_moved if verdict is None else is_opposite & verdicts.matches())
+        places = pl.int_range(len(rows), eager=True)
+        is_twin, is_moved = (places.is_in(own["row"].implode()) for own in (twins, twins.filter(was_moved)))
+        if not is_twin.any():
+            return lexicon
+        lexicon = judge(lexicon, is_twin & ~is_moved, "rejected")
+        return Lexicon(lexicon.table.filter(~is_moved), run=lexicon.run)
 
     def move(self, draft: Draft, ids: Sequence[str], category: str, *, sampled: bool) -> Draft:
         """Reject the terms where they are, which tells Grow as much, and accept them in `category`."""
         lexicon, chosen = self._chosen(draft, ids)
-        terms = lexicon.table.filter(chosen).select("term", evidence="moved from " + pl.col("category"))
+        terms = lexicon.table.filter(chosen).select("term", evidence=_MOVED + pl.col("category"))
         lexicon = judge(lexicon, chosen, "rejected", sampled=sampled)
         # A rejection that holds for every category would hold for the new one too.
         lexicon = Lexicon(lexicon.table.filter(~(chosen & lexicon.table["category"].is_null())), run=lexicon.run)
@@ -137,7 +160,10 @@ class Editor:
         new = facts["id"].is_first_distinct() & ~facts["id"].is_in(ids.implode())
         lexicon = judge(lexicon, ids.is_in(facts["id"].implode()), verdict)
         table = append(lexicon.table, terms.with_columns(facts["count"]).filter(new), category, verdict)
-        return Lexicon(table, run=lexicon.run)
+        placed = Lexicon(table, run=lexicon.run)
+        if verdict != "accepted":
+            return placed
+        return self._alone(placed, self._index.ids(placed.table).is_in(facts["id"].implode()), verdict)
 
 
 def _awaiting(lexicon: Lexicon) -> pl.DataFrame:

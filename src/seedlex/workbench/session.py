@@ -2,29 +2,56 @@
 
 import secrets
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from seedlex.errors import InputError
+from seedlex.errors import InputError, OutputError
 from seedlex.lexicon import Lexicon
-from seedlex.lexicon.columns import VERDICT_FROM
+from seedlex.lexicon.columns import VERDICT_FROM, by_category
 from seedlex.lexicon.regrowing import is_finished
 from seedlex.lexicon.verdicts import PULLING, is_term, list_number
 from seedlex.runtime.progress import Progress, silent
 from seedlex.workbench import spot_check
-from seedlex.workbench.document import Conflict, LexiconDocument
+from seedlex.workbench.document import VERDICT_SHEET, Conflict, LexiconDocument
 from seedlex.workbench.editor import Draft, Editor, proposed, states
 from seedlex.workbench.index import EntryMatches, TermIndex
 
 _LEAST_DOUBT = 0.05  # so that a common term is worth a look, however sure the learner is
 _SHOWN = ("term", "category", "weight", "confidence", "evidence")
 
-UNDO_STEPS = 200  # each holds a copy of the lexicon
+UNDO_STEPS = 200  # of a tab; each holds a copy of the lexicon
 
 Answer = dict[str, Any]
+
+
+class Actor(NamedTuple):
+    tab: str
+    """Each tab undoes only its own steps."""
+    name: str | None
+
+
+class Step(NamedTuple):
+    before: Draft
+    after: Draft
+
+    def undone_in(self, lexicon: Lexicon) -> Lexicon:
+        """For a lexicon that others have changed since: only this step's verdicts are taken back."""
+        before, after, now = (
+            VERDICT_SHEET.marks(own.table) for own in (self.before.lexicon, self.after.lexicon, lexicon)
+        )
+        keys = [key for key in {**before, **after} if before.get(key) != after.get(key)]
+        if not keys or any(now.get(key) != after.get(key) for key in keys):
+            raise Conflict("Another tab or program has built on that step, so it cannot be undone.")
+        table = VERDICT_SHEET.with_rows(lexicon.table, VERDICT_SHEET.rows(self.before.lexicon.table, keys))
+        return Lexicon(by_category(table), run=lexicon.run)
+
+    def terms(self) -> list[str]:
+        """Those whose verdict it changed. Grow changes none."""
+        before, after = (VERDICT_SHEET.marks(own.lexicon.table) for own in self)
+        return list(dict.fromkeys(str(key[0]) for key in {**before, **after} if before.get(key) != after.get(key)))
 
 
 class Listing:
@@ -45,9 +72,11 @@ class Listing:
         counts, draws = entry_matches.counts(), self._drawn(rows["id"], list_number(draft.lexicon.table))
         withdrawn = [] if draft.withdrawn is None else self._index.ids(draft.withdrawn).to_list()
         doubt = (1 - pl.col("confidence").fill_null(1)).clip(lower_bound=_LEAST_DOUBT)
-        rows = rows.with_columns(
+        # A term without a match has no sentences to judge it by.
+        draw = pl.when("proposed", pl.col("count") > 0).then(draws)
+        rows = rows.with_columns(draw=draw, uses=pl.col("count")).with_columns(
             count=counts,
-            draw=pl.when("proposed").then(draws),
+            turn=spot_check.turns(),
             # The matches that are expected to be wrong: what a verdict on this term can mend.
             priority=doubt * counts,
             new=pl.col("id").is_in(list(draft.new)),
@@ -99,7 +128,7 @@ class Session:
         self.index = TermIndex(texts, document.lexicon, lemmas=lemmas, language=language, progress=progress)
         self.editor = Editor(self.index)
         self._listing = Listing(self.index)
-        self._history: deque[Draft] = deque(maxlen=UNDO_STEPS)
+        self._steps: dict[str, deque[Step]] = defaultdict(lambda: deque(maxlen=UNDO_STEPS))
         self._lock = threading.Lock()
         self._outside_changes = 0
         self._touched: dict[str, set[str]] = {}  # by revision, oldest first: the entries whose state it changed
@@ -110,38 +139,52 @@ class Session:
     def lexicon(self) -> Lexicon:
         return self._draft.lexicon
 
-    def revision(self) -> Answer:
+    def revision(self) -> str:
         """The current revision, after taking in any change that was made to the file from outside."""
         with self._lock:
             self.document.catch_up()
             self._follow_document()
-            return {"revision": self._revision, "unsaved": self.document.unsaved}
+            return self._revision
 
     def state(self) -> Answer:
         self.revision()
         with self._lock:
             return self._whole()
 
-    def apply(self, revision: str, change: Callable[[Draft], Draft], touched: Sequence[str] = ()) -> Answer:
+    def can_undo(self, actor: Actor) -> bool:
+        return bool(self._steps.get(actor.tab))
+
+    def apply(self, revision: str, change: Callable[[Draft], Draft], touched: Sequence[str], actor: Actor) -> Answer:
         """Make a change, unless someone else changed the very terms that it is about."""
         with self._lock, self.document.turn():
             self._follow_document()
             is_stale, before = revision != self._revision, self._draft
             if is_stale and self._changed_since(revision).intersection(touched):
                 raise Conflict("That term was changed in another tab or program. The page has been reloaded.")
-            answer = self._replace(change(before), touched)
+            answer = self._replace(change(before), actor, touched)
             if not self.lexicon.table.equals(before.lexicon.table):
-                self._history.append(before)
-            return answer | (self._whole() if is_stale else {"can_undo": bool(self._history)})
+                self._steps[actor.tab].append(Step(before, self._draft))
+            return answer | self._whole() if is_stale else answer
 
-    def undo(self, revision: str) -> Answer:
+    def undo(self, revision: str, actor: Actor) -> Answer:
         with self._lock, self.document.turn():
             self._follow_document()
-            if revision != self._revision:
-                raise Conflict("The lexicon was changed in another tab or program, and has been reloaded.")
-            if not self._history:
-                return self._answer(self._rows.clear())
-            return self._replace(self._history.pop())
+            is_stale, undone = revision != self._revision, None
+            answer = self._answer(self._rows.clear())
+            if steps := self._steps.get(actor.tab):
+                step = steps.pop()
+                is_latest = self.lexicon.table.equals(step.after.lexicon.table)
+                draft = step.before if is_latest else self._draft._replace(lexicon=step.undone_in(self.lexicon))
+                answer, undone = self._replace(draft, actor), step.terms()
+            return (answer | self._whole() if is_stale else answer) | {"undone": undone}
+
+    def decide_on_lost(self, restore: bool, actor: Actor) -> None:
+        with self._lock, self.document.turn():
+            self._follow_document()
+            if restore:
+                lexicon = Lexicon(by_category(self.document.restored()), run=self.lexicon.run)
+                self._replace(self._draft._replace(lexicon=lexicon), actor)
+            self.document.forget_lost(actor.name)
 
     def seeds(self, category: str | None, *, has_codes: bool) -> Lexicon:
         """The lexicon without the categories that cannot grow, so that one of those does not stop the others."""
@@ -173,7 +216,6 @@ class Session:
         if self._outside_changes != self.document.outside_changes:
             self._show(self._draft._replace(lexicon=self.document.lexicon))
             self._outside_changes = self.document.outside_changes
-            self._history.clear()  # Going back would take the other program's changes with it.
 
     def _changed_since(self, revision: str) -> set[str]:
         if revision not in self._touched:
@@ -181,12 +223,16 @@ class Session:
         revisions = list(self._touched)
         return set().union(*(self._touched[later] for later in revisions[revisions.index(revision) + 1 :]))
 
-    def _replace(self, draft: Draft, touched: Sequence[str] = ()) -> Answer:
+    def _replace(self, draft: Draft, actor: Actor, touched: Sequence[str] = ()) -> Answer:
         """Save, and tell the rows that differ. The page guessed at the touched ones, so they are told too."""
-        before = self._rows
+        before, earlier = self._rows, self._draft
         self._show(draft)
         draft.lexicon.run = spot_check.with_spot_checks(draft.lexicon.run, self._estimates)
-        self.document.change_lexicon(draft.lexicon)
+        try:
+            self.document.change_lexicon(draft.lexicon, actor.name)
+        except OutputError:
+            self._show(earlier)
+            raise
         same = pl.struct(pl.exclude("inside"), pl.col("inside").list.len()).hash()
         differs = ~same.is_in(before.select(same).to_series().implode()) | pl.col("id").is_in(touched)
         removed = before.select("id").join(self._rows, on="id", how="anti")["id"].to_list()
@@ -206,8 +252,6 @@ class Session:
             ],
             "precision": self._estimates,
             "finished": is_finished(self.lexicon),
-            "can_undo": bool(self._history),
-            "unsaved": self.document.unsaved,
         }
 
     def _whole(self) -> Answer:
@@ -215,6 +259,5 @@ class Session:
             "whole": True,
             "file": self.document.path.name,
             "path": str(self.document.path),
-            "notice": self.document.notice,
             "outside_changes": self._outside_changes,
         }

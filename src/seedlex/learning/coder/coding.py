@@ -22,6 +22,7 @@ from seedlex.tables.code_table import (
     CODER,
     TEST,
     TRAIN,
+    UNCODED,
     as_label_cells,
     by_model,
     codes_path,
@@ -36,13 +37,12 @@ from seedlex.tables.codes import CodeKind, read_codes
 from seedlex.text.sample import HASH, TEXT, is_set_aside
 
 DEFAULT_SAMPLE = 600  # texts
-PROBLEM = "uncoded"  # the column that says why a text has no code
 _DRAFT_COLUMNS = ("term", "category")
 
 
 def _codes_in(path: Path | None) -> pl.DataFrame:
     table = read_code_table(path) if path else no_codes()
-    return pl.concat([table, pl.DataFrame(schema={PROBLEM: pl.String})], how="diagonal")
+    return pl.concat([table, pl.DataFrame(schema={UNCODED: pl.String})], how="diagonal")
 
 
 def _draft_in(path: Path | None) -> pl.DataFrame:
@@ -173,14 +173,14 @@ class ModelCoding:
         for_testing, taught = (people.drop_nulls(queue)["text"] for queue in (TEST, TRAIN))
         sample = random_sample(materials, self._size)
         wanted = pl.concat([sample.filter(~sample.is_in(taught.implode())), for_testing]).unique(maintain_order=True)
-        answered = file.own.filter(pl.col(PROBLEM).ne_missing(SERVER_FAULT))["text"]
+        answered = file.own.filter(pl.col(UNCODED).ne_missing(SERVER_FAULT))["text"]
         texts, tested = wanted.filter(~wanted.is_in(answered.implode())).to_list(), set(for_testing)
         explained: set[str | None] = set()
         done: list[int] = []
 
         def take(place: int, answer: Answer) -> None:
             text, cell = texts[place], None if answer.items is None else label_cell(answer.items)
-            file.add({"text": text, TEST if text in tested else TRAIN: cell, PROBLEM: answer.problem})
+            file.add({"text": text, TEST if text in tested else TRAIN: cell, UNCODED: answer.problem})
             if answer.detail and answer.problem not in explained:
                 explained.add(answer.problem)
                 log.info(f"A text stays uncoded ({answer.problem}: {answer.detail}).")
@@ -204,7 +204,7 @@ class ModelCoding:
         return file.table
 
     def _report(self, own: pl.DataFrame) -> None:
-        problems = Counter(own[PROBLEM].drop_nulls())
+        problems = Counter(own[UNCODED].drop_nulls())
         coded = own.height - problems.total()
         left = ", ".join(f"{problem} {count:,}" for problem, count in problems.most_common())
         if problems and not coded:

@@ -1,9 +1,18 @@
 // Talking to the server. The token comes from the address's fragment, which a browser never sends to anyone.
 
+sessionStorage.tab ??= String(Math.random());
+
+/** Each tab has steps of its own to undo, and may be another person's. `coder` is null until one is named. */
+export const identity = { tab: sessionStorage.tab, coder: sessionStorage.coder ?? null };
+
+export function setCoder(name) {
+  identity.coder = sessionStorage.coder = name;
+}
+
 export async function request(path, body) {
   const options = { headers: { Authorization: `Bearer ${location.hash.slice(1)}` } };
-  if (body) Object.assign(options, { method: "POST", body: JSON.stringify(body) });
-  const response = await fetch(`api/${path}`, options).catch(() => {
+  if (body) Object.assign(options, { method: "POST", body: JSON.stringify({ ...identity, ...body }) });
+  const response = await fetch(`api/${path}?tab=${identity.tab}`, options).catch(() => {
     throw new Error("The server does not answer. Start seedlex review again, and open the address that it prints.");
   });
   if (response.ok) return response.json();

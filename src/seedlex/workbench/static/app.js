@@ -4,15 +4,15 @@ import { codingCommands, nextText } from "./coding.js";
 import { $, banner } from "./dom.js";
 import { commandFor, showHelp } from "./keys.js";
 import { catchUp, fetchAdds, isSaved, loadFirst } from "./saving.js";
-import { after, current, lexicon, view } from "./store.js";
-import { grow, leaveSearch, listenToTerms, termCommands } from "./terms.js";
+import { after, categoryNames, coding, current, view } from "./store.js";
+import { grow, leaveSearch, listenToTerms, termCommands, undo } from "./terms.js";
 import { show } from "./views.js";
 
 const CATCH_UP_MS = 2000; // soon enough that a spreadsheet's save is merged before the next command reads the file
 let waiting = null;
 
 function stepCategory(by) {
-  const names = [null, ...lexicon.categories.map(({ name }) => name)];
+  const names = [null, ...categoryNames()];
   show({ category: after(names, view.category, by), sampling: false });
 }
 
@@ -27,6 +27,7 @@ const sharedCommands = {
   texts: () => switchTo("texts"),
   otherView: () => switchTo(view.mode === "terms" ? "texts" : "terms"),
   grow: () => void grow(),
+  undoOrBack: () => (coding.followsGrow ? undo() : codingCommands.back()),
   nextCategory: () => stepCategory(1),
   previousCategory: () => stepCategory(-1),
   help: showHelp,
@@ -44,7 +45,8 @@ function run(command) {
 }
 
 function onKey(event) {
-  const pressesButton = event.key === "Enter" && event.target.matches("button");
+  const pressesButton = (event.key === "Enter" && event.target.matches("button, a, summary"))
+    || (event.key === " " && event.target.matches("button, input, summary"));
   if ($("dialog[open]") || event.target.matches("select") || pressesButton) return;
   const command = commandFor(event, view.mode);
   if (!command) return;
@@ -56,7 +58,9 @@ function onKey(event) {
 function onClick({ target, detail }) {
   const button = target.closest("[data-command]");
   // The second click of a double click would fall on the next term or text, unseen.
-  const isRepeat = detail > 1 && button?.closest("main, #coding");
+  const isRepeat = detail > 1 && button?.closest("main, #actions, #text");
+  // Left on the button, the focus would make Enter or Space press it again for the next term or text.
+  if (detail && button?.closest("main, #coding")) $(view.mode === "terms" ? "#list" : "#coding").focus({ preventScroll: true });
   if (button && !isRepeat) run(button.dataset.command);
 }
 
@@ -64,6 +68,7 @@ function start() {
   document.addEventListener("keydown", onKey);
   document.addEventListener("click", onClick);
   document.addEventListener("viewchange", () => (view.mode === "terms" ? fetchAdds() : nextText()));
+  document.addEventListener("codeschange", () => view.mode === "texts" && !coding.ticked.size && run(`queue ${coding.queue}`));
   listenToTerms();
   onbeforeunload = (event) => void (isSaved() || event.preventDefault());
   onfocus = catchUp;

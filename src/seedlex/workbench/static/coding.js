@@ -1,156 +1,157 @@
-// The view for coding texts: one at a time, from the texts that teach the most or from a random sample.
+// The commands for coding texts: one at a time from a queue, or again from the list of one's own codes.
 
-import { request } from "./api.js";
-import { $, banner, command, copyButton, direction, fill, h, number, percent, toast } from "./dom.js";
-import { outbox } from "./saving.js";
-import { after, lexicon, view } from "./store.js";
+import { identity, request, setCoder } from "./api.js";
+import { $, banner, toast } from "./dom.js";
+import { pick } from "./picker.js";
+import { canSave, outbox, takeInSaving } from "./saving.js";
+import { after, categoryNames, coding, keyOf, lexicon, offeredQueues, view } from "./store.js";
 import { draw } from "./views.js";
 
-const QUEUES = {
-  train: {
-    label: "Least sure",
-    about: "The lexicon is least sure of these. Grow learns from your codes, so grow after every 20 or so.",
-  },
-  test: {
-    label: "Random sample",
-    about: "These are drawn at random, to measure the lexicon. Grow never sees them. Code them in order, without skipping.",
-  },
-};
-const FIGURES = { precision: "Precision", recall: "Recall", f1: "F1" };
+const NO_NAME = "(no name)";
+const FIGURES_PAUSE_MS = 600; // without a code; the figures can wait, and the next text cannot
+const LINE_PIXELS = 80;
+let asked = null;
+let revision = null;
+let figuresTimer;
 
-/** `text` is the one in view, and `done` holds those coded or skipped before it, for going back. */
-const coding = { queue: "train", text: null, ticked: new Set(), done: [], facts: null, asked: null, revision: null };
+const isList = () => ["own", "disputed"].includes(coding.queue);
+const failing = ({ message }) => banner(message);
 
-const names = () => lexicon.categories.map(({ name }) => name);
-
-function present(text, ticked) {
-  Object.assign(coding, { text, ticked: new Set(ticked) });
+function present(text) {
+  const settled = coding.queue === "disputed" && text?.codes.find(({ coder }) => coder === "settled");
+  Object.assign(coding, { text, ticked: new Set((settled || text)?.labels ?? []), digit: "" });
   draw();
   $("#text").scrollTop = 0;
 }
 
-/** Get the queue's figures and, unless the text in view is to `stay`, its next text. */
-async function fetchNext({ stay = false } = {}) {
-  const { queue } = coding;
-  const skipped = coding.done.filter(({ labels }) => !labels).map(({ text }) => text.id);
-  const { text, ...facts } = await request("texts", { queue, category: view.category, skipped });
+function fetchFigures() {
+  clearTimeout(figuresTimer);
+  figuresTimer = setTimeout(async () => {
+    const { reveal } = coding;
+    const figures = await request("figures", { reveal }).catch(() => null);
+    if (reveal !== coding.reveal) return;
+    coding.figures = figures;
+    draw();
+  }, FIGURES_PAUSE_MS);
+}
+
+/** Show the text with this `id`, or else the queue's next one or the list. With `stay`, the ticks are left alone. */
+async function fetchText({ id, stay = false } = {}) {
+  const { queue, reveal } = coding;
+  const body = { queue: isList() ? "test" : queue, category: view.category, id, reveal };
+  const [{ text, ...facts }, { texts }] = await Promise.all([request("texts", body), isList() ? request("coded", {}) : {}]);
   if (queue !== coding.queue) return;
-  coding.facts = facts;
+  Object.assign(coding, { facts, list: texts });
+  if (stay) coding.text = text;
   if (stay) draw();
-  else present(text, []);
+  else present(isList() && !id ? null : text);
+  fetchFigures();
 }
 
 /** Show the first text of the queue that is now chosen. A change to the lexicon leaves the text in view alone. */
 export async function nextText() {
-  const asked = JSON.stringify([coding.queue, view.category]);
-  if (asked === coding.asked && lexicon.revision === coding.revision) return;
-  const stays = asked === coding.asked || coding.ticked.size > 0;
-  Object.assign(coding, { asked, revision: lexicon.revision });
-  await fetchNext({ stay: stays && coding.text !== null }).catch(({ message }) => banner(message));
+  const wanted = JSON.stringify([coding.queue, view.category, identity.coder]);
+  if (wanted === asked && lexicon.revision === revision) return;
+  const stays = coding.text !== null && (wanted === asked || coding.ticked.size > 0);
+  const isFirst = asked === null;
+  [asked, revision] = [wanted, lexicon.revision];
+  await fetchText(stays ? { id: coding.text.id, stay: true } : {}).catch(failing);
+  if (isFirst && identity.coder === null) askName();
 }
 
-/** Resolves once the code is saved and `then` has run, so that no key falls on a text before it is shown. */
-function send({ text, queue }, labels, then) {
+function askName() {
+  const names = (coding.facts?.coders ?? []).map((name) => name ?? NO_NAME);
+  pick({ title: "Who is coding?", names, prefersTyped: true, otherwise: "new coder" }, async (name) => {
+    const coder = name === NO_NAME ? "" : name;
+    try {
+      setCoder((await request("texts", { queue: "test", coder })).coder ?? "");
+    } catch (error) {
+      return failing(error);
+    }
+    banner("");
+    Object.assign(coding, { text: null, ticked: new Set(), reveal: false, figures: null });
+    $("#coding").focus();
+    nextText();
+  });
+}
+
+/** Resolves once the code is saved and the next text is shown, so that no key falls on a text before that. */
+function save(labels) {
+  const { text, queue } = coding;
+  if (!text || !canSave()) return;
+  if (identity.coder === null) return askName();
+  const settles = queue === "disputed";
   outbox.send(async () => {
-    lexicon.unsaved = (await request("code", { id: text.id, queue, labels })).unsaved;
-    await then();
+    takeInSaving(await request("code", { id: text.id, labels, settles }));
+    coding.followsGrow = false;
+    toast(labels ? `${settles ? "Settled" : "Coded"} as ${labels.join(", ") || "none of them"}` : "Skipped");
+    await fetchText();
   });
   return outbox.settled();
 }
 
-function save(labels) {
-  if (!coding.text) return;
-  const entry = { text: coding.text, queue: coding.queue, labels };
-  return send(entry, labels, () => {
-    coding.done.push(entry);
-    toast(`Coded as ${labels.join(", ") || "none of them"}`);
-    return fetchNext();
-  });
-}
-
-function back() {
-  const entry = coding.done.at(-1);
-  if (!entry) return toast("Nothing to go back to");
-  return send(entry, null, () => {
-    coding.queue = coding.done.pop().queue;
-    present(entry.text, entry.labels ?? []);
-    return fetchNext({ stay: true });
-  });
+/** Open the code before this one. Nothing changes until it is saved again. */
+async function back() {
+  const { texts } = await request("coded", {});
+  const earlier = texts[texts.findIndex(({ id }) => id === coding.text?.id) + 1];
+  if (!earlier) return toast("Nothing to go back to");
+  await fetchText({ id: earlier.id });
 }
 
 function toggle(name) {
-  if (name !== undefined && !coding.ticked.delete(name)) coding.ticked.add(name);
+  if (!coding.text || name === undefined) return;
+  if (!coding.ticked.delete(name)) coding.ticked.add(name);
+  draw();
+}
+
+/** With ten categories or more, every number has two digits, so that 1 0 is never 1 and then "none". */
+function digit(typed) {
+  const keys = ["none", ...categoryNames()].map((_, place) => keyOf(place));
+  const number = coding.digit + typed;
+  coding.digit = number.length < keys[0].length ? number : "";
+  if (coding.digit) return draw();
+  const place = keys.indexOf(number);
+  if (place === 0) return codingCommands.none();
+  if (place < 0) toast(`No category has the number ${number}`);
+  else toggle(categoryNames()[place - 1]);
   draw();
 }
 
 function switchQueue(queue) {
-  if (queue === coding.queue) return;
-  Object.assign(coding, { queue, text: null, facts: null, ticked: new Set(), asked: null });
+  Object.assign(coding, { queue, text: null, list: null, ticked: new Set(), digit: "" });
+  asked = "";
   draw();
   return nextText();
 }
 
+const scroll = (top) => $("#text").scrollBy({ top });
+
 export const codingCommands = {
-  toggle(place) {
-    $("#coding").focus({ preventScroll: true }); // Enter is to save now, not to press the last button again.
-    if (coding.text) toggle(names()[place]);
+  digit,
+  toggle: (place) => toggle(categoryNames()[place]),
+  save() {
+    if (coding.digit) return toast(`Type all ${keyOf(0).length} digits of the category's number`);
+    const labels = categoryNames().filter((name) => coding.ticked.has(name));
+    if (coding.text) return labels.length ? save(labels) : toast(`Tick a category, or type ${keyOf(0)} for none of them`);
   },
-  save: () => (coding.ticked.size ? save(names().filter((name) => coding.ticked.has(name))) : toast("Tick a category, or press 0 for none of them")),
   none: () => save([]),
-  skip() {
-    if (!coding.text) return;
-    coding.done.push({ text: coding.text, queue: coding.queue, labels: null });
-    return fetchNext().catch(({ message }) => banner(message));
+  // A text that has a code keeps it.
+  skip: () => (coding.text?.labels ? fetchText().catch(failing) : save(null)),
+  back: () => (coding.queue === "disputed" ? fetchText() : back()).catch(failing),
+  open: (id) => fetchText({ id }).catch(failing),
+  escape() {
+    coding.digit = "";
+    draw();
   },
-  back,
+  reveal() {
+    coding.reveal = !coding.reveal;
+    return fetchText(coding.text ? { id: coding.text.id, stay: true } : {}).catch(failing);
+  },
+  name: askName,
   queue: switchQueue,
-  otherQueue: () => switchQueue(after(Object.keys(QUEUES), coding.queue, 1)),
+  otherQueue: () => switchQueue(after(offeredQueues(), coding.queue, 1)),
+  down: () => scroll(LINE_PIXELS),
+  up: () => scroll(-LINE_PIXELS),
+  pageDown: () => scroll($("#text").clientHeight - LINE_PIXELS),
+  pageUp: () => scroll(LINE_PIXELS - $("#text").clientHeight),
 };
-
-function passage({ parts, before, following }) {
-  const marked = parts.map(({ text, categories }) =>
-    categories.length ? h("mark", { title: categories.join(", ") }, text, h("small", {}, categories.join(", "))) : text);
-  const dir = direction(parts.map(({ text }) => text).join(""));
-  return h("p", { dir }, h("span.context", {}, before), marked, h("span.context", {}, following));
-}
-
-function choice(name, place) {
-  const box = h("input", { type: "checkbox", checked: coding.ticked.has(name), onchange: () => toggle(name) });
-  box.dataset.focus = `code ${name}`;
-  return h("label", {}, box, h("bdi", {}, name), place < 9 && h("kbd", {}, String(place + 1)));
-}
-
-function figure({ value, low, high }) {
-  if (value === null) return h("td.number.muted", {}, "–");
-  return h("td.number", {}, h("b", {}, percent(value)), h("small.muted", {}, ` ${percent(low)} to ${percent(high)}`));
-}
-
-function agreement({ agreement: rows, statement }) {
-  if (!rows.length) return null;
-  const heads = ["Category", "Coded", ...Object.values(FIGURES)];
-  return [
-    h("table", {},
-      h("tr", {}, heads.map((head, place) => h(place ? "th.number" : "th", {}, head))),
-      rows.map((row) => h("tr", {}, h("td", {}, row.category), h("td.number", {}, number(row.coded)), Object.keys(FIGURES).map((name) => figure(row[name]))))),
-    h("div.line", {}, h("span.muted", {}, "How classify agrees with your codes, with 95% intervals: Wilson's, and for F1 a Bayesian bootstrap's."), copyButton(statement, "agreement")),
-  ];
-}
-
-export function drawCoding() {
-  const { queue, text, facts } = coding;
-  fill($("#queues"), Object.entries(QUEUES).map(([name, { label }]) => {
-    const button = h("button", { ariaPressed: name === queue }, `${label} `, h("span.muted", {}, facts && `${number(facts.coded[name])} coded`));
-    button.dataset.command = `queue ${name}`;
-    return button;
-  }));
-  $("#about").textContent = QUEUES[queue].about;
-  fill($("#text"), text ? passage(text) : h("p.muted", {}, facts ? "No text is left in this queue." : "Reading the texts…"));
-  fill($("#choices"), text && names().map(choice));
-  fill($("#definitions"), text && lexicon.categories.map(({ name, definition }) =>
-    definition && [h("dt", {}, h("bdi", {}, name)), h("dd", { dir: "auto" }, definition)]));
-  fill($("#actions"),
-    text && [command("save", "Save", "↵", "primary"), command("none", "None of them", "0"), command("skip", "Skip", "S")],
-    coding.done.length > 0 && command("back", "Back", "U"),
-    facts && h("span.muted", {}, `Codes go to ${facts.file}`));
-  fill($("#agreement"), facts && queue === "test" && agreement(facts));
-}

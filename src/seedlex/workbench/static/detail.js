@@ -98,6 +98,7 @@ function typedSummary(term) {
 }
 
 function emptySummary() {
+  if (view.rows.length) return [h("h2", {}, "That term is gone"), h("p.muted", {}, "Press J to go on.")];
   const done = view.filter === "To check" || view.sampling;
   return [
     h("h2", {}, done ? "Nothing left to check here" : "No terms here"),

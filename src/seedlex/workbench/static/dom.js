@@ -39,9 +39,9 @@ export function command(name, label, key, tone = "") {
   return element;
 }
 
-export function copyButton(text, name) {
+export function copyButton(text, name, label = "Copy") {
   const copy = () => navigator.clipboard.writeText(text).then(() => toast("Copied"), () => banner(text));
-  return button(`copy ${name}`, { className: "small", title: text, onclick: copy }, "Copy");
+  return button(`copy ${name}`, { className: "small", title: text, onclick: copy }, label);
 }
 
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;

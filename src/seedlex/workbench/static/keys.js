@@ -2,7 +2,7 @@
 
 import { $, fill, h } from "./dom.js";
 
-const DIGITS = Object.fromEntries([..."123456789"].map((digit) => [digit, `toggle ${digit - 1}`]));
+const DIGITS = Object.fromEntries([..."0123456789"].map((digit) => [digit, `digit ${digit}`]));
 const SHARED = [
   [{ "]": "nextCategory", "[": "previousCategory", "→": "nextCategory", "←": "previousCategory" }, "Next and previous category"],
   [{ G: "grow" }, "Grow the chosen category from your verdicts and codes"],
@@ -29,18 +29,21 @@ const KEYS = {
     ...SHARED,
   ],
   texts: [
-    [DIGITS, "Tick or untick a category"],
+    [DIGITS, "Tick or untick the category with this number. From ten categories on, numbers have two digits. 0 or 00 is none of them, and goes on"],
     [{ "↵": "save" }, "Save the ticked categories, and go on"],
-    [{ 0: "none" }, "None of them, and go on"],
     [{ S: "skip" }, "Skip this text"],
-    [{ U: "back", "Ctrl+Z": "back" }, "Back to the last text, and take back its code"],
-    [{ F: "otherQueue" }, "Switch between the unsure texts and the random sample"],
+    [{ U: "back" }, "Open the text before this one. Its code stays until you save another"],
+    [{ "Ctrl+Z": "undoOrBack" }, "Undo a Grow, or else the same"],
+    [{ J: "down", K: "up", "↓": "down", "↑": "up" }, "Scroll the text"],
+    [{ Space: "pageDown", PgDn: "pageDown", PgUp: "pageUp" }, "Scroll it by a page"],
+    [{ F: "otherQueue" }, "Next queue or list"],
+    [{ Esc: "escape" }, "Forget a number's first digit"],
     ...SHARED,
   ],
 };
-const SHORT_NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", Enter: "↵" };
+const SHORT_NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", Enter: "↵", " ": "Space", PageDown: "PgDn", PageUp: "PgUp" };
 const MARKS_BY_PLACE = { BracketLeft: "[", BracketRight: "]", Slash: "/" };
-const REPEATABLE = new Set(["down", "up", "selectDown", "selectUp"]);
+const REPEATABLE = new Set(["down", "up", "selectDown", "selectUp", "pageDown", "pageUp"]);
 
 /** What a press may mean, likeliest first. Where a layout has no Latin letters, a key goes by its place. */
 function namesOf({ key, code, shiftKey }) {
@@ -65,7 +68,7 @@ export function commandFor(event, mode) {
 
 export function showHelp() {
   fill($("#help dl"), KEYS[document.body.dataset.mode].map(([keys, meaning]) => [
-    h("dt", {}, (keys === DIGITS ? ["1 to 9"] : Object.keys(keys)).map((key) => [" ", h("kbd", {}, key)])),
+    h("dt", {}, (keys === DIGITS ? ["0 to 9"] : Object.keys(keys)).map((key) => [" ", h("kbd", {}, key)])),
     h("dd", {}, meaning),
   ]));
   $("#help").showModal();

@@ -43,9 +43,10 @@ export function drawList(show) {
   $("#queue").classList.toggle("sampling", view.sampling);
   $("#tools").hidden = view.sampling;
   $("#sampling").hidden = !view.sampling;
+  $("#hints").hidden = view.sampling || view.filter !== "Hints";
   const rows = found();
   fill($("#filters"), offeredFilters().map((filter) =>
-    button(filter, { ariaPressed: filter === view.filter, onclick: () => show({ filter }) },
+    button(filter, { ariaPressed: filter === view.filter, title: filter === "Hints" ? $("#hints").textContent : "", onclick: () => show({ filter }) },
       `${filter} `, h("span.muted", {}, number(rows.filter(FILTERS[filter]).length)))));
   const selected = view.selected.size;
   $("#shown").textContent = selected ? `${number(selected)} of ${number(view.rows.length)} selected` : counted(view.rows.length, "term");

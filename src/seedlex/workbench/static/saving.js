@@ -1,14 +1,15 @@
 // Keeping the page and the file in step: loading, saving one change after another, and noticing other programs.
 
 import { Outbox, request } from "./api.js";
-import { $, banner, toast } from "./dom.js";
-import { FILTERS, absorb, current, forgetUnsaved, lexicon, view } from "./store.js";
-import { draw, show } from "./views.js";
+import { $, banner, button, counted, fill, h, toast } from "./dom.js";
+import { FILTERS, absorb, categoryNames, forgetUnsaved, lexicon, view } from "./store.js";
+import { draw, refresh, show } from "./views.js";
 
 const NOTICE_SECONDS = 10;
 let failure = ""; // why the server could not be asked, or could not read the file
 let outsideChanges = null;
 let addsAsked = null;
+let shownLost = null;
 
 export const outbox = new Outbox({
   onChange() {
@@ -26,7 +27,37 @@ export const outbox = new Outbox({
 
 export const isSaved = () => !outbox.busy && !lexicon.unsaved;
 
+/** A verdict or code that could reach no file is refused, and not shown as if it had been given. */
+export function canSave() {
+  if (failure) toast("Nothing can be saved now, so that was not done");
+  return !failure;
+}
+
+function decide(table, restore) {
+  outbox.send(async () => {
+    takeIn(await request("lost", { table, restore }));
+    toast(restore ? "Put back" : "Left as it is");
+    document.dispatchEvent(new Event("codeschange"));
+  });
+}
+
+function lostNotice({ table, file, count, named }) {
+  const what = counted(count, table.slice(0, -1));
+  return h("div", {},
+    h("details", {}, h("summary", {}, `${file} was saved elsewhere without ${what} from this page.`),
+      h("p", { dir: "auto" }, named.join(" · "), count > named.length && " …")),
+    h("span.line", {},
+      button(`restore ${table}`, { className: "primary", onclick: () => decide(table, true) }, "Put back"),
+      button(`leave ${table}`, { onclick: () => decide(table, false) }, "Leave out")));
+}
+
+export function takeInSaving({ unsaved, lost, can_undo: canUndo }) {
+  Object.assign(lexicon, { unsaved, lost, can_undo: canUndo });
+}
+
 function drawStatus() {
+  if (shownLost !== JSON.stringify(lexicon.lost)) fill($("#lost"), lexicon.lost.map(lostNotice));
+  shownLost = JSON.stringify(lexicon.lost);
   $("#saved").textContent = outbox.busy ? "Saving…" : failure || lexicon.unsaved ? "Not saved" : "Saved";
   $("#waiting").hidden = !lexicon.unsaved;
   $("#waiting").textContent = `${lexicon.unsaved} If a spreadsheet has it open, close it there. `
@@ -39,10 +70,11 @@ function takeIn(answer) {
   $("#file").textContent = answer.file;
   $("#file").title = answer.path;
   document.title = `${answer.file} · seedlex review`;
-  if (outsideChanges !== null && outsideChanges !== answer.outside_changes) toast(answer.notice, NOTICE_SECONDS);
+  if (outsideChanges !== null && outsideChanges !== answer.outside_changes) {
+    toast(`${answer.file} was changed by another program, and has been reloaded.`, NOTICE_SECONDS);
+  }
   outsideChanges = answer.outside_changes;
-  const names = answer.categories.map(({ name }) => name);
-  show({ category: names.includes(view.category) ? view.category : null }, current()?.id);
+  refresh({ category: categoryNames().includes(view.category) ? view.category : null });
 }
 
 async function load() {
@@ -61,9 +93,9 @@ export async function catchUp() {
   if (outbox.busy) return;
   const shown = lexicon.revision;
   try {
-    const { revision, unsaved } = await request("revision");
+    const { revision, ...saving } = await request("revision");
     if (lexicon.revision !== shown || outbox.busy) return;
-    lexicon.unsaved = unsaved;
+    takeInSaving(saving);
     if (revision !== shown) await load();
     if (failure) banner("");
     failure = "";
@@ -78,7 +110,7 @@ const ADDS_PAUSE = 500; // ms without a verdict; counting takes seconds on a lar
 
 /** What each term adds depends on every verdict, so it is asked for when no save is waiting behind it. */
 export async function fetchAdds() {
-  const categories = view.category === null ? lexicon.categories.map(({ name }) => name) : [view.category];
+  const categories = view.category === null ? categoryNames() : [view.category];
   const asked = JSON.stringify([lexicon.revision, categories]);
   if (asked === addsAsked) return;
   addsAsked = asked;

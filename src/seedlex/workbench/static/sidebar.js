@@ -16,14 +16,13 @@ function estimate() {
   const { overall, categories, list } = lexicon.precision;
   const which = list > 1 ? "the terms to check since the last Grow" : "the proposed terms";
   if (!overall) return h("p.muted", {}, `Judge a random sample to learn how many of ${which} are right.`);
-  const { share, low, high, judged, proposed, statement } = overall;
+  const { share, low, high, judged, proposed, statement, matches } = overall;
   const own = categories.find(({ category }) => category === view.category);
   return [
-    h("p.line", {}, h("b", {}, percent(share)), `${percent(low)} to ${percent(high)}`, copyButton(statement, "estimate")),
-    h("div.interval", {},
-      h("i", { style: `left:${100 * low}%;width:${100 * (high - low)}%` }), h("u", { style: `left:${100 * share}%` })),
+    h("p.line", {}, h("b", {}, percent(share)), `of terms (${percent(low)} to ${percent(high)})`, copyButton(statement, "estimate")),
+    matches && h("p.line.matches", {}, h("b", {}, percent(matches.share)), `of matches (${percent(matches.low)} to ${percent(matches.high)})`),
     h("p.muted", {}, judged < proposed
-      ? `Wilson 95% interval, from ${number(judged)} drawn at random out of ${number(proposed)} terms in list ${list}.`
+      ? `95% intervals, from ${number(judged)} drawn at random out of ${number(proposed)} terms in list ${list}.`
       : `All ${number(proposed)} terms in list ${list} are judged.`),
     own && h("p.muted", {}, `${own.category}: ${percent(own.share)} (${percent(own.low)} to ${percent(own.high)}), from ${own.judged}.`),
   ];

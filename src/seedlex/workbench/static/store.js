@@ -14,7 +14,22 @@ export const FILTERS = {
 };
 const OCCASIONAL_FILTERS = ["New", "Withdrawn", "Hints", "Excluded"];
 
-export const lexicon = { rows: new Map(), categories: [], revision: null, precision: null, can_undo: false, finished: false, unsaved: "" };
+export const lexicon = { rows: new Map(), categories: [], revision: null, precision: null, can_undo: false, finished: false, unsaved: "", lost: [] };
+
+/** `text` is the one in view, and `digit` the start of a category's number. `followsGrow`: Grow was the last step. */
+export const coding = {
+  queue: "train", text: null, ticked: new Set(), digit: "", list: null, facts: null, figures: null,
+  reveal: false, followsGrow: false,
+};
+
+export const categoryNames = () => lexicon.categories.map(({ name }) => name);
+/** What to type for the category with this number, from 1. 0 is none of them. */
+export const keyOf = (number) => String(number).padStart(String(lexicon.categories.length).length, "0");
+
+export function offeredQueues() {
+  const { has_model: hasModel, coders = [] } = coding.facts ?? {};
+  return ["train", "test", hasModel && "model", "own", (hasModel || coders.length > 1) && "disputed"].filter(Boolean);
+}
 
 /** `category` is null for all of them. `rows` keeps its order while verdicts come in, so that nothing jumps. */
 export const view = {
@@ -93,7 +108,7 @@ function withInflectionsTogether(rows) {
 /** The random order of the spot check: the verdicts given in it, and the next few terms. */
 function sample() {
   const drawn = rowsWhere((row) => row.draw !== null && (row.state === "open" || row.sampled));
-  drawn.sort((a, b) => a.draw - b.draw);
+  drawn.sort((a, b) => a.turn - b.turn);
   const next = drawn.findIndex((row) => row.state === "open");
   return next < 0 ? drawn : drawn.slice(0, next + SAMPLE_LOOKAHEAD);
 }
@@ -112,6 +127,17 @@ export function arrange(id) {
   const fallback = view.sampling ? view.rows.findIndex((row) => row.state === "open") : 0;
   view.cursor = Math.max(wanted < 0 ? fallback : wanted, 0);
   view.selected.clear();
+}
+
+/** As `arrange`, for a change that the user did not just make: the cursor stays on its term, or on none. */
+export function rearrange() {
+  const [row, place, selected] = [current(), view.cursor, [...view.selected]];
+  arrange(row?.id);
+  if (row && current() !== row) {
+    view.cursor = lexicon.rows.has(row.id) ? Math.min(place, view.rows.length) : -1;
+    if (view.cursor >= 0) view.rows.splice(view.cursor, 0, row);
+  }
+  for (const other of selected) if (view.rows.includes(other)) view.selected.add(other);
 }
 
 /** After a verdict, go on to the next term that needs one. */

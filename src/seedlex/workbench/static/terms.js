@@ -4,9 +4,9 @@ import { request } from "./api.js";
 import { $, banner, counted, quoted, toast } from "./dom.js";
 import { drawRows, revealCursor } from "./list.js";
 import { pickCategory } from "./picker.js";
-import { edit, outbox } from "./saving.js";
-import { FILTERS, advance, after, arrange, current, family, hiddenBy, lexicon, offeredFilters, rowsWhere, view } from "./store.js";
-import { draw, drawAtCursor, show } from "./views.js";
+import { canSave, edit, outbox } from "./saving.js";
+import { FILTERS, advance, after, arrange, coding, current, family, hiddenBy, lexicon, offeredFilters, rowsWhere, view } from "./store.js";
+import { draw, drawAtCursor, refresh, show } from "./views.js";
 
 const TYPING_PAUSE_MS = 150;
 const VERBS = { accepted: "Accepted", rejected: "Rejected", dropped: "Dropped", open: "Cleared" };
@@ -29,7 +29,8 @@ function targets(withFamily) {
 
 /** Show a verdict at once, and save it behind the page's back. */
 function judge(rows, state, change, message) {
-  if (!rows.length) return;
+  if (!rows.length || !canSave()) return;
+  coding.followsGrow = false;
   const sampled = view.sampling;
   for (const row of rows) Object.assign(row, { state, sampled: sampled || row.sampled, unsaved: row.unsaved + 1 });
   edit({ ...change, ids: rows.map(({ id }) => id), sampled }, null, rows);
@@ -59,6 +60,7 @@ function move() {
 function add(state) {
   const term = search.value.trim();
   if (!term) return startAdding();
+  if (!canSave()) return;
   const [ask, done] = state === "accepted" ? [`Add “${term}” to`, `Added “${term}” to`] : [`Exclude “${term}” from`, `Excluded “${term}” from`];
   pickCategory(ask, view.category, (category) => {
     edit({ action: "add", term, category, state }, () => toast(`${done} ${category}`));
@@ -81,12 +83,15 @@ function startAdding() {
 }
 
 /** Resolves when the cursor is in its place, which only the answer tells. */
-function undo() {
-  edit({ action: "undo" }, ({ rows, removed, added }) => {
-    toast(rows.length ? `Undone: ${named(rows)}` : removed.length ? "Undone" : "Nothing to undo");
-    const ids = new Set(rows.map(({ id }) => id));
-    const place = view.rows.findIndex(({ id }) => ids.has(id));
-    if (place < 0 || added || removed.length || view.sampling) arrange((view.rows[place] ?? rows[0] ?? current())?.id);
+export function undo() {
+  coding.followsGrow = false;
+  edit({ action: "undo" }, ({ undone, removed, added }) => {
+    if (!undone) return toast("Nothing to undo");
+    toast(`Undone: ${undone.length ? named(undone.map((term) => ({ term }))) : "Grow"}`);
+    if (!undone.length) return refresh({});
+    const isUndone = ({ term }) => undone.includes(term);
+    const place = view.rows.findIndex(isUndone);
+    if (place < 0 || added || removed.length || view.sampling) arrange((view.rows[place] ?? rowsWhere(isUndone)[0] ?? current())?.id);
     else view.cursor = place;
     revealCursor();
   });
@@ -96,8 +101,9 @@ function undo() {
 function reportGrowth() {
   const [come, gone] = [FILTERS.New, FILTERS.Withdrawn].map((test) => rowsWhere(test).length);
   const rule = lexicon.finished && come ? ". They count once you accept them" : "";
-  toast(`Grown: ${counted(come, "new term")} to check, ${counted(gone, "earlier proposal")} withdrawn${rule}`, 8);
-  show({ filter: come ? "New" : "To check", sampling: false });
+  toast(`Grown: ${counted(come, "new term")} under the filter New, ${counted(gone, "earlier proposal")} withdrawn${rule}`, 8);
+  coding.followsGrow = true;
+  refresh({ sampling: false });
 }
 
 export async function grow() {
@@ -137,8 +143,8 @@ function unselect() {
 }
 
 function step(by, selecting = false) {
-  if (!current()) return;
-  const from = current();
+  if (!view.rows.length) return;
+  const from = current() ?? view.rows[0];
   view.cursor = Math.min(Math.max(view.cursor + by, 0), view.rows.length - 1);
   if (selecting && !view.sampling) for (const row of [from, current()].filter(awaits)) view.selected.add(row);
   drawAtCursor();

@@ -1,11 +1,11 @@
 // Drawing the page from what the store holds.
 
-import { drawCoding } from "./coding.js";
+import { drawCoding } from "./coding_view.js";
 import { drawDetail } from "./detail.js";
 import { $, keepingFocus } from "./dom.js";
 import { drawList, revealCursor } from "./list.js";
 import { drawSidebar } from "./sidebar.js";
-import { arrange, lexicon, view } from "./store.js";
+import { arrange, lexicon, rearrange, view } from "./store.js";
 
 export function draw() {
   keepingFocus(() => {
@@ -30,6 +30,14 @@ export function drawAtCursor() {
 export function show(changes, id) {
   Object.assign(view, changes);
   arrange(id);
+  drawAtCursor();
+  document.dispatchEvent(new Event("viewchange"));
+}
+
+/** Show what Grow, another tab or a program has changed. The next key must not fall on an unread term. */
+export function refresh(changes) {
+  Object.assign(view, changes);
+  rearrange();
   drawAtCursor();
   document.dispatchEvent(new Event("viewchange"));
 }
