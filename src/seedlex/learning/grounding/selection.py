@@ -15,7 +15,7 @@ from seedlex.runtime.arrays import Flags, Floats, Int64s
 
 MOST_ROWS = 150  # of a category, with its seeds and its base
 LEAST_ROOM = 30  # rows that it may gain, however many seeds it has
-MATCH_RELEVANCE = 0.75  # from here on, about nine terms in ten are accepted
+MATCH_RELEVANCE = 0.75  # from here on, about nine in ten of the terms that it was fitted on are accepted
 HINT_RELEVANCE = 0.55  # and about seven hints in ten
 MATCH_PRECISION = 0.5
 PRECISION_SHARE = 0.3  # with a size: what a unit of its log odds counts beside a unit of score
