@@ -132,11 +132,12 @@ def test_coders_get_the_same_blind_sample_and_settle_their_disagreements(serve, 
     second.ask("code", id=text["id"], labels=["food"])
     assert [row["id"] for row in first.ask("coded")["texts"] if row["disputed"]] == [text["id"]]
     alpha = first.ask("figures")["coders"][0]["alphas"]["food"]
-    for labels in [], ["food"]:
-        first.ask("code", id=text["id"], labels=labels, settles=True)
+    for labels, seen in ([], None), (["food"], []):
+        first.ask("code", id=text["id"], labels=labels, settles=True, seen=seen)
         told = seedlex.evaluate_texts(path, server.codes_path, labels="test", rule="match").agreement.row(0, named=True)
         assert (told["texts"], told["coded"]) == (60, before + len(labels))
         assert told["coder_alpha"] == pytest.approx(alpha, abs=1e-4)
+    assert second.http.post("api/code", json={"id": text["id"], "labels": [], "settles": True}).status_code == 409
     assert "held one of its terms" in first.http.get(first.state["report"]).text
     assert first.http.post("api/texts", json={"queue": "test", "coder": "Settled"}).status_code == 400
 
@@ -147,7 +148,19 @@ def test_a_repeated_text_is_read_once_and_counts_as_often_as_it_is_drawn(serve, 
     client = connect(server.url, "first")
     assert len(set(code(client, "test", 40))) == 40
     assert pl.read_csv(server.codes_path)["text"].str.contains("soup").mean() == pytest.approx(0.5, abs=0.12)
+    before = pl.read_csv(server.codes_path)
+    before.clear().write_csv(server.codes_path)
+    client.ask("lost", table="codes", restore=True)
+    assert pl.read_csv(server.codes_path)["text"].sort().equals(before["text"].sort())
     assert texts[0] not in code(client, "train", 3)
+
+
+@pytest.mark.parametrize("sentences", [True, False])
+def test_coded_sentences_and_texts_do_not_mix(serve, connect, path, sentences):
+    code(connect(serve(path, REVIEWS, sentences=sentences).url), "test", 3)
+    code(connect(serve(path, REVIEWS, sentences=sentences).url), "test", 1)
+    other = connect(serve(path, REVIEWS, sentences=not sentences).url)
+    assert "--sentences" in other.http.post("api/texts", json={"queue": "test"}).text
 
 
 def test_a_skip_is_recorded_for_its_coder_alone(serve, connect, path):

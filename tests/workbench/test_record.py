@@ -58,6 +58,8 @@ def test_a_row_that_was_deleted_on_purpose_stays_deleted(serve, connect, path, s
     path.write_text("".join(line for line in path.read_text().splitlines(keepends=True) if "noisy" not in line))
     client.edit("judge", ids=["good\tclean"], state="accepted")
     assert ("good", "noisy") not in saved(path)
+    other = connect(serve(path).url)
     client.ask("lost", table="verdicts", restore=False)
+    other.ask("lost", table="verdicts", restore=True)
     assert not connect(serve(path).url).state["lost"]
     assert ("good", "noisy") not in saved(path)

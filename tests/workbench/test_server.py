@@ -119,10 +119,13 @@ def test_undo_takes_back_only_the_tabs_own_verdict(serve, connect, path, saved):
     assert saved(path)["good", "delight"] == "accepted"
 
 
-@pytest.mark.parametrize(("state", "status"), [("open", "learned"), ("accepted", "accepted")])
-def test_a_moved_term_never_stands_in_both_poles(client, path, saved, state, status):
+@pytest.mark.parametrize(
+    ("pole", "state", "status"),
+    [("good", "open", "learned"), ("bad", "open", "learned"), ("good", "accepted", "accepted")],
+)
+def test_a_moved_term_never_stands_in_both_poles(client, path, saved, pole, state, status):
     client.edit("move", ids=["good\tnoisy"], category="bad")
-    client.edit("judge", ids=["good\tnoisy"], state=state)
+    client.edit("judge", ids=[f"{pole}\tnoisy"], state=state)
     assert {key: own for key, own in saved(path).items() if "noisy" in key} == {("good", "noisy"): status}
     client.edit("add", term="noisy", category="bad", state="accepted")
     assert saved(path)["good", "noisy"] == "rejected"

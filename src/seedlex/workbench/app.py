@@ -120,8 +120,13 @@ def _next_text(coding: Coding, body: dict[str, Any]) -> Answer:
 
 
 def _code(coding: Coding, body: dict[str, Any]) -> Answer:
-    labels = None if body.get("labels") is None else _texts(body["labels"])
-    return coding.code(_text(body.get("id")), labels, _actor(body).name, settles=body.get("settles") is True)
+    text_id, coder = _text(body.get("id")), _actor(body).name
+    labels, seen = (None if body.get(name) is None else _texts(body[name]) for name in ("labels", "seen"))
+    if body.get("settles") is True:
+        coding.settle(text_id, _texts(labels), coder, seen=seen)
+    else:
+        coding.code(text_id, labels, coder)
+    return {}
 
 
 def _change(editor: Editor, grower: Grower, body: dict[str, Any]) -> Callable[[Draft], Draft]:
@@ -149,7 +154,7 @@ def _refusal(request: Request, error: Exception) -> Response:
     return PlainTextResponse(str(error), 409 if isinstance(error, Conflict) else 400, _HEADERS)
 
 
-def build_app(session: Session, coding: Coding, grower: Grower, token: str) -> Starlette:
+def build_app(session: Session, coding: Coding, grower: Grower, figures: Figures, token: str) -> Starlette:
     def api(name: str, method: str, handle: Callable[[dict[str, Any]], Answer]) -> Route:
         async def endpoint(request: Request) -> Response:
             _authorise(request.headers, token)
@@ -165,7 +170,7 @@ def build_app(session: Session, coding: Coding, grower: Grower, token: str) -> S
         return lambda body: _with_saving(session, coding, body, handle(body))
 
     # A link cannot carry the token, so the report has an address of its own that nobody can guess.
-    figures, report_path = Figures(session, coding), f"report/{secrets.token_urlsafe(24)}"
+    report_path = f"report/{secrets.token_urlsafe(24)}"
 
     def report(_: Request) -> Response:
         return HTMLResponse(figures.report(), headers=_HEADERS | {"Content-Security-Policy": "frame-ancestors 'none'"})

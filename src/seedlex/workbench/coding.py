@@ -31,9 +31,9 @@ from seedlex.tables.code_table import (
 )
 from seedlex.tables.codes import read_codes
 from seedlex.text.copies import are_among
-from seedlex.workbench.document import Document
+from seedlex.workbench.document import Conflict, Document
 from seedlex.workbench.index import TermIndex
-from seedlex.workbench.passages import ids_of, passages, shown
+from seedlex.workbench.passages import check_unit_of_codes, ids_of, passages, shown
 from seedlex.workbench.record import Sheet, record_path
 from seedlex.workbench.session import Answer, Session
 
@@ -107,6 +107,7 @@ class Coding:
     def _passages(self) -> dict[str, pl.DataFrame]:
         """Without the corpus's own coded texts that the lexicon was learned from, which could not measure it."""
         texts, record = self._session.index.texts, recorded_codes(self._session.lexicon.run)
+        check_unit_of_codes(self.document.table.filter(~by_model()), texts, sentences=self.unit == "sentence")
         rows = passages(texts, sentences=self.unit == "sentence")
         if record.get("column", TRAIN) != TRAIN:
             rows = rows.filter(~are_among(texts.gather(rows["doc"]), record.get("hashes", [])))
@@ -150,7 +151,12 @@ class Coding:
     def decide_on_lost(self, restore: bool, coder: str | None) -> None:
         with self._lock, self.document.turn():
             if restore:
-                self.document.change(self.document.restored(), coder)
+                table = self.document.restored()
+                for name in table.filter(~by_model(), pl.col(CODER).ne_missing(SETTLED))[CODER].unique(
+                    maintain_order=True
+                ):
+                    table = self._with_copies(table, name)
+                self.document.change(table, coder)
             self.document.forget_lost(coder)
 
     def _upcoming(self, queue: str, coder: str | None, category: str | None) -> str | None:
@@ -225,24 +231,37 @@ class Coding:
                 "text": None if text is None else self._for_page(text, coder, marks=marks),
             }
 
-    def code(self, text_id: str, labels: Sequence[str] | None, coder: str | None, *, settles: bool = False) -> Answer:
-        """Save a text's categories, or with None that it was skipped. A code that `settles` outranks all others."""
+    def code(self, text_id: str, labels: Sequence[str] | None, coder: str | None) -> None:
+        """Save a text's categories, or with None that it was skipped."""
         with self._lock, self.document.turn():
-            who, text = self._spelled(coder), self._text_of(text_id)
-            coder, table = SETTLED if settles else who, self.document.table
-            is_it = _by(coder) & (pl.col("text") == text)
-            if table.filter(is_it).is_empty():
-                theirs = table.filter(~by_model(), text=text)[CODER].unique_counts()
-                docs = self._copies(text)["doc"].cast(pl.String).extend_constant(None, len(theirs) + 1)
-                rows = pl.DataFrame({"doc": docs.head(max(theirs, default=1) if settles else 1), "text": text})
-                table = pl.concat([table, rows.with_columns(pl.lit(coder, pl.String).alias(CODER))], how="diagonal")
-            cells = {self._column_of(text): None if labels is None else label_cell(labels)}
-            cells[UNCODED] = SKIPPED if labels is None else None
-            table = table.with_columns(
-                pl.when(is_it).then(pl.lit(cell, pl.String)).otherwise(name).alias(name) for name, cell in cells.items()
+            coder = self._spelled(coder)
+            self.document.change(
+                self._with_copies(self._with_code(self._text_of(text_id), labels, coder), coder), coder
             )
-            self.document.change(table if settles else self._with_copies(table, coder), who)
-            return {}
+
+    def settle(self, text_id: str, labels: Sequence[str], coder: str | None, *, seen: list[str] | None) -> None:
+        """Save the code that outranks all others. `seen` is the one that the page showed as settled."""
+        with self._lock, self.document.turn():
+            text = self._text_of(text_id)
+            settled = self.document.table.filter(_by(SETTLED), text=text)
+            if coded_rows(settled, self._session.lexicon.categories)["labels"].to_list() not in ([], [seen]):
+                raise Conflict("Someone else has just settled this text. Their code is now shown.")
+            self.document.change(self._with_code(text, labels, SETTLED), self._spelled(coder))
+
+    def _with_code(self, text: str, labels: Sequence[str] | None, coder: str | None) -> pl.DataFrame:
+        table, is_it = self.document.table, _by(coder) & (pl.col("text") == text)
+        if table.filter(is_it).is_empty():
+            copies = (
+                max(table.filter(~by_model(), text=text)[CODER].unique_counts(), default=1) if coder == SETTLED else 1
+            )
+            docs = self._copies(text)["doc"].cast(pl.String).extend_constant(None, copies).head(copies)
+            rows = pl.DataFrame({"doc": docs, "text": text}).with_columns(pl.lit(coder, pl.String).alias(CODER))
+            table = pl.concat([table, rows], how="diagonal")
+        cells = {self._column_of(text): None if labels is None else label_cell(labels)}
+        cells[UNCODED] = SKIPPED if labels is None else None
+        return table.with_columns(
+            pl.when(is_it).then(pl.lit(cell, pl.String)).otherwise(name).alias(name) for name, cell in cells.items()
+        )
 
     def _with_copies(self, table: pl.DataFrame, coder: str | None) -> pl.DataFrame:
         """A text is read once, and gets a further row each time that the sample draws it again."""

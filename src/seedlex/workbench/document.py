@@ -78,11 +78,13 @@ class Document(ABC):
         with write_lock(self.path):
             if self._changed_outside():
                 self._take_in()
+            elif self._lost and self._record.has_news():  # Another review may have decided on what is lost.
+                self._lost = self._record.lacking(self.table)
             yield
 
     def catch_up(self) -> None:
         """Take in what others saved, and try again to save what could not be."""
-        if self.unsaved or self._changed_outside():
+        if self.unsaved or self._changed_outside() or (self._lost and self._record.has_news()):
             with self.turn():
                 if self.unsaved:
                     self._save()

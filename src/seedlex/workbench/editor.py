@@ -92,12 +92,21 @@ class Editor:
         if verdict != "rejected" and lexicon.table["category"].filter(chosen).has_nulls():
             raise InputError("A term that is rejected for every category needs one first. Use Move.")
         if verdict is None:
+            chosen = self._before_move(lexicon.table, chosen)
             judged = Lexicon(cleared(lexicon, chosen), run=lexicon.run)
         else:
             judged = judge(lexicon, chosen, verdict, sampled=sampled)
         return draft._replace(
             lexicon=judged if verdict in ("rejected", "dropped") else self._alone(judged, chosen, verdict)
         )
+
+    def _before_move(self, table: pl.DataFrame, chosen: pl.Series) -> pl.Series:
+        """A row that was moved in stands for the rejected one that it came from."""
+        facts = self._index.facts(table)
+        home = table.select(pl.when(_origin == "own").then(pl.col("evidence").str.extract(f"^{_MOVED}(.+)$")))
+        source = home.to_series() + "\t" + facts["key"]
+        is_moved = chosen & source.is_in(facts["id"].filter(table["status"] == "rejected").implode()).fill_null(False)
+        return (chosen & ~is_moved) | facts["id"].is_in(source.filter(is_moved).implode())
 
     def _alone(self, lexicon: Lexicon, chosen: pl.Series, verdict: Verdict | None) -> Lexicon:
         """Clearing a moved term takes the move back. Accepting a term in one pole takes it from the other."""

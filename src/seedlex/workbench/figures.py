@@ -11,6 +11,7 @@ from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import quietly
 from seedlex.tables.code_table import CODER, SETTLED, TEST, UNCODED, by_model
+from seedlex.text.batches import Texts
 from seedlex.validation import Validation, evaluate_texts
 from seedlex.validation.coders import krippendorffs_alpha
 from seedlex.workbench.coding import SKIPPED, Coding, coded_rows
@@ -62,11 +63,11 @@ def _between_coders(table: pl.DataFrame, categories: list[str]) -> list[Answer]:
 
 
 class Figures:
-    def __init__(self, session: Session, coding: Coding) -> None:
-        self._session, self._coding = session, coding
+    def __init__(self, session: Session, coding: Coding, corpus: Texts) -> None:
+        self._session, self._coding, self._corpus = session, coding, corpus
         self._lock = threading.Lock()  # `quietly` changes the whole process's warnings
 
-    def _evaluated(self, table: pl.DataFrame, corpus: pl.Series | None = None) -> Validation:
+    def _evaluated(self, table: Texts, corpus: Texts | None = None) -> Validation:
         index, lexicon = self._session.index, self._session.lexicon
         settings: dict[str, Any] = {"rule": rule_for(lexicon), "lemmas": index.lemmas, "language": index.given_language}
         return evaluate_texts(
@@ -74,8 +75,10 @@ class Figures:
         )
 
     def report(self) -> str:
+        table, document = self._coding.catch_up(), self._coding.document
+        is_saved = document.path.exists() and not document.unsaved
         with self._lock, quietly():
-            return self._evaluated(self._coding.catch_up(), self._session.index.texts).html()
+            return self._evaluated(document.path if is_saved else table, self._corpus).html()
 
     def progress(self, *, reveal: bool) -> Answer:
         """The lexicon's own figures are given only to a coder who asks for them."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from seedlex.errors import InputError
 from seedlex.matcher import Matcher
 from seedlex.tables.code_table import TEST, TRAIN
 from seedlex.text.arrow import to_arrow
@@ -35,6 +36,22 @@ def passages(texts: pl.Series, *, sentences: bool) -> pl.DataFrame:
     is_test = pl.col("queue") == TEST
     rows = rows.filter(is_test | (~is_test.any().over("text") & pl.col("text").is_first_distinct()))
     return rows.select("queue", "doc", "start", "text", ids_of(rows["text"]))
+
+
+def check_unit_of_codes(codes: pl.DataFrame, texts: pl.Series, *, sentences: bool) -> None:
+    """Coded sentences and coded texts together would be a sample of neither."""
+    rows = (
+        codes.select("text", pl.col("doc").cast(pl.UInt32, strict=False))
+        .drop_nulls()
+        .filter(pl.col("doc") < len(texts))
+    )
+    rows = rows.with_columns(whole=texts.gather(rows["doc"]).str.strip_chars(), text=pl.col("text").str.strip_chars())
+    found = rows.filter(pl.col("whole").str.contains(pl.col("text"), literal=True))
+    parts = found.filter(pl.col("text") != pl.col("whole")).height
+    wholes = (sentence_spans(to_arrow(found["text"]))["doc"].unique_counts() > 1).sum()
+    if (wholes > parts) if sentences else (parts > wholes):
+        earlier, remedy = ("whole texts", "without") if sentences else ("sentences", "with")
+        raise InputError(f"The codes so far are of {earlier}. To go on coding, start the review {remedy} --sentences.")
 
 
 def _drawn(rows: pl.DataFrame, queue: pl.Expr) -> pl.DataFrame:

@@ -69,6 +69,11 @@ class Sheet(NamedTuple):
 class Record:
     def __init__(self, path: Path, sheet: Sheet) -> None:
         self.path, self._sheet = path, sheet
+        self._read_bytes = 0
+
+    def has_news(self) -> bool:
+        """Whether it has grown since it was last read."""
+        return self.path.exists() and self.path.stat().st_size != self._read_bytes
 
     def note(self, before: Mapping[Key, str | None], table: pl.DataFrame, who: str | None) -> Rows:
         """Write a line for each row whose mark is not what it was `before`, and return those rows."""
@@ -93,7 +98,9 @@ class Record:
             raise OutputError(f"Cannot write {self.path}: {error.strerror}.") from error
 
     def _entries(self) -> Iterator[tuple[Key, str | None, str | None, Row | None]]:
-        for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
+        content = self.path.read_bytes() if self.path.exists() else b""
+        self._read_bytes = len(content)
+        for line in content.splitlines():
             with suppress(ValueError, KeyError, TypeError):  # A crash may have cut a line short.
                 entry = json.loads(line)
                 if entry["table"] == self._sheet.name:

@@ -19,6 +19,7 @@ from seedlex.text.batches import TextFile, Texts, text_series
 from seedlex.workbench.app import build_app
 from seedlex.workbench.coding import Coding
 from seedlex.workbench.document import LexiconDocument
+from seedlex.workbench.figures import Figures
 from seedlex.workbench.grower import Grower, corpus_codes
 from seedlex.workbench.session import Session
 
@@ -26,7 +27,9 @@ from seedlex.workbench.session import Session
 class ReviewServer:
     """A running review page. `url` opens it. Its verdicts go to the file `path`, and its codes to `codes_path`."""
 
-    def __init__(self, session: Session, coding: Coding, grower: Grower, listener: socket.socket) -> None:
+    def __init__(
+        self, session: Session, coding: Coding, grower: Grower, figures: Figures, listener: socket.socket
+    ) -> None:
         token = secrets.token_urlsafe(24)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/#{token}"
         self.path = session.document.path
@@ -34,7 +37,7 @@ class ReviewServer:
         self.codes_path = coding.document.path
         self._coding = coding
         self._grower = grower
-        app = build_app(session, coding, grower, token)
+        app = build_app(session, coding, grower, figures, token)
         config = uvicorn.Config(
             app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=2
         )
@@ -111,7 +114,9 @@ def review(
         coding = Coding(session, sentences=sentences)
         codes = corpus_codes(texts, session.lexicon.run, len(session.index.texts))
         grower = Grower(session, coding, codes=codes, vectors=vectors)
-        server = ReviewServer(session, coding, grower, listener.dup())
+        is_stored = isinstance(corpus, Path) and (corpus.is_file() or corpus.is_dir())
+        figures = Figures(session, coding, texts if is_stored else series)
+        server = ReviewServer(session, coding, grower, figures, listener.dup())
     grower.warm_up()
     if browser:
         threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()

@@ -17,6 +17,7 @@ function stepCategory(by) {
 }
 
 function switchTo(mode) {
+  sessionStorage.mode = mode;
   // A text is coded for every category, so that view starts on all of them.
   show(mode === "texts" ? { mode, category: null } : { mode }, current()?.id);
   $(mode === "terms" ? "#list" : "#coding").focus();
@@ -73,7 +74,7 @@ function start() {
   onbeforeunload = (event) => void (isSaved() || event.preventDefault());
   onfocus = catchUp;
   setInterval(catchUp, CATCH_UP_MS);
-  $("#list").focus();
+  switchTo(sessionStorage.mode ?? "terms"); // A reload keeps the view, so that a coder's keys mean the same.
 }
 
 onhashchange = () => location.reload();

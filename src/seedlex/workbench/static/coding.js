@@ -9,17 +9,22 @@ import { draw } from "./views.js";
 
 const NO_NAME = "(no name)";
 const FIGURES_PAUSE_MS = 600; // without a code; the figures can wait, and the next text cannot
+const DIGIT_PAUSE_MS = 1500; // after which a number's first digit is forgotten
 const LINE_PIXELS = 80;
 let asked = null;
 let revision = null;
+let hasTicked = false; // on this text
 let figuresTimer;
+let digitTimer;
 
 const isList = () => ["own", "disputed"].includes(coding.queue);
+const settlementOf = (text) => text?.codes.find(({ coder }) => coder === "settled");
 const failing = ({ message }) => banner(message);
 
 function present(text) {
-  const settled = coding.queue === "disputed" && text?.codes.find(({ coder }) => coder === "settled");
+  const settled = coding.queue === "disputed" && settlementOf(text);
   Object.assign(coding, { text, ticked: new Set((settled || text)?.labels ?? []), digit: "" });
+  hasTicked = false;
   draw();
   $("#text").scrollTop = 0;
 }
@@ -82,7 +87,12 @@ function save(labels) {
   if (identity.coder === null) return askName();
   const settles = queue === "disputed";
   outbox.send(async () => {
-    takeInSaving(await request("code", { id: text.id, labels, settles }));
+    const seen = settlementOf(text)?.labels;
+    const answer = await request("code", { id: text.id, labels, settles, seen }).catch(async (error) => {
+      if (settles) await fetchText({ id: text.id });
+      throw error;
+    });
+    takeInSaving(answer);
     coding.followsGrow = false;
     toast(labels ? `${settles ? "Settled" : "Coded"} as ${labels.join(", ") || "none of them"}` : "Skipped");
     await fetchText();
@@ -101,6 +111,14 @@ async function back() {
 function toggle(name) {
   if (!coding.text || name === undefined) return;
   if (!coding.ticked.delete(name)) coding.ticked.add(name);
+  hasTicked = true;
+  coding.digit = "";
+  draw();
+}
+
+function forgetDigit() {
+  if (coding.digit) toast(`Type all ${keyOf(0).length} digits of a category's number, such as ${keyOf(1)}`);
+  coding.digit = "";
   draw();
 }
 
@@ -109,6 +127,8 @@ function digit(typed) {
   const keys = ["none", ...categoryNames()].map((_, place) => keyOf(place));
   const number = coding.digit + typed;
   coding.digit = number.length < keys[0].length ? number : "";
+  clearTimeout(digitTimer);
+  if (coding.digit) digitTimer = setTimeout(forgetDigit, DIGIT_PAUSE_MS);
   if (coding.digit) return draw();
   const place = keys.indexOf(number);
   if (place === 0) return codingCommands.none();
@@ -119,6 +139,7 @@ function digit(typed) {
 
 function switchQueue(queue) {
   Object.assign(coding, { queue, text: null, list: null, ticked: new Set(), digit: "" });
+  sessionStorage.queue = queue;
   asked = "";
   draw();
   return nextText();
@@ -130,19 +151,19 @@ export const codingCommands = {
   digit,
   toggle: (place) => toggle(categoryNames()[place]),
   save() {
-    if (coding.digit) return toast(`Type all ${keyOf(0).length} digits of the category's number`);
+    if (coding.digit) return forgetDigit();
     const labels = categoryNames().filter((name) => coding.ticked.has(name));
     if (coding.text) return labels.length ? save(labels) : toast(`Tick a category, or type ${keyOf(0)} for none of them`);
   },
-  none: () => save([]),
+  none: () => (hasTicked && coding.ticked.size ? toast("Press Enter to save your ticks, or take them away first") : save([])),
   // A text that has a code keeps it.
-  skip: () => (coding.text?.labels ? fetchText().catch(failing) : save(null)),
+  skip() {
+    if (!coding.text?.labels) return save(null);
+    toast("Left as it is");
+    return fetchText().catch(failing);
+  },
   back: () => (coding.queue === "disputed" ? fetchText() : back()).catch(failing),
   open: (id) => fetchText({ id }).catch(failing),
-  escape() {
-    coding.digit = "";
-    draw();
-  },
   reveal() {
     coding.reveal = !coding.reveal;
     return fetchText(coding.text ? { id: coding.text.id, stay: true } : {}).catch(failing);

@@ -14,7 +14,7 @@ const QUEUES = {
 const FIGURES = { precision: "Precision", recall: "Recall", f1: "F1", kappa: "κ" };
 
 const said = (labels) => (labels ? labels.join(", ") || "none of them" : "skipped");
-const decimal = (value) => (value === null ? "–" : value.toFixed(2));
+const decimal = (value) => (value === null ? "–" : value.toFixed(2).replace("-0.00", "0.00"));
 
 function control(name, tag, properties, ...children) {
   const element = h(tag, properties, ...children);
@@ -101,7 +101,7 @@ function betweenCoders({ coders }) {
   if (!coders.length) return null;
   const heads = coders.map(({ between, texts }) => `${between}, ${counted(texts, "text")}`);
   return [
-    h("h3", {}, "Agreement, as Krippendorff's α"),
+    h("h3", {}, "Agreement, as Krippendorff's alpha"),
     table(["Category", ...heads], categoryNames().map((name) => [name, ...coders.map(({ alphas }) => decimal(alphas[name] ?? null))])),
   ];
 }

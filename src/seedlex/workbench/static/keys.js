@@ -37,7 +37,6 @@ const KEYS = {
     [{ J: "down", K: "up", "↓": "down", "↑": "up" }, "Scroll the text"],
     [{ Space: "pageDown", PgDn: "pageDown", PgUp: "pageUp" }, "Scroll it by a page"],
     [{ F: "otherQueue" }, "Next queue or list"],
-    [{ Esc: "escape" }, "Forget a number's first digit"],
     ...SHARED,
   ],
 };

@@ -20,7 +20,7 @@ export const outbox = new Outbox({
     failure = await load().then(() => "", ({ message }) => message);
     forgetUnsaved();
     toast("");
-    banner(`Your latest changes were not saved. ${error.message}`);
+    banner(`Your latest step was not carried out. ${error.message}`);
     draw();
   },
 });
@@ -44,7 +44,7 @@ function decide(table, restore) {
 function lostNotice({ table, file, count, named }) {
   const what = counted(count, table.slice(0, -1));
   return h("div", {},
-    h("details", {}, h("summary", {}, `${file} was saved elsewhere without ${what} from this page.`),
+    h("details", {}, h("summary", {}, `${file} was saved elsewhere without ${what} that you or others gave in review.`),
       h("p", { dir: "auto" }, named.join(" · "), count > named.length && " …")),
     h("span.line", {},
       button(`restore ${table}`, { className: "primary", onclick: () => decide(table, true) }, "Put back"),

@@ -22,7 +22,7 @@ function estimate() {
     h("p.line", {}, h("b", {}, percent(share)), `of terms (${percent(low)} to ${percent(high)})`, copyButton(statement, "estimate")),
     matches && h("p.line.matches", {}, h("b", {}, percent(matches.share)), `of matches (${percent(matches.low)} to ${percent(matches.high)})`),
     h("p.muted", {}, judged < proposed
-      ? `95% intervals, from ${number(judged)} drawn at random out of ${number(proposed)} terms in list ${list}.`
+      ? `95% intervals, from ${number(judged)} drawn at random out of ${number(proposed)} terms in list ${list}, and as many by their matches.`
       : `All ${number(proposed)} terms in list ${list} are judged.`),
     own && h("p.muted", {}, `${own.category}: ${percent(own.share)} (${percent(own.low)} to ${percent(own.high)}), from ${own.judged}.`),
   ];

@@ -18,7 +18,7 @@ export const lexicon = { rows: new Map(), categories: [], revision: null, precis
 
 /** `text` is the one in view, and `digit` the start of a category's number. `followsGrow`: Grow was the last step. */
 export const coding = {
-  queue: "train", text: null, ticked: new Set(), digit: "", list: null, facts: null, figures: null,
+  queue: sessionStorage.queue ?? "train", text: null, ticked: new Set(), digit: "", list: null, facts: null, figures: null,
   reveal: false, followsGrow: false,
 };
 
