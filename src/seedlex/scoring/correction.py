@@ -54,7 +54,7 @@ class SampleDesign:
         is_drawn: the random sample.
         is_coded: also the texts whose codes are known, but say nothing of the classifier's errors.
         groups, clusters: numbers from 0.
-        texts: by which copies are known. A code holds for all copies of its text.
+        texts: what the copies of a text share. A code holds for all copies of its text.
         strata: numbers from 0 of parts of the groups that may have been sampled at rates of their own.
     """
 
@@ -70,7 +70,7 @@ class SampleDesign:
         self._strata = groups if strata is None else strata
         self._groups, self._clusters, self._is_coded = groups, clusters, is_coded
         self._size = int(groups.max(initial=0)) + 1
-        self._texts = np.arange(len(groups)) if texts is None else text_keys(texts).rank("dense").to_numpy()
+        self._texts = np.arange(len(groups)) if texts is None else texts.hash().rank("dense").to_numpy()
         self._is_unknown = np.bincount(self._texts, is_coded)[self._texts] == 0
         self._powers = np.log2(np.bincount(self._texts)[self._texts]).astype(np.int64)  # of two, in its copies
         # A text that was drawn stands once in the sample of each group that has a copy of it.
@@ -242,7 +242,7 @@ def corrected_shares(
         is_coded,
         numbers,
         None if clusters is None else cluster_numbers(present(clusters, "cluster").to_series()),
-        None if texts is None else present(texts, "text").to_series().fill_null(""),
+        None if texts is None else text_keys(present(texts, "text").to_series()),
     )
     if not all(design.looks_random(column.to_numpy()) for column in predictions):
         raise InputError(

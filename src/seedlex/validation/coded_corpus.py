@@ -1,5 +1,6 @@
 """The texts of an evaluation and the rows that code them, which may stand in the corpus or in a table of their own."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -115,6 +116,11 @@ class CodedCorpus:
         if labels and not self.is_training:
             self.model = self._model_codes(table.filter(by_model()), labels, has_queues)
 
+    @cached_property
+    def keys(self) -> pl.Series:
+        """What the copies of a text share."""
+        return text_keys(self.texts)
+
     def _are_coded(self, labels: str | None, rows: pl.DataFrame) -> pl.Series:
         if labels is None:
             return pl.repeat(False, len(rows), eager=True)
@@ -150,7 +156,7 @@ class CodedCorpus:
         if len(added):
             log.info(f"Of the coded texts, {len(added):,} are not in {self.name}, and were added to it.")
         corpus = pl.concat([corpus, added.select("text", "key", "copy")], how="diagonal").with_row_index("place")
-        self.texts, self._docs, self.added = corpus["text"], corpus["doc"], len(added)
+        self.texts, self.keys, self._docs, self.added = corpus["text"], corpus["key"], corpus["doc"], len(added)
         rows = rows.join(corpus.select("key", "copy", "place"), on=["key", "copy"], maintain_order="left")
         return rows, {name: cells.gather(corpus["doc"]) for name, cells in columns.items()}
 
@@ -188,7 +194,7 @@ class CodedCorpus:
         rows = rows.filter(pl.col(CODER) == pl.last(CODER))
         cells = rows.select(pl.coalesce(TEST, TRAIN)).to_series() if has_queues else self._columns[labels][rows["row"]]
         latest = pl.DataFrame({"key": text_keys(rows["text"]), "cell": cells}).drop_nulls().unique("key", keep="last")
-        of_texts = text_keys(self.texts).to_frame("key").join(latest, on="key", how="left", maintain_order="left")
+        of_texts = self.keys.to_frame("key").join(latest, on="key", how="left", maintain_order="left")
         return ModelCodes(rows[CODER][0], of_texts["cell"].alias(labels))
 
     def column(self, name: str) -> pl.Series:

@@ -56,7 +56,7 @@ class CorrectedShares:
         keys, groups = (keys, strata) if by_group else (pl.DataFrame(), np.zeros_like(strata))
         all_clusters = cluster_numbers(corpus.clusters) if corpus.documents is None else corpus.documents
         clusters = None if all_clusters is None else all_clusters[counts]
-        texts = corpus.texts.filter(counts)
+        texts = corpus.keys.filter(counts)
         design = SampleDesign(self._is_drawn[counts], self._is_coded[counts], groups, clusters, texts, strata)
         return _Population(keys, design, self.chances.filter(counts), self.truth.filter(counts))
 
