@@ -229,11 +229,12 @@ def test_shares_by_group_with_an_option_between_the_files(cli, reviews, tmp_path
 
 @pytest.mark.filterwarnings("ignore:No text is coded")
 def test_evaluate_compares_the_types_with_codes():
-    coded = pl.DataFrame({"text": ["My friend died", "I am not sad", "I am sad"], "code": ["grief", "none", "none"]})
+    texts = ["My friend died", "I am not sad", *(f"I am sad on day {day}" for day in range(9))]
+    coded = pl.DataFrame({"text": texts, "code": ["grief", *["none"] * 10]})
     result = seedlex.evaluate_texts(
         PRESET, coded, labels="code", against={"distress": "grief"}, rule="emotions", language="en"
     )
-    assert result.agreement.filter(category="distress").select("precision", "recall").row(0) == (0.5, 1)
+    assert result.agreement.filter(category="distress").select("precision", "recall").row(0) == (0.1, 1)
     assert "sad" in result.errors["term"]
 
 

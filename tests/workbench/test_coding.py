@@ -160,7 +160,7 @@ def test_coded_sentences_and_texts_do_not_mix(serve, connect, path, sentences):
     code(connect(serve(path, REVIEWS, sentences=sentences).url), "test", 3)
     code(connect(serve(path, REVIEWS, sentences=sentences).url), "test", 1)
     other = connect(serve(path, REVIEWS, sentences=not sentences).url)
-    assert "--sentences" in other.http.post("api/texts", json={"queue": "test"}).text
+    assert "The codes so far are of" in other.http.post("api/texts", json={"queue": "test"}).text
 
 
 def test_a_skip_is_recorded_for_its_coder_alone(serve, connect, path):

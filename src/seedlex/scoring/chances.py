@@ -247,6 +247,8 @@ class Classifier:
             own_hits, own_tallies = searcher.search(sentences, factors=False)
             is_yes = self._of_whole_texts(own_hits, own_tallies[:, 0]) >= YES_FROM
             shares = np.array([np.bincount(docs, own) for own in is_yes]) / np.bincount(docs)
+            # Without punctuation, its sentences are no shorter than it is.
+            is_share[:, documents] &= words[documents] / np.bincount(docs) <= self._longest_words[:, None]
             values[:, documents] = np.where(is_share[:, documents], shares.round(DECIMALS), values[:, documents])
         return _Chances(values, is_share, hits, words)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from seedlex.errors import InputError
+from seedlex.errors import InputError, argument
 from seedlex.matcher import Matcher
 from seedlex.tables.code_table import TEST, TRAIN
 from seedlex.text.arrow import to_arrow
@@ -51,7 +51,8 @@ def check_unit_of_codes(codes: pl.DataFrame, texts: pl.Series, *, sentences: boo
     wholes = (sentence_spans(to_arrow(found["text"]))["doc"].unique_counts() > 1).sum()
     if (wholes > parts) if sentences else (parts > wholes):
         earlier, remedy = ("whole texts", "without") if sentences else ("sentences", "with")
-        raise InputError(f"The codes so far are of {earlier}. To go on coding, start the review {remedy} --sentences.")
+        setting = argument("sentences", True)
+        raise InputError(f"The codes so far are of {earlier}. To go on coding, start the review {remedy} {setting}.")
 
 
 def _drawn(rows: pl.DataFrame, queue: pl.Expr) -> pl.DataFrame:
