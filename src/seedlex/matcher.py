@@ -25,10 +25,11 @@ from seedlex.text.batches import Texts, as_list
 
 def _check_grouping(by: object, *, of_texts: dict[str, object], of_groups: dict[str, object]) -> None:
     """The settings, by name, that suit only a row per text, and only a row per group."""
-    for name, value in (of_texts if by else of_groups).items():
+    for name, value in of_texts.items():
         if value and by:
             raise InputError(f"A row per group cannot keep a text's own columns. Leave out {argument(name)}.")
-        if value:
+    for name, value in of_groups.items():
+        if value and not by:
             raise InputError(f"{argument(name)} is for groups. Add {argument('by', 'COLUMN')}.")
 
 

@@ -70,13 +70,8 @@ def _write_corrected(options: Namespace) -> None:
         cluster=options.cluster,
         against=shared.pairs(options),
         held_out=options.held_out,
-        threshold=options.threshold,
-        overlap=options.overlap,
-        variants=options.variants,
-        lemmas=options.lemmas,
-        language=options.language,
-        cues=options.cues,
         encoding=options.lexicon_encoding,
         progress=options.progress,
+        **shared.matcher_settings(options),
     )
     shared.write_groups(shares, options)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from seedlex.errors import InputError
 
@@ -225,18 +225,15 @@ def add_matching(parser: ArgumentParser) -> None:
     add_output(parser)
 
 
+def matcher_settings(options: Namespace) -> dict[str, Any]:
+    """Those that `add_matching` adds."""
+    return {name: getattr(options, name) for name in ("threshold", "overlap", "variants", "lemmas", "language", "cues")}
+
+
 def matcher(options: Namespace) -> Matcher:
     from seedlex.matcher import Matcher
 
-    return Matcher(
-        lexicon(options),
-        threshold=options.threshold,
-        overlap=options.overlap,
-        variants=options.variants,
-        lemmas=options.lemmas,
-        language=options.language,
-        cues=options.cues,
-    )
+    return Matcher(lexicon(options), **matcher_settings(options))
 
 
 def protect_inputs(options: Namespace) -> None:

@@ -5,6 +5,7 @@ prediction-powered inference (Angelopoulos et al. 2023), or design-based supervi
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -140,13 +141,19 @@ class SampleDesign:
         overall = (left.sum() + PSEUDO_ERRORS) / (spread.sum() + PSEUDO_ERRORS)
         return np.asarray((left + TEXTS_TO_TRUST * overall) / (spread + TEXTS_TO_TRUST))
 
+    @cached_property
+    def _peers(self) -> tuple[Integers, Integers]:
+        """The sample and then the uncoded texts, with a number that each shares with those that it is compared to."""
+        # Texts with many copies are drawn more often as rows, so each is compared with those that have about as many.
+        texts = np.append(self._sample, self._unknown_texts)
+        strata = self._powers[texts] * (self._strata.max() + 1) + self._strata[texts]
+        return texts, np.unique(strata, return_inverse=True)[1]
+
     def looks_random(self, chances: Doubles) -> bool:
         """Whether the sample's chances are like those of the other texts of their strata."""
         from scipy.special import bdtr, bdtrc, ndtr
 
-        # Texts with many copies are drawn more often as rows, so each is compared with those that have about as many.
-        sample, texts = self._sample, np.append(self._sample, self._unknown_texts)
-        strata = np.unique(self._powers[texts] * (self._strata.max() + 1) + self._strata[texts], return_inverse=True)[1]
+        sample, (texts, strata) = self._sample, self._peers
         for cut in _CUTS:
             is_above = chances[texts] >= cut
             usual = (np.bincount(strata, is_above) / np.bincount(strata))[strata[: len(sample)]]

@@ -4,7 +4,7 @@ import polars as pl
 
 from seedlex.errors import InputError, argument, first_few
 from seedlex.scoring.groups import group_columns, measures_of
-from seedlex.tables.groups import group_keys
+from seedlex.tables.groups import are_group
 from seedlex.tables.headers import free_name
 
 MINUS = "minus"  # the column that names the baseline
@@ -21,7 +21,7 @@ def group_gaps(table: pl.DataFrame, baseline: object) -> pl.DataFrame:
     if not by:
         raise InputError(f"A baseline is one of several groups. Name their column with {argument('by', 'COLUMN')}.")
     names = table[by[0]].cast(pl.String)
-    is_baseline = group_keys(names).eq_missing(group_keys(pl.Series([str(baseline)])).item())
+    is_baseline = are_group(names, baseline)
     if not is_baseline.any():
         known = ", ".join(first_few(names.drop_nulls().unique(maintain_order=True).to_list()))
         raise InputError(f"The column {by[0]!r} has no group {str(baseline)!r}. It has: {known}.")

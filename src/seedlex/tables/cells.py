@@ -9,6 +9,11 @@ _NO = ("0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein", "non", *
 _MISSING = ("na", "n/a", "#n/a", "nan", "null", "<na>")  # as R, Excel, pandas and databases write an empty cell
 
 
+def as_strings(cells: pl.Series) -> pl.Series:
+    """The cells as text, with `;` between the items of a list."""
+    return cells.cast(pl.List(pl.String)).list.join(";") if cells.dtype.is_nested() else cells.cast(pl.String)
+
+
 def stripped(cells: pl.Series) -> pl.Series:
     """The cells as text without white space around it, null where blank."""
     if cells.dtype.is_float():

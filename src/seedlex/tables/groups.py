@@ -16,6 +16,12 @@ def group_keys(values: pl.Series) -> pl.Series:
     return name_keys(values)
 
 
+def are_group(values: pl.Series, name: object) -> pl.Series:
+    """Which values are a spelling of this group's name."""
+    key: str | None = group_keys(pl.Series([str(name)])).item()
+    return group_keys(values.cast(pl.String)).eq_missing(key)
+
+
 class GroupSpellings:
     """Spells each group of a column in one way through all batches: the commonest in the first batch that has it."""
 

@@ -11,7 +11,7 @@ from seedlex.language import ENGLISH
 from seedlex.scoring.chances import YES_FROM
 from seedlex.scoring.gaps import group_gaps
 from seedlex.scoring.groups import measures_of, natural_order
-from seedlex.tables.groups import group_keys
+from seedlex.tables.groups import are_group
 from seedlex.text.copies import text_keys
 from seedlex.validation import error_analysis
 from seedlex.validation.agreement import Estimate, agreement, correlation, f1_gain
@@ -37,7 +37,7 @@ def _copies_as_clusters(texts: pl.Series) -> pl.Series | None:
 
 def _estimates(table: pl.DataFrame, names: list[str]) -> dict[str, Estimate]:
     """From a row of shares."""
-    figures = list(measures_of(table).values())[-len(names) :]
+    figures = measures_of(table).values()
     return {name: Estimate(*(column[0] for column in own)) for name, own in zip(names, figures, strict=True)}
 
 
@@ -151,8 +151,7 @@ class CodeEvaluation:
             return dict.fromkeys(self._truth.columns, Estimate())
         first, second = self._gap
         gaps = group_gaps(self.shares.table(by_group=True), first.value)
-        is_second = group_keys(gaps[:, 0].cast(pl.String)).eq_missing(group_keys(pl.Series([second.value])).item())
-        return _estimates(gaps.filter(is_second), self._truth.columns)
+        return _estimates(gaps.filter(are_group(gaps[:, 0], second.value)), self._truth.columns)
 
     def _shares(self, name: str) -> Row:
         flagged = (self.shares.chances[name] >= YES_FROM).sum() / self._setup.texts.count()

@@ -12,8 +12,8 @@ from seedlex.reports.inputs import read_whole
 from seedlex.reports.pages import source_name
 from seedlex.runtime.arrays import Int64s
 from seedlex.runtime.progress import Progress, log, silent
-from seedlex.scoring.units import UNITS, Grouping, cut_into
-from seedlex.tables.cells import name_key, stripped
+from seedlex.scoring.units import UNITS, cut_into
+from seedlex.tables.cells import as_strings, name_key, stripped
 from seedlex.tables.code_table import CODER, PROMPT, TEST, TRAIN, by_model, is_outranked
 from seedlex.tables.codes import coded_lists
 from seedlex.tables.groups import GroupSpellings
@@ -44,8 +44,7 @@ def _read_rows(source: Texts, names: list[str], progress: Progress) -> tuple[pl.
     rows = pl.DataFrame({"row": np.arange(len(texts)), "text": texts})
     for name in TRAIN, TEST, CODER, PROMPT:
         cells = marks.get(name, pl.repeat(None, len(texts), eager=True))
-        as_text = cells.cast(pl.List(pl.String)).list.join(";") if cells.dtype.is_nested() else cells.cast(pl.String)
-        rows = rows.with_columns(stripped(as_text).alias(name))
+        rows = rows.with_columns(stripped(as_strings(cells)).alias(name))
     return rows.with_columns(GroupSpellings().unified(rows[CODER])), columns, has_queues
 
 
@@ -107,7 +106,9 @@ class CodedCorpus:
             carried = {name: self._columns[name].gather(firsts) for name in of_corpus}
         if not self.texts.str.len_bytes().sum() and not (labels and self._size):
             raise InputError("The corpus is empty: it has no words. Check the file, and which column holds the texts.")
-        self._settle_groups(Grouping(by, None if cluster in by else cluster, self.unit), carried, cluster)
+        self.groups, self.clusters = pl.DataFrame([carried[name] for name in by]), carried.get(cluster or "")
+        if self.unit != "text" and not cluster:
+            self.documents = self._docs.fill_null(-1).to_numpy() + 1
         rows = rows.drop_nulls("text")  # A missing text can be neither found nor missed.
         self._rows, self.places, self.coders = rows["row"], rows["place"].to_numpy().astype(np.int64), rows[CODER]
         self.model_labelled = rows.filter(by_model(), "is_coded")[CODER]
@@ -181,12 +182,6 @@ class CodedCorpus:
         if self.unit != (wanted or "text"):
             log.info(f"The coded texts are {self.unit}s of {self.name}, so all figures are of its {self.unit}s.")
         return corpora[self.unit]
-
-    def _settle_groups(self, grouping: Grouping, carried: dict[str, pl.Series], cluster: str | None) -> None:
-        self.groups = pl.DataFrame([carried[name] for name in grouping.by])
-        self.clusters = carried.get(cluster or "")
-        if grouping.is_by_text and not cluster:
-            self.documents = self._docs.fill_null(-1).to_numpy() + 1
 
     def _model_codes(self, rows: pl.DataFrame, labels: str, has_queues: bool) -> ModelCodes | None:
         if rows.is_empty():

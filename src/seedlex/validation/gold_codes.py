@@ -92,9 +92,14 @@ class GoldCodes:
             return self._used(lexicon)
         return [column.name for column in self._members(self._codes, lexicon) if column.count()]
 
+    def left_out(self, lexicon: Lexicon) -> list[str]:
+        judged = self.judged(lexicon)
+        return [name for name in lexicon.categories if name not in judged]
+
     def unused(self, lexicon: Lexicon) -> list[str]:
+        """The categories that are judged, though no text was coded as them."""
         used = self._used(lexicon)
-        return [name for name in lexicon.categories if name not in used]
+        return [name for name in self.judged(lexicon) if name not in used]
 
     def answers_in(self, values: pl.Series) -> pl.DataFrame:
         """As `validation.coders` takes them, from a value for each row of codes. A coder has one vote on a text."""

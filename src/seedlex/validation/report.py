@@ -191,13 +191,13 @@ def _gap_groups(column: pl.Series, wanted: Sequence[object] | None) -> tuple[Gro
 def _cautions(name: str, lexicon: Lexicon, codes: GoldCodes, found: CodeEvaluation) -> list[str]:
     if codes.ratings is not None:
         return []
-    cautions, judged = [], codes.judged(lexicon)
-    if unused := [category for category in codes.unused(lexicon) if category in judged]:
+    cautions = []
+    if unused := codes.unused(lexicon):
         cautions.append(
             f"No text is coded as {', '.join(first_few(unused))}, so every flag of {name} there is a false alarm. If "
             f"the coders used other names, or did not code for that, pair the categories with {argument('against')}."
         )
-    if left_out := [category for category in lexicon.categories if category not in judged]:
+    if left_out := codes.left_out(lexicon):
         cautions.append(f"The codes do not speak of {', '.join(first_few(left_out))}, so {name} has no figures there.")
     if objection := found.shares.objection(by_group=False):
         cautions.append(f"{objection} So no share of the corpus is given, and the other figures may not hold for it.")

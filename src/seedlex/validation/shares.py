@@ -31,6 +31,8 @@ class _Population(NamedTuple):
     design: SampleDesign
     chances: pl.DataFrame
     codes: pl.DataFrame
+    skewed: list[str]
+    """The categories whose chances in the sample are not those of a random one."""
 
 
 class CorrectedShares:
@@ -58,7 +60,9 @@ class CorrectedShares:
         clusters = None if all_clusters is None else all_clusters[counts]
         texts = corpus.keys.filter(counts)
         design = SampleDesign(self._is_drawn[counts], self._is_coded[counts], groups, clusters, texts, strata)
-        return _Population(keys, design, self.chances.filter(counts), self.truth.filter(counts))
+        chances = self.chances.filter(counts)
+        skewed = [column.name for column in chances if not design.looks_random(column.to_numpy())]
+        return _Population(keys, design, chances, self.truth.filter(counts), skewed)
 
     def objection(self, *, by_group: bool) -> str:
         """Why the codes cannot correct the shares, if they cannot."""
@@ -66,7 +70,7 @@ class CorrectedShares:
             return f"The texts in {self._column!r} were picked to learn from, and are no random sample."
         if (own := self._population(by_group)) is None:
             return f"None of the coded texts is in {self._corpus.name}, so their groups are unknown."
-        if skewed := [column.name for column in own.chances if not own.design.looks_random(column.to_numpy())]:
+        if skewed := own.skewed:
             return (
                 f"The coded texts do not look like a random sample: {', '.join(first_few(skewed))} seems much likelier "
                 "or less likely in them than in the rest. If groups were drawn at rates of their own, name their "
@@ -89,12 +93,12 @@ def _sample_column(codes: Texts) -> str:
     raise InputError(f"A table of coded texts needs the columns 'text' and 'labels', or 'text' and {TEST!r}.")
 
 
-def _note_gaps(table: pl.DataFrame, setup: EvaluationSetup, judged: list[str]) -> None:
+def _note_gaps(table: pl.DataFrame, setup: EvaluationSetup) -> None:
     assert setup.codes
     [lexicon] = setup.lexicons.values()
-    if left_out := [name for name in lexicon.categories if name not in judged]:
+    if left_out := setup.codes.left_out(lexicon):
         log.info(f"The codes do not speak of {', '.join(first_few(left_out))}, so there is no share.")
-    if unused := [name for name in setup.codes.unused(lexicon) if name in judged]:
+    if unused := setup.codes.unused(lexicon):
         warn(
             f"No text is coded as {', '.join(first_few(unused))}, so the share is about 0. If the codes use other "
             f"names, pair them with {argument('against')}."
@@ -155,5 +159,5 @@ def estimate_shares(
     if objection := shares.objection(by_group=True):
         raise InputError(f"{objection} Only texts that were drawn from the corpus at random can correct a share.")
     table = shares.table(by_group=True)
-    _note_gaps(table, setup, shares.truth.columns)
+    _note_gaps(table, setup)
     return table

@@ -95,7 +95,7 @@ def coded_rows(table: pl.DataFrame, categories: list[str]) -> pl.DataFrame:
 class Coding:
     def __init__(self, session: Session, *, sentences: bool = False) -> None:
         self.document = CodesDocument(session.document.path)
-        self.unit = "sentence" if sentences else "text"
+        self._sentences = sentences
         self._session = session
         self._classifier: PassageClassifier | None = None
         self._lock = threading.Lock()
@@ -107,8 +107,8 @@ class Coding:
     def _passages(self) -> dict[str, pl.DataFrame]:
         """Without the corpus's own coded texts that the lexicon was learned from, which could not measure it."""
         texts, record = self._session.index.texts, recorded_codes(self._session.lexicon.run)
-        check_unit_of_codes(self.document.table.filter(~by_model()), texts, sentences=self.unit == "sentence")
-        rows = passages(texts, sentences=self.unit == "sentence")
+        check_unit_of_codes(self.document.table.filter(~by_model()), texts, sentences=self._sentences)
+        rows = passages(texts, sentences=self._sentences)
         if record.get("column", TRAIN) != TRAIN:
             rows = rows.filter(~are_among(texts.gather(rows["doc"]), record.get("hashes", [])))
         return {queue: rows.filter(queue=queue) for queue in (TRAIN, TEST)}
@@ -219,7 +219,6 @@ class Coding:
             checked = own["text"].is_in(table.filter(by_model())["text"].drop_nulls().implode())
             people = table.filter(~by_model(), _MARK.is_not_null(), pl.col(CODER).ne_missing(SETTLED))
             return {
-                "file": self.document.path.name,
                 "coder": coder,
                 "coders": people[CODER].unique(maintain_order=True).to_list(),
                 "has_model": table.filter(by_model())[TRAIN].count() > 0,

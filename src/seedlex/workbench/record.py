@@ -27,6 +27,11 @@ def record_path(lexicon_path: Path) -> Path:
     return lexicon_path.with_name(f"{lexicon_path.stem}.review.jsonl")
 
 
+def changed_keys(before: Mapping[Key, str | None], after: Mapping[Key, str | None]) -> list[Key]:
+    """Those whose mark differs."""
+    return [key for key in {**before, **after} if before.get(key) != after.get(key)]
+
+
 class Sheet(NamedTuple):
     """A table whose rows people mark."""
 
@@ -78,7 +83,7 @@ class Record:
     def note(self, before: Mapping[Key, str | None], table: pl.DataFrame, who: str | None) -> Rows:
         """Write a line for each row whose mark is not what it was `before`, and return those rows."""
         marks = self._sheet.marks(table)
-        keys = [key for key in {**before, **marks} if before.get(key) != marks.get(key)]
+        keys = changed_keys(before, marks)
         rows, now = self._sheet.rows(table, keys), datetime.now().astimezone().isoformat(timespec="seconds")
         head = {"time": now, "who": who, "table": self._sheet.name}
         entries = [head | {"key": key, "was": before.get(key), "is": marks.get(key), "row": rows[key]} for key in keys]

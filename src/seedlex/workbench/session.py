@@ -18,6 +18,7 @@ from seedlex.workbench import spot_check
 from seedlex.workbench.document import VERDICT_SHEET, Conflict, LexiconDocument
 from seedlex.workbench.editor import Draft, Editor, proposed, states
 from seedlex.workbench.index import EntryMatches, TermIndex
+from seedlex.workbench.record import changed_keys
 
 _LEAST_DOUBT = 0.05  # so that a common term is worth a look, however sure the learner is
 _SHOWN = ("term", "category", "weight", "confidence", "evidence")
@@ -42,7 +43,7 @@ class Step(NamedTuple):
         before, after, now = (
             VERDICT_SHEET.marks(own.table) for own in (self.before.lexicon, self.after.lexicon, lexicon)
         )
-        keys = [key for key in {**before, **after} if before.get(key) != after.get(key)]
+        keys = changed_keys(before, after)
         if not keys or any(now.get(key) != after.get(key) for key in keys):
             raise Conflict("Another tab or program has built on that step, so it cannot be undone.")
         table = VERDICT_SHEET.with_rows(lexicon.table, VERDICT_SHEET.rows(self.before.lexicon.table, keys))
@@ -51,7 +52,7 @@ class Step(NamedTuple):
     def terms(self) -> list[str]:
         """Those whose verdict it changed. Grow changes none."""
         before, after = (VERDICT_SHEET.marks(own.lexicon.table) for own in self)
-        return list(dict.fromkeys(str(key[0]) for key in {**before, **after} if before.get(key) != after.get(key)))
+        return list(dict.fromkeys(str(key[0]) for key in changed_keys(before, after)))
 
 
 class Listing:

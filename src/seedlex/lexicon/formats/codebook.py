@@ -12,7 +12,7 @@ from seedlex.lexicon.columns import BASE_TERM, DEFINITION
 from seedlex.lexicon.formats.source import Source
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE, read_table
-from seedlex.tables.cells import name_keys, trimmed
+from seedlex.tables.cells import as_strings, name_keys, trimmed
 from seedlex.tables.codes import MOST_CATEGORIES
 from seedlex.tables.headers import HEADER_ROWS, find_column
 from seedlex.tables.sheets import BINARY_TABLES, TERM_NAMES, parted
@@ -99,7 +99,7 @@ def _entries(table: pl.DataFrame, name: Path | str) -> pl.DataFrame:
 
     def text(column: str) -> pl.Series:
         own = table[headers[column]] if column in headers else pl.repeat(None, table.height, eager=True)
-        own = own.cast(pl.List(pl.String)).list.join(";") if own.dtype.is_nested() else own.cast(pl.String)
+        own = as_strings(own)
         return (own.str.strip_chars().replace("", None) if column == "category" else trimmed(own)).alias(column)
 
     entries = pl.DataFrame([*map(text, _HEADERS), table[LINE]])

@@ -1,7 +1,7 @@
 // Drawing the view for coding texts.
 
 import { identity } from "./api.js";
-import { $, command, copyButton, counted, direction, fill, h, number } from "./dom.js";
+import { $, command, control, copyButton, counted, direction, fill, h, number } from "./dom.js";
 import { categoryNames, coding, keyOf, lexicon, offeredQueues } from "./store.js";
 
 const QUEUES = {
@@ -15,12 +15,6 @@ const FIGURES = { precision: "Precision", recall: "Recall", f1: "F1", kappa: "κ
 
 const said = (labels) => (labels ? labels.join(", ") || "none of them" : "skipped");
 const decimal = (value) => (value === null ? "–" : value.toFixed(2).replace("-0.00", "0.00"));
-
-function control(name, tag, properties, ...children) {
-  const element = h(tag, properties, ...children);
-  element.dataset.command = name;
-  return element;
-}
 
 function passage({ parts, before, following }) {
   const marked = parts.map(({ text, categories }) =>

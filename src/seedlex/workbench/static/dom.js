@@ -33,11 +33,14 @@ export function button(name, properties, ...children) {
   return element;
 }
 
-export function command(name, label, key, tone = "") {
-  const element = h(`button.${tone}`, {}, `${label} `, h("kbd", {}, key));
+/** An element whose click runs the command `name`. */
+export function control(name, tag, properties, ...children) {
+  const element = h(tag, properties, ...children);
   element.dataset.command = name;
   return element;
 }
+
+export const command = (name, label, key, tone = "") => control(name, `button.${tone}`, {}, `${label} `, h("kbd", {}, key));
 
 export function copyButton(text, name, label = "Copy") {
   const copy = () => navigator.clipboard.writeText(text).then(() => toast("Copied"), () => banner(text));

@@ -1,10 +1,10 @@
 // The categories with their progress, and the estimate of precision.
 
 import { $, bar, button, copyButton, fill, h, number, percent } from "./dom.js";
-import { lexicon, view } from "./store.js";
+import { categoryNames, lexicon, view } from "./store.js";
 
 function progress() {
-  const tallies = new Map([null, ...lexicon.categories.map(({ name }) => name)].map((name) => [name, { open: 0, judged: 0 }]));
+  const tallies = new Map([null, ...categoryNames()].map((name) => [name, { open: 0, judged: 0 }]));
   for (const { category, state } of lexicon.rows.values()) {
     if (!["open", "accepted", "rejected", "dropped"].includes(state) || category === null) continue;
     for (const name of [null, category]) tallies.get(name)[state === "open" ? "open" : "judged"]++;
