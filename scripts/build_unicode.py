@@ -5,6 +5,7 @@ The tables ship with the package, so a text splits the same way on every Python 
 
 import sys
 import unicodedata
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ UNSPACED_SCRIPTS = "".join(
 )
 APOSTROPHES = "'’‘ʼ´`＇\u1fef\u1ffd"
 HYPHENS = "-‐‑\u05be"  # the last is Hebrew's
-# Hebrew points and accents, Arabic vowel and Quranic marks, and the tatweel. Hamza and madda make other letters.
+# Hebrew points and accents, Arabic vowel and Quranic marks, and the tatweel.
 OPTIONAL = r"[[\p{Mn}&&[\u0591-\u05c7\u0610-\u06ed\u08ca-\u08ff\ufb1e]--[\u0653-\u0655]]\u0640]"
 # In the order of the kinds in seedlex.text.unicode. A later pattern overrides an earlier one.
 KINDS = [
@@ -25,7 +26,7 @@ KINDS = [
     r"[\s\p{Cc}\p{Z}]",  # space
     r"[\p{L}\p{N}\ufdd0]",  # letter or digit, and the stand-in for a wildcard
     rf"[[\p{{L}}\p{{Nl}}]&&[{UNSPACED_SCRIPTS}]]",  # unspaced
-    r"\p{M}",  # mark
+    r"[\p{M}\uff9e\uff9f]",  # mark, and the voicing marks of half-width katakana
     r"[\p{Cf}--\u200b]",  # invisible
     rf"[\p{{Variation_Selector}}\p{{Emoji_Modifier}}\U000e0020-\U000e007f{OPTIONAL}]",  # modifier
     r"\p{Extended_Pictographic}",  # picture
@@ -33,6 +34,10 @@ KINDS = [
     f"[{APOSTROPHES}]",  # apostrophe
     f"[{HYPHENS}]",  # hyphen
 ]
+ALEF = "\u0627"
+ALEF_WASLA = "\u0671"
+# Marks that writers leave out at will, by the letters that take them: hamza and madda, the dots of ё, and skin tones.
+DROPPED = {ALEF: r"[\u0653-\u0655]", "е": "\u0308", r"\p{Emoji_Modifier_Base}": r"\p{Emoji_Modifier}"}
 SPACE = 1
 # The layout of a character's facts, as in seedlex.text.unicode.
 COMPOSES = 1 << 4
@@ -44,6 +49,10 @@ FOLD_SHIFT = 15
 
 def folded(character: str) -> str:
     """Lower-cased and decomposed. Hangul syllables have no case and stay whole."""
+    if unicodedata.decomposition(character).startswith(("<wide>", "<narrow>")) and not character.isspace():
+        character = chr(int(unicodedata.decomposition(character).split()[1], 16))
+    if character == ALEF_WASLA:
+        return ALEF
     if character in APOSTROPHES + HYPHENS:
         return "'" if character in APOSTROPHES else "-"
     if regex.match(r"[\p{Variation_Selector}\xad]", character):
@@ -55,7 +64,7 @@ def folded(character: str) -> str:
 
 
 def compositions(characters: str) -> dict[int, int]:
-    """Every pair that NFC joins, keyed by first << 21 | second."""
+    """Every pair that NFC joins, or whose mark is dropped, keyed by first << 21 | second."""
     pairs = {ord("i") << 21 | 0x307: ord("i")}  # so that İzmir is izmir
     # Turkish folds I to ı before it sees the marks of a decomposed İ or Î.
     pairs |= {ord("ı") << 21 | 0x307: ord("i"), ord("ı") << 21 | 0x302: ord("î")}
@@ -65,6 +74,9 @@ def compositions(characters: str) -> dict[int, int]:
             first = unicodedata.normalize("NFC", parts[:-1])
             if len(first) == 1:
                 pairs[ord(first) << 21 | ord(parts[-1])] = ord(character)
+    for bases, marks in DROPPED.items():
+        for base, mark in product(regex.findall(bases, characters), regex.findall(marks, characters)):
+            pairs[ord(base) << 21 | ord(mark)] = ord(base)
     return dict(sorted(pairs.items()))
 
 

@@ -29,8 +29,8 @@ def test_no_class_name_has_two_meanings():
 
 def test_a_matcher_shows_only_what_the_manual_lists():
     shown = {name for name in dir(seedlex.Matcher(seedlex.Lexicon.from_terms(["soup"]))) if not name.startswith("_")}
-    streams = {"match_batches", "score_batches", "classify_batches"}
-    assert shown == {"lexicon", "cues", "find", "match", "score", "classify", "evidence"} | streams
+    streams = {"match_batches", "score_batches", "classify_batches", "replace_batches"}
+    assert shown == {"lexicon", "cues", "find", "replace", "match", "score", "classify", "evidence"} | streams
 
 
 @pytest.mark.parametrize(

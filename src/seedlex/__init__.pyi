@@ -44,6 +44,7 @@ from .validation.agreement import Agreement as Agreement
 from .validation.agreement import agreement as agreement
 from .validation.gold import evaluate as evaluate
 from .validation.shares import estimate_shares as estimate_shares
+from .validation.spans import BelowPassMark as BelowPassMark
 from .validation.spans import evaluate_spans as evaluate_spans
 from .workbench import review as review
 

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import overload
 
+import numpy as np
 import polars as pl
 
 from seedlex.errors import InputError, argument
@@ -11,16 +13,18 @@ from seedlex.language import (
     Cues,
 )
 from seedlex.lexicon import Lexicon
+from seedlex.matching.replacing import Replacement, filler, replaced
 from seedlex.matching.results import Matches
-from seedlex.matching.searcher import Searcher
+from seedlex.matching.searcher import Searcher, with_carried
+from seedlex.runtime.forks import check_not_forked, is_forked
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import check_not_forked
 from seedlex.scoring.chances import Classifier
 from seedlex.scoring.pipeline import Scoring, scored_groups, scored_texts
 from seedlex.scoring.scores import Scorer
 from seedlex.scoring.targets import WINDOW
 from seedlex.scoring.units import Grouping, check_unit
-from seedlex.text.batches import Texts, as_list
+from seedlex.text.arrow import to_polars
+from seedlex.text.batches import Texts, as_list, with_text_column
 
 
 def _check_grouping(by: object, *, of_texts: dict[str, object], of_groups: dict[str, object]) -> None:
@@ -86,6 +90,41 @@ class Matcher:
         """The matches in one text, from left to right."""
         return self._searcher.find(text)
 
+    @overload
+    def replace(self, texts: str, replacement: Replacement) -> str: ...
+
+    @overload
+    def replace(
+        self, texts: Texts, replacement: Replacement, *, text_column: str | None = None
+    ) -> list[str | None]: ...
+
+    def replace(
+        self, texts: str | Texts, replacement: Replacement, *, text_column: str | None = None
+    ) -> str | list[str | None]:
+        """One text, or a list for many, with each match replaced and all else as it was.
+
+        Args:
+            replacement: a template such as `"<{id}>"`, which may name the lexicon's columns and the match's `text`; or
+                a function from a `Match` to a string.
+        """
+        fill = filler(replacement, self.lexicon.table.columns)
+        if isinstance(texts, str):
+            return replaced(self.find(texts), fill)
+        if is_forked() and isinstance(texts, list | tuple):
+            return [None if text is None else replaced(self.find(text), fill) for text in texts]
+        batches = self.replace_batches(with_text_column(texts, text_column), fill)
+        return [text for batch in batches for text in batch["text"]]
+
+    def replace_batches(
+        self, texts: Texts, replacement: Replacement, *, keep: Sequence[str] = (), progress: Progress = silent
+    ) -> Iterator[pl.DataFrame]:
+        """`replace` as a stream of frames with a row per text: `doc`, the carried columns and `text`."""
+        fill = filler(replacement, self.lexicon.table.columns)
+        searcher, batches = self._searcher.for_corpus(self._searcher.batches(texts, keep, progress))
+        for batch in batches:
+            written = [text and replaced(searcher.find(text), fill) for text in to_polars(batch.texts)]
+            yield with_carried(pl.DataFrame({"text": written}, {"text": pl.String}), batch, np.arange(len(written)))
+
     def match_batches(
         self,
         texts: Texts,
@@ -102,6 +141,7 @@ class Matcher:
         self,
         texts: Texts,
         *,
+        text_column: str | None = None,
         keep: Sequence[str] = (),
         window: int = 0,
         show: Sequence[str] = (),
@@ -110,13 +150,16 @@ class Matcher:
         """A row per match and category: `doc, start, end, text, term, category, weight, confidence, negated`.
 
         Args:
-            keep: corpus columns to carry along. An `id` column always is.
+            text_column: the column of a table or file that holds the texts, if it is not evident.
+            keep: corpus columns to carry along. An `id` column always is. `"index"` keeps a pandas index.
             window: add this many words either side, as `before` and `after`.
             show: further columns of the lexicon, or details of the match: its `row` in the lexicon, the `factor` that
                 cues gave it, its `value` (weight times factor), the number of its `token`, `clause` and `sentence`,
                 and whether it is only `wished` for or otherwise `unreal`.
         """
-        batches = self.match_batches(texts, keep=keep, window=window, show=show, progress=progress)
+        batches = self.match_batches(
+            with_text_column(texts, text_column), keep=keep, window=window, show=show, progress=progress
+        )
         return pl.concat(batches)
 
     def score_batches(
@@ -151,6 +194,7 @@ class Matcher:
         self,
         texts: Texts,
         *,
+        text_column: str | None = None,
         keep: Sequence[str] = (),
         rate: bool = False,
         count: str = "matches",
@@ -167,7 +211,8 @@ class Matcher:
         """A row per text: `doc, words`, a count per category, `coverage`, and a signed score per dimension.
 
         Args:
-            keep: corpus columns to carry along. An `id` column always is.
+            text_column: the column of a table or file that holds the texts, if it is not evident.
+            keep: corpus columns to carry along. An `id` column always is. `"index"` keeps a pandas index.
             rate: give matches per 100 words in place of counts.
             count: what a category adds up: its `"matches"`, their `"words"` (a phrase once per word, as in LIWC), their
                 `"weights"`, or their `"weighted-words"` (as in LIWC with a weighted dictionary).
@@ -181,7 +226,7 @@ class Matcher:
             cluster: with `by`, a corpus column whose texts are not independent, such as the speaker.
         """
         batches = self.score_batches(
-            texts,
+            with_text_column(texts, text_column),
             keep=keep,
             rate=rate,
             count=count,
@@ -221,6 +266,7 @@ class Matcher:
         self,
         texts: Texts,
         *,
+        text_column: str | None = None,
         keep: Sequence[str] = (),
         explain: int = 0,
         unit: str = "text",
@@ -233,14 +279,21 @@ class Matcher:
         If the lexicon was learned on sentences, a far longer text gets the share of its sentences that are a yes.
 
         Args:
-            keep: corpus columns to carry along. An `id` column always is.
+            text_column: the column of a table or file that holds the texts, if it is not evident.
+            keep: corpus columns to carry along. An `id` column always is. `"index"` keeps a pandas index.
             explain: add a column `CATEGORY_terms` for each category, with so many of the terms that counted most.
             unit, cluster: as in `score`.
             by: corpus columns to group by. Each category is then the share of texts that are a yes, with its 95%
                 interval. `estimate_shares` corrects these by a coded sample.
         """
         batches = self.classify_batches(
-            texts, keep=keep, explain=explain, unit=unit, by=by, cluster=cluster, progress=progress
+            with_text_column(texts, text_column),
+            keep=keep,
+            explain=explain,
+            unit=unit,
+            by=by,
+            cluster=cluster,
+            progress=progress,
         )
         return pl.concat(batches)
 

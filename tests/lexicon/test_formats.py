@@ -107,7 +107,7 @@ def test_reads(tmp_path, name):
         ("a.dicx", "DicTerm,a\nfine,X\n(didn’t) like,X\n", "line 3: .* neighbouring word"),
         ("a.dicx", "DicTerm,a\nfine,X\nlost,\n", "line 3: 'lost' has no category"),
         ("a.csv", "term,a,b\nfine,y,n\nlost,,\n", "line 3: 'lost' has no category"),
-        ("a.cat", "A\n\tFINE (1)\n\t@RULE [X NEAR Y] (1)\n", "line 3: .* is a rule"),
+        ("a.cat", "A\n\tFINE (1)\n\t@RULE [X NEAR Y] (1)\n", "line 3: the rule .* is left out"),
         ("a.yml", "a:\n  - fine\n  - wom?n\n", r"line 3: 'wom\?n' has the wildcard"),
         ("a.jsonl", '{"label": "A", "pattern": "fine"}\n{"label": "A", "pattern": [{"POS": "NOUN"}]}', "line 2"),
         ("a.txt", "fine\t1\nmeh\t-1\nFine\t2\n", "line 3: 'Fine' has another weight on line 1"),

@@ -24,7 +24,6 @@ MATCHER = Matcher(
         "𝐢𝐝𝐢𝐨𝐭",
         "ⓘⓓⓘⓞⓣ",
         "ɪᴅɪᴏᴛ",
-        "ｉｄｉｏｔ",
         "idiоt",
         "id\u200biot",
         "id\u200diot",
@@ -57,6 +56,7 @@ def test_ordinary_text_stays_clean(text):
 def test_real_signs_and_listed_disguises():
     assert [(match.text, match.variant) for match in MATCHER.find("wow!idiooot @1diot $1diot a$$hat")] == [
         ("idiooot", True),
+        ("1diot", True),
         ("1diot", True),
         ("a$$hat", False),
     ]

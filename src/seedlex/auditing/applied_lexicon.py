@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.auditing.advice import Commands
-from seedlex.lexicon import Lexicon
+from seedlex.lexicon import Lexicon, conditions
 from seedlex.matching.searcher import Searcher
 from seedlex.reports.concordance import Uses, gather_uses, sentences
 from seedlex.runtime.progress import Progress, silent
@@ -70,13 +70,13 @@ class AppliedLexicon:
 
     @cached_property
     def rows(self) -> pl.DataFrame:
-        """The rows that may match: `row, key, term, category, dimension, weight, confidence`."""
+        """The rows that may match: `row, key, condition, term, category, dimension, weight, confidence`."""
         lexicon = self.searcher.lexicon
         return (
             lexicon.resolved()
-            .with_columns(row=pl.int_range(pl.len()), key=lexicon.keys)
+            .with_columns(row=pl.int_range(pl.len()), key=lexicon.keys, condition=conditions.signatures(lexicon.table))
             .filter(lexicon.matching(self.searcher.threshold), pl.col("key") != "")
-            .select("row", "key", "term", "category", "dimension", "weight", "confidence")
+            .select("row", "key", "condition", "term", "category", "dimension", "weight", "confidence")
         )
 
     @cached_property

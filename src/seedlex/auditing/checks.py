@@ -124,7 +124,9 @@ def wildcards(applied: AppliedLexicon) -> Finding:
 
 def never_fires(applied: AppliedLexicon) -> Finding:
     """The entries that the corpus does not contain."""
-    table = applied.entries.filter(occurrences=0).select("term", "category")
+    table = applied.entries.filter(
+        pl.when(pl.col("condition") == "").then("occurrences").otherwise("matches") == 0
+    ).select("term", "category")
     summary = f"Not in this corpus: {len(table):,} of {counted(len(applied.entries), 'entry', 'entries')}."
     advice = "They do no harm. Mend any that are misspelled, and end a stem in * to catch its other forms."
     return _finding("never-fires", "Entries that never fire", summary, table, advice)
@@ -132,7 +134,7 @@ def never_fires(applied: AppliedLexicon) -> Finding:
 
 def shadowed(applied: AppliedLexicon) -> Finding:
     """The entries that occur, but always lose to another entry."""
-    losers = applied.entries.filter(pl.col("occurrences") > 0, matches=0)
+    losers = applied.entries.filter(pl.col("occurrences") > 0, matches=0, condition="")
     places = applied.alone.places.join(losers.select("row", term="key"), on="term").drop("term")
     docs = places["doc"].unique().sort()
     winners = applied.searcher.match(applied.texts.gather(docs))

@@ -19,7 +19,7 @@ ERRORS_SHOWN = 10  # of each kind, in the note on marked spans
 # Options that mean nothing without one of certain others.
 _NEEDS = {
     ("gold",): ("inflected", "at", "terms"),
-    ("spans",): ("thresholds",),
+    ("spans",): ("thresholds", "pass_mark"),
     ("texts",): (
         "labels",
         "by",
@@ -101,6 +101,7 @@ def configure(parser: ArgumentParser) -> None:
 
     spans = parser.add_argument_group("with --spans")
     spans.add_argument("--thresholds", metavar="T,T", type=_thresholds, help="values of τ (default: 0.1 to 0.9)")
+    spans.add_argument("--pass-mark", metavar="F1", type=float, help="exit with 1 if a lexicon's F1 is lower")
 
 
 def run(options: Namespace) -> None:
@@ -199,20 +200,27 @@ def _against_gold(lexicons: dict[str, Lexicon], options: Namespace) -> None:
 def _against_spans(lexicons: dict[str, Lexicon], options: Namespace) -> None:
     from seedlex.extraction.fitting import LECTURE_THRESHOLDS
     from seedlex.tables import write_table
-    from seedlex.validation.spans import evaluate_spans
+    from seedlex.validation.spans import BelowPassMark, evaluate_spans
 
     thresholds = options.thresholds or LECTURE_THRESHOLDS
-    result = evaluate_spans(
-        lexicons,
-        options.spans,
-        thresholds=thresholds,
-        chart=options.chart,
-        language=options.language,
-        encoding=options.encoding,
-    )
+    failure = None
+    try:
+        result = evaluate_spans(
+            lexicons,
+            options.spans,
+            thresholds=thresholds,
+            pass_mark=options.pass_mark,
+            chart=options.chart,
+            language=options.language,
+            encoding=options.encoding,
+        )
+    except BelowPassMark as below:
+        result, failure = below.evaluation, f"seedlex: {below}"
     write_table(result.scores, options.output)
     if options.errors:
         write_table(result.errors, options.errors)
     for (name, kind), rows in result.errors.group_by("lexicon", "kind", maintain_order=True):
         terms = ", ".join(f"{term} ({count})" for term, count in rows.select("term", "count")[:ERRORS_SHOWN].rows())
         log.info(f"Commonest {'misses' if kind == 'miss' else 'false hits'} of {name}: {terms}")
+    if failure:
+        raise SystemExit(failure)

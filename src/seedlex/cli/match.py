@@ -18,6 +18,9 @@ def configure(parser: ArgumentParser) -> None:
         default=[],
         help="further lexicon columns, or details: row, factor, value, token, clause, sentence, wished, unreal",
     )
+    parser.add_argument(
+        "--replace", metavar="TEMPLATE", help='give each text with its matches replaced, as by "<{category}>" or "{id}"'
+    )
     parser.add_argument("--context", metavar="MODEL", type=Path, help="judge spans with a model from `fit --context`")
 
 
@@ -39,6 +42,15 @@ def run(options: Namespace) -> None:
             language=options.language,
             cues=options.cues,
         )
+    if options.replace is not None:
+        if options.window or options.show:
+            raise InputError("--replace gives a row per text, so it does not go with --window or --show.")
+        texts = shared.corpus(options)
+        write_table(
+            matcher.replace_batches(texts, options.replace, keep=options.keep, progress=options.progress),
+            options.output,
+        )
+        return
     matches = matcher.match_batches(
         shared.corpus(options), keep=options.keep, window=options.window, show=options.show, progress=options.progress
     )

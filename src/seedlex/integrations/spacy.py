@@ -18,12 +18,17 @@ with needs_extra("spacy"):
 if TYPE_CHECKING:
     from seedlex.lexicon import Lexicon
     from seedlex.matcher import Matcher
+    from seedlex.matching.results import Match
 
 _FILE = "lexicon.json"
 
 
+def _id_of(match: Match) -> str:
+    return next((cell for name, cell in match.entry.items() if name.lower() == "id"), None) or ""
+
+
 class LexiconComponent:
-    """Labels each span with its category and gives it its term as `span.id_`.
+    """Labels each span with its category and gives it its term as `span.id_`, and its `id` as `span.kb_id_`.
 
     A match that begins or ends inside a spaCy token widens to that token. The group's `attrs` hold the lists
     `weight`, `confidence`, `negated` and `variant`, in the order of its spans.
@@ -59,7 +64,9 @@ class LexiconComponent:
         spans: list[Span] = []
         details: dict[str, list[Any]] = {name: [] for name in ("weight", "confidence", "negated", "variant")}
         for match in self.matcher.find(doc.text):
-            span = doc.char_span(match.start, match.end, match.category, alignment_mode="expand", span_id=match.term)
+            span = doc.char_span(
+                match.start, match.end, match.category, alignment_mode="expand", span_id=match.term, kb_id=_id_of(match)
+            )
             if span is not None:
                 spans.append(span)
                 for name, values in details.items():

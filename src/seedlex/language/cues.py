@@ -47,8 +47,11 @@ class Cues:
     negators: Sequence[str] = ()
     reach: int = 4
     close_negators: Sequence[str] = ()
+    clause_negators: Sequence[str] = ()
+    clause_reach: int = 12
     trailing_negators: Sequence[str] = ()
     reach_back: int = 3
+    negating_suffixes: Sequence[str] = ()
     negated_forms: Sequence[str] = ()
     negated_positive: float = -1.0
     negated_negative: float = -0.5

@@ -42,10 +42,10 @@ class TrainingCodes:
 
 
 def table_with_coders(source: Any) -> pl.DataFrame | None:
-    """A file or table as `read_code_table` gives it, if it has the columns that tell a model's rows."""
+    """A file or table as `read_code_table` gives it, if it says who gave each code."""
     names = [*CODE_COLUMNS, CODER, PROMPT]
     table = read_table(Path(source), expect=names) if isinstance(source, os.PathLike) else source
-    if not {"text", TRAIN, CODER, PROMPT} <= set(getattr(table, "columns", ())):
+    if not {"text", TRAIN, CODER} <= set(getattr(table, "columns", ())):
         return None
     return pl.concat([no_codes(), as_frame(table).cast(pl.String)], how="diagonal")
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, diags_array, hstack, vstack
 
 from seedlex.language import Language
 from seedlex.lexicon import Lexicon
@@ -53,6 +53,11 @@ class TermMatrix:
         """With the terms of `other` after these."""
         return TermMatrix(hstack([self.affirmed, other.affirmed], "csr"), hstack([self.negated, other.negated], "csr"))
 
+    def with_terms(self, other: "TermMatrix", replaced: Flags) -> "TermMatrix":
+        """With the uses in `other`, which has no further ones, in place of those of some terms."""
+        kept = diags_array((~replaced).astype(np.float32), format="csr")
+        return TermMatrix(self.affirmed @ kept + other.affirmed, self.negated @ kept + other.negated)
+
     def above(self, other: "TermMatrix") -> "TermMatrix":
         """With the passages of `other` after these."""
         return TermMatrix(vstack([self.affirmed, other.affirmed], "csr"), vstack([self.negated, other.negated], "csr"))
@@ -60,16 +65,23 @@ class TermMatrix:
 
 def count_terms(entries: Sequence[str], texts: pl.Series, language: str) -> tuple[TermMatrix, Int64s]:
     """Every use of distinct entries, and each text's number of words."""
-    rows = pl.DataFrame({"term": entries}, {"term": pl.String})
-    searcher = Searcher(Lexicon(rows), overlap="all", language=language, cues=Language(language).cues)
+    return count_rows(
+        pl.DataFrame({"term": entries}, {"term": pl.String}).with_row_index("place"), len(entries), texts, language
+    )
+
+
+def count_rows(rows: pl.DataFrame, terms: int, texts: pl.Series, language: str) -> tuple[TermMatrix, Int64s]:
+    """As `count_terms`, for a lexicon's rows. Each has its `place` among so many terms."""
+    searcher = Searcher(Lexicon(rows.drop("place")), overlap="all", language=language, cues=Language(language).cues)
+    places = rows["place"].to_numpy().astype(np.int32)
 
     def count(batch: Batch) -> tuple[csr_array, csr_array, Int64s]:
         hits, tallies = searcher.search(batch.texts)
-        docs, terms, is_negated = hits["doc"].copy(), hits["row"].copy(), hits["negated"].copy()
+        docs, columns, is_negated = hits["doc"].copy(), places[hits["row"]], hits["negated"].copy()
 
         def tally(chosen: Flags) -> csr_array:
             ones = np.ones(chosen.sum(), np.float32)
-            return csr_array((ones, (docs[chosen], terms[chosen])), shape=(len(tallies), len(entries)))
+            return csr_array((ones, (docs[chosen], columns[chosen])), shape=(len(tallies), terms))
 
         return tally(~is_negated), tally(is_negated), tallies[:, 0]
 

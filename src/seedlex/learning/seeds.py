@@ -14,13 +14,13 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from seedlex.errors import InputError, first_few
-from seedlex.lexicon import Lexicon, verdicts
+from seedlex.lexicon import Lexicon, conditions, verdicts
 from seedlex.lexicon.columns import DEFAULT_CATEGORY, by_category
 from seedlex.lexicon.formats import codebook
 from seedlex.lexicon.formats.toml_seeds import seed_rows
 from seedlex.lexicon.poles import SENTIMENT, named_sign, pole_signs, with_sentiment
 from seedlex.lexicon.python_objects import foreign_table
-from seedlex.runtime.threads import check_not_forked
+from seedlex.runtime.forks import check_not_forked
 
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 SeedSource: TypeAlias = "str | Path | Mapping[str, Any] | Iterable[str] | Lexicon | Seeds"
@@ -47,6 +47,8 @@ class Category:
     """Once a corpus is known: the keys of the pulling terms as they were given, wildcards and all."""
     written: Mapping[str, str] = field(default_factory=dict)
     """By key, how a given term is spelled, where that differs."""
+    conditional: list[dict[str, Any]] = field(default_factory=list)
+    """The pulling rows of the terms that count only under conditions: `key, term` and those columns."""
     is_absent: bool = False
     """The corpus has none of its seeds. It competes for terms, and learns none."""
 
@@ -174,6 +176,13 @@ def _parse_inline(text: str) -> dict[str, Any]:
     return seeds
 
 
+def _conditional(lexicon: Lexicon) -> pl.DataFrame:
+    table = lexicon.table
+    stated = [name for name in conditions.CONDITIONS if name in table.columns]
+    rows = table.select("term", "category", "status", *stated, key=lexicon.keys, has=conditions.signatures(table) != "")
+    return rows.filter(pl.col("status") != "rejected").filter(pl.col("has").all().over("key")).drop("status", "has")
+
+
 def _categories(
     lexicon: Lexicon, signs: dict[tuple[str, str], int], further: pl.DataFrame | None = None
 ) -> Iterator[Category]:
@@ -190,12 +199,21 @@ def _categories(
     if further is not None:
         unseeded = further.join(groups, on="category", how="anti", maintain_order="left")
         groups = pl.concat([groups, unseeded.with_columns(term=pl.lit([], pl.List(pl.String)))])
+    conditional = _conditional(lexicon)
     poles = {name: (dimension, signs.get((dimension, name), 0)) for name, dimension, _ in groups.iter_rows()}
     for name, dimension, terms in groups.iter_rows():
         sign = poles[name][1]
         opposite = next((other for other in poles if sign and poles[other] == (dimension, -sign)), None)
         rejected = pushing.filter(pl.col("category").fill_null(name) == name)["term"].to_list()
-        yield Category(name, dimension if sign else None, sign or 1, opposite, terms, rejected)
+        yield Category(
+            name,
+            dimension if sign else None,
+            sign or 1,
+            opposite,
+            terms,
+            rejected,
+            conditional=conditional.filter(category=name).drop("category").to_dicts(),
+        )
 
 
 def _check(pulling: pl.DataFrame, groups: pl.DataFrame, signs: dict[tuple[str, str], int]) -> None:

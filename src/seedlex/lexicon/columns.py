@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import MOST_NAMED, InputError, first_few
+from seedlex.lexicon import conditions
 from seedlex.tables import LINE
 from seedlex.tables.cells import is_marker, name_keys
 from seedlex.tables.headers import find_column
@@ -73,7 +74,7 @@ def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
         if table["status"].is_in(["hint", "base"]).any() or rows[LOG_ODDS].dtype.is_numeric():
             checks.append((LOG_ODDS, is_text, "is not a number"))
         table = table if is_text.any() else _with_log_odds(table, rows[LOG_ODDS])
-    _refuse(rows, checks, path)
+    _refuse(rows, [*checks, *conditions.checks(table)], path)
     _check_statuses(table, path)
     # Version 0.1 had no status `dropped`, and wrote `pruned` with a confidence of 0 for it.
     was_dropped = (pl.col("status") == "pruned") & (pl.col("confidence") == 0)
@@ -86,6 +87,7 @@ def _with_standard_names(rows: pl.DataFrame) -> pl.DataFrame:
     names = [*COLUMNS, PROPOSED_AS, VERDICT_FROM]
     if (log_odds := find_column(rows.columns, LOG_ODDS)) and numbers(rows[log_odds]).count():
         names += [LOG_ODDS, LANGUAGE]  # otherwise columns that are named like these are a user's
+    names += conditions.names_among(rows.columns)
     rows = rows.rename({found: name for name in names if (found := find_column(rows.columns, name))})
     first = next((name for name in rows.columns if name != LINE), "")
     is_index = first in _ROW_NUMBERS and rows[first].cast(pl.String).str.contains(r"^\d+$").all()

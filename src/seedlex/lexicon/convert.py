@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, first_few, warn
+from seedlex.lexicon import conditions
 from seedlex.lexicon.columns import by_category
 from seedlex.lexicon.formats import form_of_output
 from seedlex.lexicon.formats.duplicates import PROBLEMS, conflicts
@@ -80,6 +81,7 @@ def _merge(lexicons: list[Lexicon], paths: list[Path | None]) -> Lexicon:
     if problems:
         warn("The lexicons disagree. Within a category, a rejection or else the first counts:", first_few(problems))
     status, settled = pl.col("status"), ("term", "weight", "confidence")
+    rows = rows.with_columns(pl.col("#key") + "\n" + conditions.identities(rows))
     merged = rows.group_by("#key", "category", maintain_order=True).agg(
         pl.col(settled).first(),
         pl.when((status == "rejected").any()).then(pl.lit("rejected")).otherwise(status.first()).alias("status"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -29,7 +29,7 @@ from seedlex.lexicon.proposals import LexiconData
 from seedlex.lexicon.python_objects import as_frame, term_rows
 from seedlex.lexicon.run_record import read_run
 from seedlex.lexicon.saving import FileVersion, note_seen, save, settled
-from seedlex.runtime.threads import check_not_forked
+from seedlex.runtime.forks import in_new_process, is_forked
 from seedlex.text.terms import HAS_WILDCARD, term_keys
 
 if TYPE_CHECKING:
@@ -57,8 +57,12 @@ class Lexicon:
     def __init__(
         self, rows: pl.DataFrame | Iterable[Mapping[str, object]], *, run: dict[str, Any] | None = None
     ) -> None:
-        check_not_forked()
-        self.table, self.run = settled(standardise(as_frame(rows)), run)
+        if is_forked():
+            vars(self).update(
+                vars(in_new_process(Lexicon, list(rows) if isinstance(rows, Iterator) else rows, run=run))
+            )
+        else:
+            self.table, self.run = settled(standardise(as_frame(rows)), run)
 
     @classmethod
     def from_terms(cls, terms: Iterable[str | tuple[str, float | str]] | Mapping[str, Any]) -> Lexicon:
@@ -68,7 +72,8 @@ class Lexicon:
         Missing values are left out. Categories named positive and negative, and signed weights without categories,
         become the poles of `sentiment`, as they do in a file.
         """
-        check_not_forked()
+        if is_forked():
+            return in_new_process(cls.from_terms, list(terms) if isinstance(terms, Iterator | MappingView) else terms)
         return cls(term_rows(terms))
 
     @classmethod
@@ -93,11 +98,16 @@ class Lexicon:
             weight_column: the column of weights or ratings, or several that are a dimension each.
             midpoint: the neutral rating, which is subtracted from the others.
         """
-        check_not_forked()
         options = ReadOptions(form, term_column, as_columns(category_column), as_columns(weight_column), midpoint)
-        version = FileVersion.of(Path(path))
-        lexicon = cls(read_lexicon(Path(path), encoding, options), run=read_run(Path(path)))
-        check_signs(LexiconData(lexicon.table, lexicon.run), Path(path))
+        if is_forked():
+            return in_new_process(cls._read, Path(path), encoding, options)
+        return cls._read(Path(path), encoding, options)
+
+    @classmethod
+    def _read(cls, path: Path, encoding: str | None, options: ReadOptions) -> Lexicon:
+        version = FileVersion.of(path)
+        lexicon = cls(read_lexicon(path, encoding, options), run=read_run(path))
+        check_signs(LexiconData(lexicon.table, lexicon.run), path)
         lexicon._version = version
         note_seen(version, lexicon.run)
         return lexicon

@@ -8,6 +8,8 @@ import polars as pl
 
 from seedlex.errors import InputError, LimitError, warn
 from seedlex.language import Cues
+from seedlex.lexicon import conditions
+from seedlex.matching.condition_table import Conditions, ConditionTable
 from seedlex.matching.cue_table import (
     BEARING_ON_NEGATION,
     CONTRAST,
@@ -45,19 +47,26 @@ FIRST = 4  # in a phrase
 SECOND = 8
 LONE_MODIFIER = 64  # alone, as a cue that only changes factors
 LONE_INTENSIFIER = 128  # alone, as a cue that only changes the factor of a match that directly follows
+OPENS_CONTEXT = 256  # first in an entry that a condition names
 # A node's entries are entries[low:high], and `cue` is its place in `cues`.
 # Of two nodes that fit one span, the one with the higher rank is more specific.
-NODE = np.dtype([("low", "u4"), ("high", "u4"), ("rank", "i4"), ("cue", "u4"), ("goes_on", "i1")], align=True)
+# Its `context` is 0 unless a condition names it.
+NODE = np.dtype(
+    [("low", "u4"), ("high", "u4"), ("rank", "i4"), ("cue", "u4"), ("context", "u4"), ("goes_on", "i1")], align=True
+)
 # The edges by which a node `goes_on`.
 LOOSE = 1
 TIGHT = 2  # the next token must touch this one
 LITERAL = 1 << 28  # in the rank of an entry without wildcards
 _PER_CHARACTER = 1 << 12  # in a rank; below it is room to count an entry's stars
 # `row` counts the frame that was compiled. `sign` is 0 outside dimensions. A category of -1 means all.
+# `condition` is a place in the conditions' records, and `id` is equal for entries with one id.
 ENTRY = np.dtype(
     [
         ("row", "i4"),
         ("category", "i4"),
+        ("condition", "i4"),
+        ("id", "i4"),
         ("sign", "i1"),
         *[(name, "?") for name in ("rejected", "hint", "emoticon", "negative_form")],
     ]
@@ -69,9 +78,11 @@ class Rules(Struct):
     overlap: int
     categories: int
     flags_foreign: bool
+    looks_in_addresses: bool
     unspaced: bool
     reach: int
     reach_back: int
+    clause_reach: int
     wish_reach: int
     wished: float
     negated_positive: float
@@ -91,6 +102,7 @@ class Automaton(Struct):
     nodes: Records
     entries: Records
     cues: Records
+    conditions: Conditions
     rules: Rules
     dotless_i: bool
 
@@ -121,14 +133,23 @@ def _ranks(terms: pl.Series, specificity: Int64s) -> Int64s:
     return ranks
 
 
-def _entries(rows: pl.DataFrame, leaves: Int64s, cues: Cues) -> tuple[Records, Int64s]:
-    """A record per node and category, rejections first, and each record's node. Of duplicates, the first stays."""
+def _entries(rows: pl.DataFrame, leaves: Int64s, numbers: Integers, cues: Cues) -> tuple[Records, Int64s]:
+    """Records by node and category, rejections first, and each one's node. `numbers` are those of their conditions.
+
+    Of duplicates, the first stays. Entries of one id stand together.
+    """
     category, rejected = rows["category_id"].to_numpy(), rows["rejected"].to_numpy()
     key = leaves << 32 | ~rejected << np.int64(31) | category + 1
-    order = np.argsort(key, kind="stable")
-    order = order[(np.diff(key[order], prepend=-1) != 0) & (leaves[order] != 0)]
+    ids = np.zeros(len(rows), np.int64)
+    if conditions.ID in rows.columns:
+        places = pl.DataFrame({"key": key, "id": rows[conditions.ID]}).with_row_index("place")
+        ids = places.select(pl.col("place").first().over("key", "id")).to_series().to_numpy()
+    order = np.lexsort((numbers, ids, key))
+    is_new = (np.diff(key[order], prepend=-1) != 0) | (np.diff(ids[order], prepend=-1) != 0) | (numbers[order] != 0)
+    order = order[is_new & (leaves[order] != 0)]
     entries = np.zeros(len(order), ENTRY)
     entries["row"], entries["category"], entries["rejected"] = order, category[order], rejected[order]
+    entries["condition"], entries["id"] = numbers[order], ids[order]
     entries["sign"], entries["hint"] = rows["sign"].to_numpy()[order], rows["hint"].to_numpy()[order]
     entries["emoticon"] = ~rows["term"].str.contains(r"\p{L}[\p{L}\p{M}]|\p{Lo}|^\p{L}+\*?$").to_numpy()[order]
     if endings := [phrase.text.strip("*") for phrase in cues.phrases("negated_forms")]:
@@ -145,14 +166,18 @@ def _word_symbols(terms: Terms, table: CueTable) -> tuple[Integers, Flags]:
     return terms.ids[bounds[:-1]], is_single
 
 
-def _rules(overlap: str, categories: int, cues: Cues, language: str | None, *, flags_foreign: bool) -> Rules:
+def _rules(
+    overlap: str, categories: int, cues: Cues, language: str | None, *, flags_foreign: bool, looks_in_addresses: bool
+) -> Rules:
     return Rules(
         overlap=OVERLAPS.index(overlap),
         categories=categories,
         flags_foreign=flags_foreign,
+        looks_in_addresses=looks_in_addresses,
         unspaced=language in ("zh", "ja"),
         reach=int(cues.reach),
         reach_back=int(cues.reach_back),
+        clause_reach=int(cues.clause_reach),
         wish_reach=int(cues.wish_reach),
         wished=float(cues.wished),
         negated_positive=float(cues.negated_positive),
@@ -170,8 +195,9 @@ def compile_automaton(
     language: str | None = None,
     *,
     flags_foreign: bool = False,
+    looks_in_addresses: bool = False,
 ) -> Automaton:
-    """From a frame of `term, category_id, sign, rejected` and perhaps `hint`, in which hints come last.
+    """From a frame of `term, category_id, sign, rejected`, and perhaps `hint`, `id` and conditions. Hints come last.
 
     With `flags_foreign`, texts that may be foreign are flagged.
     """
@@ -179,7 +205,9 @@ def compile_automaton(
     if overlap not in OVERLAPS:
         raise InputError(f"The overlap rule {overlap!r} is unknown. Choose from: {', '.join(OVERLAPS)}.")
     table = cue_table(cues, language if flags_foreign else None)
-    spelled = pl.concat([rows["term"], pl.Series(table.terms)])
+    condition_table = ConditionTable(rows)
+    contexts = slice(len(rows), len(rows) + len(condition_table.terms))
+    spelled = pl.concat([rows["term"], pl.Series([*condition_table.terms, *table.terms])])
     terms = encode_terms(spelled, language=language)
     sizes = np.diff(terms.bounds)
     if sizes.max(initial=0) > LONGEST_PHRASE:
@@ -195,14 +223,16 @@ def compile_automaton(
     parents, labels, children = used["parent"], used["label"], used["child"]
 
     nodes = np.zeros(node_count, NODE)
-    entries, entry_nodes = _entries(rows, leaves[: len(rows)], cues)
+    entries, entry_nodes = _entries(rows, leaves[: len(rows)], condition_table.numbers, cues)
     counts = np.bincount(entry_nodes, minlength=node_count)
     nodes["high"] = counts.cumsum()
     nodes["low"] = nodes["high"] - counts
     nodes["rank"][leaves] = _ranks(spelled, _specificity(terms, stars))
     nodes["goes_on"][parents[labels % 2 == 0]] = LOOSE
     nodes["goes_on"][parents[labels % 2 == 1]] |= TIGHT
-    cue_nodes, cue_records = merged_cues(table, leaves[len(rows) :])
+    named = np.unique(leaves[contexts][sizes[contexts] > 0])
+    nodes["context"][named] = np.arange(1, len(named) + 1)
+    cue_nodes, cue_records = merged_cues(table, leaves[contexts.stop :])
     nodes["cue"][cue_nodes] = np.arange(1, len(cue_records))
 
     symbols = np.zeros(len(stars), SYMBOL)
@@ -224,12 +254,13 @@ def compile_automaton(
     }
     for place, chosen in places.items():
         symbols["places"][labels[chosen] // 2] |= place
+    symbols["places"][terms.ids[terms.bounds[contexts][sizes[contexts] > 0]]] |= OPENS_CONTEXT
     phrases = terms.bounds[:-1][sizes > 1]
     pairs = np.zeros(1 << (16 * len(phrases)).bit_length(), bool)
     pairs[pair_slot(terms.ids[phrases], terms.ids[phrases + 1], len(pairs))] = True
     roles = symbols["roles"]
     np.bitwise_or.at(roles, word_symbols[is_single], table.roles[is_single])
-    roles[terms.ids[: terms.bounds[len(rows)]]] |= IN_ENTRY
+    roles[terms.ids[: terms.bounds[contexts.stop]]] |= IN_ENTRY
     hints = slice(terms.bounds[len(rows) - int(rows["hint"].sum())], terms.bounds[len(rows)])
     roles[terms.ids[hints]] |= ONLY_IN_HINTS
     roles[np.delete(terms.ids, hints)] &= ~ONLY_IN_HINTS
@@ -244,6 +275,14 @@ def compile_automaton(
         nodes=nodes,
         entries=entries,
         cues=cue_records,
-        rules=_rules(overlap, categories, cues, language, flags_foreign=bool((roles & MARKER).any())),
+        conditions=condition_table.compiled(nodes["context"][leaves[contexts]], sizes[contexts]),
+        rules=_rules(
+            overlap,
+            categories,
+            cues,
+            language,
+            flags_foreign=bool((roles & MARKER).any()),
+            looks_in_addresses=looks_in_addresses,
+        ),
         dotless_i=has_dotless_i(language),
     )

@@ -4,19 +4,20 @@ from typing import Any
 
 from seedlex.matching.automaton import FIRST, LITERAL, LOOSE, SECOND, TIGHT, Automaton
 from seedlex.matching.workspace import Workspace, may_match, own_symbols_end, symbols_end, symbols_start
+from seedlex.runtime.arrays import Records
 from seedlex.runtime.kernels import helper, inlined, int64
 from seedlex.text.tokeniser import is_tight
 from seedlex.text.trie import child
 
 
 @inlined
-def find_candidates(automaton: Automaton, work: Workspace, first: int, tokens: int) -> int:
-    """Put the nodes that fit from a token on at the head of `work.paths`, the best first. Returns their number."""
+def find_candidates(automaton: Automaton, work: Workspace, paths: Records, first: int, tokens: int) -> int:
+    """Put the nodes that fit from a token on at the head of `paths`, the best first. Returns their number."""
     place = symbols_start(work, first)
     may_begin_phrase = work.flags[first] & FIRST and work.flags[first + 1] & SECOND
     if may_begin_phrase or symbols_end(work, first) > place + 1:
-        return _walk(automaton, work, first, tokens)
-    path = work.paths[0]
+        return _walk(automaton, work, paths, first, tokens)
+    path = paths[0]
     path["node"], path["end"] = automaton.symbols[work.pool[place]]["first"], first + 1
     path["inflected"] = place >= own_symbols_end(work, first)
     return 1
@@ -34,10 +35,9 @@ def _priority(automaton: Automaton, node: int, end: int, inflected: bool) -> Any
     return end, rank >= LITERAL and not inflected, rank
 
 
-@inlined
-def _walk(automaton: Automaton, work: Workspace, first: int, tokens: int) -> int:
-    """Depth first. The paths that are still open stand at the top of `work.paths`."""
-    paths = work.paths
+@helper
+def _walk(automaton: Automaton, work: Workspace, paths: Records, first: int, tokens: int) -> int:
+    """Depth first. The paths that are still open stand at the top of `paths`."""
     found, top = 0, len(paths)
     for place in range(symbols_start(work, first), symbols_end(work, first)):
         if automaton.symbols[work.pool[place]]["first"]:
@@ -48,7 +48,8 @@ def _walk(automaton: Automaton, work: Workspace, first: int, tokens: int) -> int
         node, end, inflected = int64(paths[top]["node"]), int64(paths[top]["end"]), paths[top]["inflected"]
         top += 1
         reached = automaton.nodes[node]
-        if (reached["high"] > reached["low"] or reached["cue"]) and may_match(work, first, end):
+        is_end = reached["high"] > reached["low"] or reached["cue"] or reached["context"]
+        if is_end and may_match(automaton, work, first, end):
             place, priority = found, _priority(automaton, node, end, inflected)
             while place:
                 other = paths[place - 1]

@@ -20,13 +20,17 @@ SUPPOSITION = 64
 IDIOM = 128
 CONTRAST = 256
 INTENSIFIER = 512
-NEGATING = NEGATOR | CLOSE_NEGATOR | TRAILING_NEGATOR | NEGATED_FORM
+CLAUSE_NEGATOR = 1024
+NEGATING_SUFFIX = 2048
+NEGATING = NEGATOR | CLOSE_NEGATOR | CLAUSE_NEGATOR | TRAILING_NEGATOR | NEGATING_SUFFIX | NEGATED_FORM
 UNREAL = WISH | SHORTFALL | SUPPOSITION
 BEARING_ON_NEGATION = NEGATING | IDIOM | CONTRAST
 _KINDS = {
     "negators": NEGATOR,
     "close_negators": CLOSE_NEGATOR,
+    "clause_negators": CLAUSE_NEGATOR,
     "trailing_negators": TRAILING_NEGATOR,
+    "negating_suffixes": NEGATING_SUFFIX,
     "negated_forms": NEGATED_FORM,
     "wishes": WISH,
     "shortfalls": SHORTFALL,
@@ -53,6 +57,8 @@ COMMA = 256
 FOREIGN_MARKER = 512
 IN_ENTRY = 1024
 ONLY_IN_HINTS = 2048
+OPENS_ASIDE = 4096
+BRACKET = 8192
 _ROLES = {
     "function": FUNCTION_WORD,
     "fillers": FILLER,
@@ -61,10 +67,12 @@ _ROLES = {
     "definite": DEFINITE,
     "coordinators": COORDINATOR,
     "alternatives": ALTERNATIVE,
+    "asides": OPENS_ASIDE,
 }
 _COMMAS = ",，、،"
-_FIRST_CLOSER = 4096  # each set of words that can close a gap is a further role
-_MOST_CLOSER_SETS = 50  # roles are the bits of one integer
+_BRACKETS = "()-–—"
+_FIRST_CLOSER = 16384  # each set of words that can close a gap is a further role
+_MOST_CLOSER_SETS = 49  # roles are the bits of one integer
 
 # A phrase is of its `gapped_kinds` where a word with a role among its `closers` follows, and else of its `kinds`.
 CUE = np.dtype([("kinds", "i4"), ("gapped_kinds", "i4"), ("closers", "i8"), ("factor", "f8")])
@@ -114,6 +122,7 @@ def cue_table(cues: Cues, language: str | None) -> CueTable:
     rows += [CueRow(word, ends=level) for level, words in breaks.items() for word in words]
     rows += [CueRow(word, roles=role) for name, role in _ROLES.items() for word in cues.word_list(name)]
     rows += [CueRow(comma, roles=COMMA) for comma in _COMMAS]
+    rows += [CueRow(mark, roles=BRACKET) for mark in _BRACKETS]
     if language in marker_words():
         for code, words in marker_words().items():
             rows += [CueRow(word, roles=MARKER if code == language else FOREIGN_MARKER) for word in sorted(words)]

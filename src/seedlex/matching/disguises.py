@@ -25,6 +25,7 @@ _NO_SEPARATORS = str.maketrans("", "", "._-")
 _STYLED_NAME = regex.compile(r"(?:LATIN|INDICATOR SYMBOL) (?:CAPITAL |SMALL )?LETTER (?:SMALL CAPITAL )?([A-Z])$")
 _READS_OTHERWISE = regex.compile(rf"[{regex.escape(''.join(_STANDS_FOR))}]|(.)\1\1")
 _MEASURE = regex.compile(r"[$€]?\d{2,}\p{L}{1,2}|\d(?:st|nd|rd|th|am|pm|s|x)")  # 45s, 1st, 5pm
+_MODEL_NUMBER = regex.compile(r"\p{Lu}\d{2,}")  # A55
 
 
 @cache
@@ -50,7 +51,7 @@ def _undressed(word: str) -> str:
 
 def readings(word: str) -> Iterator[str]:
     """Likelier ones first. A number has none, and only three of a letter count as stretching: good is not god."""
-    if len(word) > LONGEST_DISGUISE:
+    if len(word) > LONGEST_DISGUISE or _MODEL_NUMBER.fullmatch(word):
         return
     word = _undressed(word)
     if not any(map(str.isalpha, word)) or _MEASURE.fullmatch(word):

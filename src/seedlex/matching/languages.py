@@ -11,14 +11,15 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from seedlex.errors import SeedlexError, argument, warn
+from seedlex.errors import argument, warn
 from seedlex.language import UNDETERMINED, Cues, Language, has_lemmas, identify_language
 from seedlex.matching.automaton import compile_automaton
+from seedlex.matching.condition_table import ConditionTable
 from seedlex.matching.engine import Engine, Found
 from seedlex.matching.workspace import HIT
 from seedlex.runtime.arrays import Int64s, Records
+from seedlex.runtime.forks import in_new_process, is_forked
 from seedlex.runtime.progress import log
-from seedlex.runtime.threads import check_not_forked
 
 if TYPE_CHECKING:
     from seedlex.matching.variants import Respeller
@@ -29,7 +30,8 @@ _AS_BYTES = np.dtype((np.void, HIT.itemsize))  # numpy moves records field by fi
 class LanguageEngines:
     """A lexicon's engine for each language, compiled when that is first needed. Given `cues` serve every language.
 
-    Where texts may be `mixed`, one that is plainly in another language than expected is searched in that.
+    Where texts may be `mixed`, one that is plainly in another language than expected is searched in that. Only
+    for `polar` entries is anything said about cues.
     """
 
     def __init__(
@@ -42,11 +44,12 @@ class LanguageEngines:
         lemmas: bool,
         variants: bool,
         mixed: bool,
+        polar: bool,
     ) -> None:
         self._rows, self._categories, self._overlap, self._cues, self._lemmas = rows, categories, overlap, cues, lemmas
         self._engines: dict[str, Engine] = {}
         self._said: set[str] = set()
-        self._variants, self._mixed = variants, mixed
+        self._variants, self._mixed, self._polar = variants, mixed, polar
         self._respellers: dict[str, Respeller] = {}
 
     def cues(self, language: str) -> Cues:
@@ -54,21 +57,33 @@ class LanguageEngines:
 
     def engine(self, language: str) -> Engine:
         if language not in self._engines:
-            check_not_forked()
-            automaton = compile_automaton(
-                self._rows, self._categories, self._overlap, self.cues(language), language, flags_foreign=self._mixed
-            )
-            if self._variants:
-                from seedlex.matching import variants
-
-                self._respellers[language] = variants.Respeller(self._rows["term"], language)
-            if self._lemmas and has_lemmas(language):
-                from seedlex.matching.lemmas import LemmaEngine
-
-                self._engines[language] = LemmaEngine(automaton, language)
-            else:
-                self._engines[language] = Engine(automaton)
+            engine, respeller = in_new_process(self._compile, language) if is_forked() else self._compile(language)
+            if respeller:
+                self._respellers[language] = respeller
+            self._engines[language] = engine
         return self._engines[language]
+
+    def _compile(self, language: str) -> tuple[Engine, "Respeller | None"]:
+        automaton = compile_automaton(
+            self._rows,
+            self._categories,
+            self._overlap,
+            self.cues(language),
+            language,
+            flags_foreign=self._mixed,
+            looks_in_addresses=self._variants,
+        )
+        engine, respeller = Engine(automaton), None
+        if self._variants:
+            from seedlex.matching import variants
+
+            near = pl.Series(ConditionTable(self._rows).terms, dtype=pl.String)
+            respeller = variants.Respeller(pl.concat([self._rows["term"], near]), language)
+        if self._lemmas and has_lemmas(language):
+            from seedlex.matching.lemmas import LemmaEngine
+
+            engine = LemmaEngine(automaton, language)
+        return engine, respeller
 
     def share_warnings(self, other: "LanguageEngines") -> None:
         """Say nothing again that `other` has said."""
@@ -82,7 +97,7 @@ class LanguageEngines:
     def warn_of_gaps(self, code: str) -> None:
         """Say once what cannot be done in a language."""
         language = Language(code)
-        if self._cues is None and not language.has_cues and self._is_news("cues"):
+        if self._polar and self._cues is None and not language.has_cues and self._is_news("cues"):
             warn(
                 f"There are no cues for {language.name}, so negation is not applied. "
                 f"To apply your own, add {argument('cues', 'FILE')}."
@@ -109,12 +124,6 @@ class LanguageEngines:
         language = identify_language([text], expected)
         if language in (expected, UNDETERMINED):
             return hits
-        try:
-            self.engine(language)
-        except SeedlexError:  # a forked worker cannot compile
-            if self._is_news("forked"):
-                warn(f"A text is in {Language(language).name}. In a forked worker, negation is not applied to it.")
-            return [(start, end, row, False, *rest) for start, end, row, _, *rest in hits]  # type: ignore[misc]
         self.warn_of_gaps(language)
         return self.search_text(text, language)
 
@@ -135,7 +144,8 @@ class LanguageEngines:
             return hits, tallies
         is_foreign, parts = np.zeros(len(texts), bool), []
         for language, docs in foreign.items():
-            self._note_mixture(expected, language)
+            if self._polar:
+                self._note_mixture(expected, language)
             own_hits, tallies[docs] = self._search_in(texts.take(docs), language, clauses=clauses, factors=factors)
             own_hits["doc"] = np.array(docs)[own_hits["doc"]]
             is_foreign[docs] = True

@@ -14,7 +14,7 @@ from seedlex.matching.cue_table import IN_ENTRY
 from seedlex.matching.engine import Engine, Found, as_found
 from seedlex.matching.forms import index_forms
 from seedlex.runtime.arrays import Int64s, Records
-from seedlex.runtime.threads import check_not_forked
+from seedlex.runtime.forks import check_not_forked
 from seedlex.text.arrow import to_arrow
 from seedlex.text.encoding import encode
 from seedlex.text.wordtable import spellings

@@ -5,6 +5,7 @@ from typing import Any
 from seedlex.matching.automaton import Automaton, Rules
 from seedlex.matching.cue_table import (
     CLAUSE_END,
+    CLAUSE_NEGATOR,
     CLOSE_NEGATOR,
     COMMA,
     CONTRAST,
@@ -15,6 +16,7 @@ from seedlex.matching.cue_table import (
     INTENSIFIER,
     NEGATED_FORM,
     NEGATING,
+    NEGATING_SUFFIX,
     NEGATOR,
     OPENS_OBJECT,
     SENTENCE_END,
@@ -26,6 +28,7 @@ from seedlex.matching.cue_table import (
 from seedlex.matching.scopes import (
     NOWHERE,
     TOKENS_PER_WORD,
+    after_aside,
     is_predicate,
     list_end,
     reach_end,
@@ -36,6 +39,7 @@ from seedlex.matching.scopes import (
 from seedlex.matching.workspace import IS_WORD, Workspace, break_before
 from seedlex.runtime.arrays import Records
 from seedlex.runtime.kernels import helper, inlined, int64
+from seedlex.text.tokeniser import is_tight
 
 
 @helper
@@ -98,6 +102,30 @@ def _negate_ahead(automaton: Automaton, work: Workspace, hits: Records, cue: Any
                 _negate(rules, hits, place, cue)
             place += 1
     return last != NOWHERE
+
+
+@inlined
+def _negate_clause(automaton: Automaton, work: Workspace, hits: Records, cue: Any, limit: int) -> None:
+    """Negate what a clause says, but not its subject: "I don't think the friendly waiter was honest"."""
+    end = reach_end(work, cue["end_token"], limit, automaton.rules.clause_reach)
+    first = _first_from(hits, cue["hits_before"], cue["end_token"])
+    beyond = _first_from(hits, first, end)
+    for place in range(first, beyond):
+        is_last = hits[place]["token"] == hits[beyond - 1]["token"]
+        if is_last or not roles_of(automaton, work, hits[place]["token"] - 1) & DEFINITE:
+            _negate(automaton.rules, hits, place, cue)
+
+
+@inlined
+def _negate_stem(rules: Rules, work: Workspace, hits: Records, cue: Any) -> None:
+    """Negate the hits before a suffix: "stress-free". Without a hyphen, the cue must name its stem too."""
+    suffix = cue["end_token"] - 1
+    if suffix > cue["token"] or is_tight(work.scanner, suffix):
+        place = cue["hits_before"] - 1
+        while place >= 0 and hits[place]["end_token"] >= suffix:
+            if hits[place]["end_token"] == suffix:
+                _negate(rules, hits, place, cue)
+            place -= 1
 
 
 @helper
@@ -203,7 +231,12 @@ def _apply_negator(automaton: Automaton, work: Workspace, hits: Records, cues: R
     elif kinds & NEGATOR and kinds & TRAILING_NEGATOR:
         _negate_either_way(automaton, work, hits, cue, limit)
     elif kinds & NEGATOR:
-        _negate_ahead(automaton, work, hits, cue, end, limit)
+        start = after_aside(automaton, work, cue, tokens)
+        _negate_ahead(automaton, work, hits, cue, start, limit if start <= limit else tokens)
+    elif kinds & CLAUSE_NEGATOR:
+        _negate_clause(automaton, work, hits, cue, limit)
+    elif kinds & NEGATING_SUFFIX:
+        _negate_stem(rules, work, hits, cue)
     elif kinds & CLOSE_NEGATOR:
         _negate_span(rules, hits, cue, end, reach_end(work, end, limit, 1))
     elif kinds & TRAILING_NEGATOR:

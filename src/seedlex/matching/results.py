@@ -1,7 +1,9 @@
 """Matches as users get them: the `Match` objects of `find`, and the columns of a table."""
 
+from collections.abc import Mapping
 from html import escape
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,9 +16,7 @@ from seedlex.text.arrow import buffers
 from seedlex.text.excerpts import cut_bytes
 
 
-class Match(NamedTuple):
-    """One term of one category, found at `text[start:end]` of the original text."""
-
+class _MatchFields(NamedTuple):
     start: int
     end: int
     text: str
@@ -26,6 +26,17 @@ class Match(NamedTuple):
     confidence: float
     negated: bool = False
     variant: bool = False
+
+
+class Match(_MatchFields):
+    """One term of one category, found at `text[start:end]` of the original text."""
+
+    _entry: Mapping[str, Any] = MappingProxyType({})
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        """The lexicon's row by column, your own included, as in `match.entry["id"]`. A blank cell is None."""
+        return dict(self._entry)
 
 
 class Matches(list[Match]):

@@ -5,12 +5,14 @@ from typing import Any
 from seedlex.matching.automaton import Automaton
 from seedlex.matching.cue_table import (
     ALTERNATIVE,
+    BRACKET,
     CLAUSE_END,
     CLAUSE_WORD,
     COMMA,
     DEFINITE,
     FILLER,
     FUNCTION_WORD,
+    OPENS_ASIDE,
     SENTENCE_END,
 )
 from seedlex.matching.workspace import IS_WORD, Workspace, break_before, own_symbols_end, symbols_start
@@ -20,6 +22,7 @@ NOWHERE = -1
 TOKENS_PER_WORD = 4  # marks and emoji use up no reach, but a cue does not pass a long run of them
 _LONGEST_ITEM = 3  # words in an item of a list
 _LONGEST_LAST_ITEM = 2  # words; nothing marks where a list ends
+_LONGEST_ASIDE = 6  # words
 _LONGEST_LIST = 40  # tokens
 
 
@@ -56,6 +59,21 @@ def find_closer(automaton: Automaton, work: Workspace, start: int, tokens: int, 
         if roles_of(automaton, work, token) & closers:
             return token
     return NOWHERE
+
+
+@inlined
+def after_aside(automaton: Automaton, work: Workspace, cue: Any, tokens: int) -> Any:
+    """Where the scope of a negator begins: past an aside, as in "was not, to be fair, clean", or else at its end."""
+    start = cue["end_token"]
+    if start + 1 >= tokens or not roles_of(automaton, work, start) & (COMMA | BRACKET):
+        return start
+    opens_clause = cue["token"] == 0 or break_before(work, cue["token"])  # "No, to be fair, good"
+    if opens_clause or not roles_of(automaton, work, start + 1) & OPENS_ASIDE:
+        return start
+    for token in range(start + 2, min(start + 2 + _LONGEST_ASIDE, tokens - 1)):
+        if not work.traits[token] & IS_WORD:
+            return token + 1 if roles_of(automaton, work, token) & (COMMA | BRACKET) else start
+    return start
 
 
 @inlined

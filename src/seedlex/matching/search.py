@@ -4,6 +4,7 @@ from typing import Any
 
 from seedlex.matching.automaton import ALL, PER_CATEGORY, Automaton
 from seedlex.matching.candidates import find_candidates
+from seedlex.matching.conditions import holds
 from seedlex.matching.cue_table import IDIOM
 from seedlex.matching.language_prefilter import may_be_foreign
 from seedlex.matching.modifiers import apply_modifiers, apply_negators, number_clauses
@@ -53,10 +54,10 @@ def _wins(overlap: int, claim: Any, now: int, span: int, node: int) -> Any:
 
 
 @helper
-def _start_hit(hit: Any, entry: Any, first: int, end: int, counted: bool, displaced: bool) -> None:
+def _start_hit(hit: Any, entry: Any, first: int, end: int, counted: bool, displaced: bool, repeats: bool) -> None:
     """Fill in a hit as it is before cues apply."""
     hit["token"], hit["end_token"], hit["row"], hit["factor"] = first, end, entry["row"], 1.0
-    hit["counted"], hit["displaced"] = counted, displaced
+    hit["counted"], hit["displaced"], hit["repeats"] = counted, displaced, repeats
     hit["sign"], hit["polar"] = entry["sign"], (entry["sign"] != 0) & (not displaced)
     hit["emoticon"], hit["negative_form"] = entry["emoticon"], entry["negative_form"]
     hit["negated"] = hit["wished"] = hit["unreal"] = hit["maybe_foreign"] = False
@@ -73,12 +74,17 @@ def _select(automaton: Automaton, work: Workspace, hits: Records, tokens: int, o
     for opener in range(openers):
         first = int64(work.openers[opener])
         now, shielded, shortest, has_cue = generation + first, first < shield_end, 0, False
-        candidates = find_candidates(automaton, work, first, tokens)
+        candidates = find_candidates(automaton, work, work.paths, first, tokens)
         for candidate in range(candidates):
             node, end = int64(work.paths[candidate]["node"]), int64(work.paths[candidate]["end"])
             has_cue |= automaton.nodes[node]["cue"] != 0
+            last_category = last_id = NOWHERE
             for place in range(automaton.nodes[node]["low"], automaton.nodes[node]["high"]):
                 entry = automaton.entries[place]
+                if entry["condition"] and not holds(
+                    automaton, work, int64(entry["condition"]), first, end, tokens, generation
+                ):
+                    continue
                 own = work.lanes[entry["category"] + 1]
                 if entry["rejected"]:
                     # It hides whatever lies inside it, and vaguer entries of its category on the same span.
@@ -89,18 +95,22 @@ def _select(automaton: Automaton, work: Workspace, hits: Records, tokens: int, o
                     continue
                 if shortest and (own["rejected_at"] == now or shared["rejected_at"] == now):
                     continue
+                repeats = entry["category"] == last_category
+                if repeats and entry["id"] == last_id:  # another of its conditions held
+                    continue
+                last_category, last_id = int64(entry["category"]), int64(entry["id"])
                 lane = own if overlap == PER_CATEGORY else shared
                 counts = not entry["hint"] and _wins(overlap, lane["without_hints"], now, end - first, node)
                 weighs = _wins(overlap, lane["with_hints"], now, end - first, node)
                 if count + displaced == len(hits):
                     return NO_ROOM, 0, 0, 0
                 if weighs:
-                    _start_hit(hits[count], entry, first, end, counts, False)
+                    _start_hit(hits[count], entry, first, end, counts, False, repeats)
                     count += 1
                     if entry["sign"]:
                         phrase_end = max(phrase_end, end)
                 elif counts:
-                    _start_hit(work.displaced[displaced], entry, first, end, True, True)
+                    _start_hit(work.displaced[displaced], entry, first, end, True, True, repeats)
                     displaced += 1
                 if counts:
                     for token in range(max(covered_to, first), end):

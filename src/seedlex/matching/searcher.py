@@ -20,12 +20,13 @@ from seedlex.language import (
     language_code,
     state_language,
 )
-from seedlex.lexicon import Lexicon, as_lexicon, verdicts
+from seedlex.lexicon import Lexicon, as_lexicon, conditions, verdicts
 from seedlex.matching.languages import LanguageEngines
 from seedlex.matching.results import Match, Matches, hit_columns
 from seedlex.runtime.arrays import Int64s, Integers, Records
+from seedlex.runtime.forks import in_new_process, is_forked
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import check_not_forked, ordered_map
+from seedlex.runtime.threads import ordered_map
 from seedlex.tables.headers import free_name
 from seedlex.text.arrow import to_polars
 from seedlex.text.batches import Batch, Texts, as_list, opening_texts, text_batches
@@ -64,26 +65,34 @@ class Searcher:
         language: str | None = None,
         cues: Cues | str | os.PathLike[str] | None = None,
     ) -> None:
+        if is_forked():
+            settings = {"threshold": threshold, "overlap": overlap, "variants": variants, "lemmas": lemmas}
+            vars(self).update(vars(in_new_process(Searcher, lexicon, **settings, language=language, cues=cues)))
+            return
         check_threshold(threshold)
         self.lexicon = as_lexicon(lexicon)
         self.threshold, self.overlap, self.variants, self.lemmas = threshold, overlap, variants, lemmas
         self.language = None if language is None else language_code(language)
         self.given_cues = None if cues is None else Cues.load(cues)
         self._expected = self.language or self.lexicon.language
-        check_not_forked()
         self._rows = self._entries_where(verdicts.matches(threshold) | verdicts.shields())
+        conditions.warn_of_queries(self._rows["term"])
+        self._has_poles = bool(self._rows["dimension"].count())
         self._engines = self._compile(self._rows, len(self.lexicon.categories), overlap)
         self._hinted: list[Self | None] = []  # filled once, and shared with the copies that `for_corpus` makes
         self._engines.engine(self.expected_language)
         self._engines.warn_of_gaps(self.expected_language)
         self._likely = None if self._expected or cues is not None else self._language_of_terms()
         if self._likely:
-            self._engines.engine(self._likely)  # now, since a forked worker cannot
+            self._engines.engine(self._likely)  # now, since it takes a forked worker a second
         self._described: dict[int, tuple[Any, ...]] = {}
 
     def _entries_where(self, chosen: pl.Expr) -> pl.DataFrame:
         category = pl.col("category").cast(pl.Enum(self.lexicon.categories))
-        rows = self.lexicon.resolved().select(*ENTRY_COLUMNS, "dimension", "status").with_row_index("row")
+        table = self.lexicon.resolved()
+        rows = table.select(*ENTRY_COLUMNS, "dimension", "status", *conditions.stated(table)).with_row_index("row")
+        if (ids := conditions.ids(table)).n_unique() > 1:
+            rows = rows.with_columns(ids)
         return (
             rows.filter(chosen)
             .with_columns(
@@ -97,7 +106,14 @@ class Searcher:
     def _compile(self, entries: pl.DataFrame, categories: int, overlap: str) -> LanguageEngines:
         cues, mixed = self.given_cues, self.language is None and self.given_cues is None
         return LanguageEngines(
-            entries, categories, overlap, cues, lemmas=self.lemmas, variants=self.variants, mixed=mixed
+            entries,
+            categories,
+            overlap,
+            cues,
+            lemmas=self.lemmas,
+            variants=self.variants,
+            mixed=mixed,
+            polar=self._has_poles,
         )
 
     def with_entries(self, entries: pl.DataFrame, categories: int, overlap: str) -> Self:
@@ -152,7 +168,7 @@ class Searcher:
         opening, batches = opening_texts(batches)
         settled, identified = copy.copy(self), identify_language(opening, likely=self._likely)
         settled._expected = ENGLISH if identified == UNDETERMINED else identified
-        if self.given_cues is None or self.lemmas:
+        if (self.given_cues is None and self._has_poles) or self.lemmas:
             state_language(identified)
         self._engines.warn_of_gaps(settled._expected)
         self._engines.engine(settled._expected)  # once, and not on each thread
@@ -180,10 +196,14 @@ class Searcher:
             hits = engines.search_in_own_language(text, language, hits)
         for start, end, row, negated, variant, _ in hits:
             if row not in described:
-                described[row] = tuple(self._rows[name][row] for name in ENTRY_COLUMNS)
-            term, category, weight, confidence = described[row]
-            fields = start, end, text[start:end], term, category, weight, confidence, negated, variant
-            matches.append(_new_tuple(Match, fields))
+                entry = self.lexicon.resolved().row(self._rows["row"][row], named=True)
+                described[row] = *(entry[name] for name in ENTRY_COLUMNS), entry
+            term, category, weight, confidence, entry = described[row]
+            match = _new_tuple(
+                Match, (start, end, text[start:end], term, category, weight, confidence, negated, variant)
+            )
+            match._entry = entry
+            matches.append(match)
         return matches
 
     @property
@@ -192,16 +212,20 @@ class Searcher:
         return self._rows
 
     def search(
-        self, texts: pa.LargeStringArray, *, clauses: bool = False, factors: bool = True
+        self, texts: pa.LargeStringArray, *, clauses: bool = False, factors: bool = True, every_id: bool = False
     ) -> tuple[Records, Int64s]:
         """A batch's `workspace.HIT` records, whose `row` counts `entries`, and each text's words: all, and covered.
 
         Every result about a batch comes from here, so a subclass that picks other spans overrides this.
+        Entries that differ only in their ids are one hit, unless `every_id` is wanted.
         """
         language = self._expected or identify_language(to_polars(texts), likely=self._likely)
-        return self._engines.search_batch(
+        hits, tallies = self._engines.search_batch(
             texts, ENGLISH if language == UNDETERMINED else language, clauses=clauses, factors=factors
         )
+        if conditions.ID in self._rows.columns and not every_id and hits["repeats"].any():
+            hits = hits[~hits["repeats"]]
+        return hits, tallies
 
     def hits(self, texts: pa.LargeStringArray) -> Records:
         """For reports: a batch's matches as `workspace.HIT` records, with `row` counting the lexicon's table."""
@@ -211,9 +235,8 @@ class Searcher:
 
     def match_batch(self, texts: pa.LargeStringArray, show: Sequence[str] = ()) -> pl.DataFrame:
         """The matches in a batch, with `doc` counted from its first text."""
-        hits, _ = self.search(
-            texts, clauses="clause" in show or "sentence" in show, factors=not _FROM_FACTORS.isdisjoint(show)
-        )
+        clauses, factors = "clause" in show or "sentence" in show, not _FROM_FACTORS.isdisjoint(show)
+        hits, _ = self.search(texts, clauses=clauses, factors=factors, every_id=True)
         if "hint" in self._rows.columns:
             hits = hits[~hits["displaced"]]
         return self.describe(texts, hits, show)

@@ -16,8 +16,9 @@ from seedlex.matching.engine import Engine, Found, as_found
 from seedlex.matching.hashtags import HashtagReader
 from seedlex.runtime.arrays import Int64s, Records
 from seedlex.tables.values import without_surrogates
-from seedlex.text.arrow import buffers
+from seedlex.text.arrow import buffers, to_polars
 from seedlex.text.excerpts import cut_bytes
+from seedlex.text.markup import PARTING_TAGS
 from seedlex.text.terms import HAS_WILDCARD, term_keys, without_wildcards
 from seedlex.text.tokeniser import has_dotless_i
 
@@ -30,6 +31,14 @@ _HANDLE = r"(?<!\w)@[a-zA-Z0-9]*+_\w*+"  # a mention such as @rt_fan, which is n
 _IN_PATH = r'/[^\s,"()]{0,200}'  # a URL's fragment is no hashtag
 _HASHTAG = rf"#(?<!{_IN_PATH})\p{{L}}++(?!{_LETTER}|{_SIGN}+{_LETTER})"
 _CHUNK = regex.compile(f"{_HANDLE}|{_SPELLED_OUT}|{_HASHTAG}|{_SIGNED}")
+_COMMENT = "<!--"
+_MAY_HAVE_TAG = r"<[!/a-zA-Z]"
+_TAG = r"</?[a-zA-Z][^<>]{0,1000}>"
+_UNSEEN = regex.compile(rf"(?:<!--[^<>]{{0,200}}-->|(?!</?(?i:{'|'.join(PARTING_TAGS)})\b){_TAG})++")
+_PARTED_WORD = rf"(?<!{_LETTER}){_LETTER}++(?:{_UNSEEN.pattern}{_LETTER}++)++"
+_TAG_OR_CHUNK = regex.compile(f"{_COMMENT}|{_TAG}|{_CHUNK.pattern}")
+_IN_HTML = regex.compile(f"{_PARTED_WORD}|{_TAG_OR_CHUNK.pattern}")
+_HIDES_CONTENT = regex.compile(rf"(?i){_COMMENT}|<(script|style)\b")
 
 _MOST_REMEMBERED = 300_000  # words
 
@@ -58,7 +67,7 @@ class Respeller:
         words = words.filter(~words.is_in(["*", ""]))
         is_wild = words.str.contains(HAS_WILDCARD)
         whole, stems = set(words.filter(~is_wild)), set(without_wildcards(words.filter(is_wild)))
-        self._known = Engine.for_terms(words.to_list())
+        self._known, self._entries = Engine.for_terms(words.to_list()), Engine.for_terms(terms.to_list())
         self._unmasker, self._hashtags = Unmasker(whole, stems), HashtagReader(whole, stems, language)
         self._whole, self._has_wildcards = whole, is_wild.any()
         self._dotless_i = has_dotless_i(language)
@@ -87,13 +96,31 @@ class Respeller:
             edits_made.append(_edit(hashtag, start, end, hashtag[start:end]))  # so that its match is a variant
         return tuple(edits_made)
 
+    def _markup_edits(self, chunk: str) -> tuple[Edit, ...]:
+        """Open a comment, a script or a tag that holds an entry, so that it is text. Join a word that tags part."""
+        if chunk.startswith("<"):
+            hides = _HIDES_CONTENT.match(chunk) or self._entries.search_text(chunk[1:])
+            return (_edit(chunk, 0, 1, " "),) if hides else ()
+        joined = _UNSEEN.sub("", chunk)
+        if plain := joined if self._is_known(joined) else self._plain(joined):
+            return (_edit(chunk, 0, len(chunk), plain),)
+        return tuple(self._edits(chunk, _TAG_OR_CHUNK))
+
+    def _is_entry_after_sign(self, chunk: str) -> bool:
+        """$BAC is BAC if that is an entry, and no disguise of SBAC."""
+        return not chunk[0].isalnum() and any(
+            hit[:2] == (0, len(chunk) - 1) for hit in self._entries.search_text(chunk[1:])
+        )
+
     def _chunk_edits(self, chunk: str) -> tuple[Edit, ...]:
+        if "<" in chunk:
+            return self._markup_edits(chunk)
         if chunk.startswith("#"):
             return self._hashtag_edits(chunk)
         if (chunk.startswith("@") and "_" in chunk) or self._is_known(chunk):
             return ()
         if plain := self._plain(chunk):
-            return (_edit(chunk, 0, len(chunk), plain),)
+            return () if self._is_entry_after_sign(chunk) else (_edit(chunk, 0, len(chunk), plain),)
         if _WORD.fullmatch(chunk):
             return ()
         return tuple(self._edits(chunk, _WORD))  # its signs were real ones, as in "wow!idiooot"
@@ -115,7 +142,7 @@ class Respeller:
 
     def search_text(self, engine: Engine, text: str) -> list[Found]:
         text = without_surrogates(text)
-        edits = list(self._edits(text))
+        edits = list(self._edits(text, _IN_HTML if "<" in text else _CHUNK))
         if not edits:
             return engine.search_text(text)
         data = text.encode()
@@ -132,14 +159,22 @@ class Respeller:
                 found = self._remember(stretch, tuple(self._edits(stretch)))
             if found:
                 edits_in[stretch] = found
-        if not edits_in:
+        has_tags = to_polars(texts).str.contains(_MAY_HAVE_TAG).fill_null(False).to_numpy()
+        chosen = np.flatnonzero(
+            stretches.is_in(pl.Series(list(edits_in), dtype=pl.String).implode()).to_numpy() & ~has_tags[docs]
+        )
+        placed = [
+            (doc, edit)
+            for doc, start, stretch in zip(
+                docs[chosen].tolist(), starts[chosen].tolist(), stretches[chosen], strict=True
+            )
+            for edit in _moved(edits_in[stretch], start)
+        ]
+        for doc in np.flatnonzero(has_tags).tolist():  # a tag may hold blanks, so these texts are read whole
+            placed += [(doc, edit) for edit in _moved(self._edits(texts[doc].as_py(), _IN_HTML), int(offsets[doc]))]
+        if not placed:
             return None
-        chosen = stretches.is_in(list(edits_in)).arg_true().to_numpy()
-        edit_docs: list[int] = []
-        edits: list[Edit] = []
-        for doc, start, stretch in zip(docs[chosen].tolist(), starts[chosen].tolist(), stretches[chosen], strict=True):
-            edit_docs += [doc] * len(edits_in[stretch])
-            edits += _moved(edits_in[stretch], start)
+        edit_docs, edits = map(list, zip(*sorted(placed, key=lambda pair: pair[0]), strict=True))
         return _Respelling(data.data, offsets, edit_docs, edits)
 
     def search_batch(

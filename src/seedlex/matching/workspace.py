@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seedlex.matching.automaton import ALONE, FIRST, LONE_INTENSIFIER, LONE_MODIFIER, SECOND, Automaton, pair_slot
+from seedlex.matching.condition_table import SCOPES
 from seedlex.matching.cue_table import CLAUSE_END, ONLY_IN_HINTS, SENTENCE_END
 from seedlex.matching.forms import MOST_LEMMAS, lemma_symbols
 from seedlex.runtime.arrays import Bytes, Int32s, Int64s, Positions, Records
@@ -17,6 +18,7 @@ from seedlex.text.byte_roles import ADDRESS, PIECE
 from seedlex.text.tokeniser import (
     Scanner,
     append_positions,
+    first_point,
     fold_token,
     forget,
     in_address,
@@ -35,7 +37,7 @@ HIT = np.dtype(
         *[(name, "i4") for name in ("start", "end", "row")],
         *[(name, "?") for name in ("negated", "variant", "polar", "wished", "unreal", "maybe_foreign")],
         *[("sign", "i1"), ("emoticon", "?"), ("negative_form", "?")],  # of the entry, for the cues
-        *[("counted", "?"), ("displaced", "?")],
+        *[("counted", "?"), ("displaced", "?"), ("repeats", "?")],
         *[(name, "i4") for name in ("doc", "first_byte", "last_byte", "token", "end_token")],
         *[(name, "i4") for name in ("segment", "clause", "sentence")],  # how many breaks of each strength precede it
         ("factor", "f8"),
@@ -48,6 +50,7 @@ It is `wished` in a wish or shortfall, and `unreal` there or in a supposition. N
 It is `maybe_foreign` if its text may be in another language than the cues.
 Where entries include hints, it is `counted` if it is a match without them, and `displaced` if it is one only then.
 A displaced hit follows the others of its text, and neither cues nor dimensions take it into account.
+A hit `repeats` the one before it if only their ids differ.
 """
 
 # A cue in a text. `hits_before` counts the hits that begin no later, and `closer` is the token that closes its gap.
@@ -65,13 +68,17 @@ _PATH = np.dtype([("node", "u4"), ("end", "u4"), ("inflected", "?")], align=True
 _CLAIM = np.dtype([("until", "i8"), ("node", "i8")])
 _LANE = np.dtype([("without_hints", _CLAIM), ("with_hints", _CLAIM), ("rejected_at", "i8")])
 
+# The tokens that were last searched for contexts, in generations, and where a context was found in such a window.
+_WINDOW = np.dtype([("number", "i8"), ("low", "i8"), ("high", "i8"), ("is_one_sentence", "?")], align=True)
+_CONTEXT = np.dtype([(name, "i8") for name in ("window", "start", "end")])
+
 # A token's traits are one integer. Bits such as ALONE and FIRST tell its symbols' places in entries and cues.
 IS_WORD = 1
 _ENDS_SHIFT = 4  # two bits for the break that it makes
 _ENDS_MASK = 0b11 << _ENDS_SHIFT
 _NOT_IN_ADDRESS = IS_WORD | ALONE | LONE_MODIFIER | LONE_INTENSIFIER | _ENDS_MASK
-_LEMMAS_SHIFT = 8  # two bits for how many of its symbols, the last ones, are its lemmas
-_POOL_SHIFT = 10  # where its symbols start in the pool
+_LEMMAS_SHIFT = 9  # two bits for how many of its symbols, the last ones, are its lemmas
+_POOL_SHIFT = 11  # where its symbols start in the pool
 _POOL_MASK = 0xFFFF_FFFF  # shows the compiler that a place is not negative
 _UNKNOWN = 0xFF  # the low byte of -1
 
@@ -90,6 +97,9 @@ class Workspace(Struct):
     pool: Int32s  # lists of the symbols that fit a token, each led by its length
     visited: Int64s  # by node of the wildcard trie
     paths: Records
+    context_paths: Records
+    windows: Records  # by scope
+    contexts: Records  # by context and scope
     lanes: Records  # one for all categories, then one for each
     counters: Int64s
     hits: Records
@@ -109,6 +119,9 @@ def new_workspace(automaton: Automaton, longest_text: int, room: int) -> Workspa
         np.zeros(room + 2 * len(automaton.wildcards.symbols), np.int32),
         np.zeros(len(automaton.wildcards.bounds), np.int64),
         np.empty(len(automaton.nodes) + 1, _PATH),
+        np.empty(len(automaton.nodes) + 1, _PATH),
+        np.zeros(SCOPES, _WINDOW),
+        np.zeros((len(automaton.conditions.members) + 1) * SCOPES, _CONTEXT),
         np.zeros(automaton.rules.categories + 1, _LANE),
         np.ones(2, np.int64),
         np.empty(room, HIT),
@@ -215,10 +228,12 @@ def _fits_only_whole(automaton: Automaton, work: Workspace, whole: int, first: i
 
 
 @inlined
-def _mask_addresses(work: Workspace, tokens: int) -> None:
-    """The tokens of an address are no words, and begin nothing on their own."""
+def _mask_addresses(automaton: Automaton, work: Workspace, tokens: int) -> None:
+    """The tokens of an address are no words, and begin nothing on their own unless the search looks in addresses."""
     for token in range(tokens):
-        _set_traits(work, token, work.traits[token] & (~_NOT_IN_ADDRESS if in_address(work.scanner, token) else ~0))
+        if in_address(work.scanner, token):
+            is_sought = automaton.rules.looks_in_addresses and work.traits[token] & IS_WORD
+            _set_traits(work, token, work.traits[token] & (~_NOT_IN_ADDRESS | (ALONE if is_sought else 0)))
 
 
 @helper
@@ -258,7 +273,7 @@ def look_up_tokens(
         return 0, 0, -1
     words = openers = 0
     if web_roles & ADDRESS:
-        _mask_addresses(work, tokens)
+        _mask_addresses(automaton, work, tokens)
     if web_roles & PIECE:
         parted, tokens = tokens, _rejoin_hashtags(automaton, work, tokens)
         if tokens < 0:
@@ -298,11 +313,17 @@ def own_symbols_end(work: Workspace, token: int) -> Any:
 
 
 @helper
-def may_match(work: Workspace, first: int, end: int) -> bool:
-    """Whether an entry may match these tokens. In an address, only one that is a domain, URL or mention itself may."""
-    if in_address(work.scanner, first) or in_address(work.scanner, end - 1):
-        return names_address(work.scanner, first, end)
-    return True
+def may_match(automaton: Automaton, work: Workspace, first: int, end: int) -> bool:
+    """Whether an entry may match these tokens. In an address, one that is a domain, URL or mention itself may.
+
+    A word or phrase may if the search looks in addresses.
+    """
+    if not (in_address(work.scanner, first) or in_address(work.scanner, end - 1)):
+        return True
+    is_sought = automaton.rules.looks_in_addresses
+    for token in range(first, end):
+        is_sought &= is_word(first_point(work.scanner, token))
+    return is_sought or names_address(work.scanner, first, end)
 
 
 @helper

@@ -5,12 +5,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cache
 from itertools import chain, islice
 from threading import Lock
 from typing import TypeVar
 
-from seedlex.errors import InputError, SeedlexError
+from seedlex.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,20 +22,6 @@ def cores() -> int:
             raise InputError(f"SEEDLEX_THREADS is {wanted!r}. Set it to a whole number above 0.")
         return int(wanted)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@cache
-def _first_process() -> int:
-    return os.getpid()
-
-
-def check_not_forked() -> None:
-    """Polars waits forever for threads that a fork left behind. Call this before a query, to stop with a reason."""
-    if _first_process() != os.getpid():
-        raise SeedlexError(
-            "Polars tables do not work in a forked process. Such a worker can call find on a Matcher that its parent "
-            'built. For anything else, start workers with multiprocessing.get_context("spawn").'
-        )
 
 
 class _BlasLimit:

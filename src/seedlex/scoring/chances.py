@@ -11,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.errors import counted
-from seedlex.lexicon import Lexicon, verdicts
+from seedlex.lexicon import Lexicon, conditions, verdicts
 from seedlex.lexicon.columns import LOG_ODDS
 from seedlex.lexicon.poles import pole_signs
 from seedlex.matching.searcher import Searcher
@@ -90,7 +90,15 @@ def text_log_odds(sums: Doubles, words: Int64s, bases: Doubles, usual: Int64s, o
 def _counting_rows(lexicon: Lexicon, threshold: float | None, bases: Doubles) -> pl.DataFrame:
     """The rows that count or shield, with `row`, `key`, `category_id` and their log odds filled in."""
     table = lexicon.resolved().select(
-        "term", "category", "weight", "confidence", "status", "evidence", key=lexicon.keys
+        "term",
+        "category",
+        "weight",
+        "confidence",
+        "status",
+        "evidence",
+        *conditions.stated(lexicon.table),
+        key=lexicon.keys,
+        condition=conditions.signatures(lexicon.table),
     )
     table = table.with_row_index("row").with_columns(
         lexicon.log_odds.alias(LOG_ODDS),
@@ -112,19 +120,21 @@ def _counting_rows(lexicon: Lexicon, threshold: float | None, bases: Doubles) ->
 
 def _shared_entries(rows: pl.DataFrame, categories: int) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Entries that find each plain term once for all its categories, and the counting rows with their `entry`."""
-    shields = rows.filter(verdicts.shields())
+    shields, entry = rows.filter(verdicts.shields()), ["key", "condition"]
+    # A wildcard or a condition stays in its category, where a rejected word may make an exception to it.
+    is_vague = pl.col("key").str.contains(HAS_WILDCARD) | (pl.col("condition") != "").any().over("key")
     counting = (
-        rows.filter(~verdicts.shields())
-        .join(shields, on=["key", "category_id"], how="anti", maintain_order="left")
-        .unique(["key", "category_id"], keep="first", maintain_order=True)
-        # A wildcard stays in its category, where a rejected word may make an exception to it.
-        .with_columns(lane=pl.when(pl.col("key").str.contains(HAS_WILDCARD)).then("category_id").otherwise(categories))
+        rows.with_columns(lane=pl.when(is_vague).then("category_id").otherwise(categories))
+        .filter(~verdicts.shields())
+        .join(shields, on=[*entry, "category_id"], how="anti", maintain_order="left")
+        .unique([*entry, "category_id"], keep="first", maintain_order=True)
     )
-    entries = counting.unique(["key", "lane"], keep="first", maintain_order=True).with_row_index("entry")
-    counting = counting.join(entries["key", "lane", "entry"], on=["key", "lane"], maintain_order="left")
+    entries = counting.unique([*entry, "lane"], keep="first", maintain_order=True).with_row_index("entry")
+    counting = counting.join(entries[*entry, "lane", "entry"], on=[*entry, "lane"], maintain_order="left")
+    stated = [name for name in conditions.CONDITIONS if name in rows.columns]
     compiled = [
-        entries.select("term", category_id=pl.col("lane").cast(pl.Int32), rejected=False),
-        shields.select("term", "category_id", rejected=True),
+        entries.select("term", *stated, category_id=pl.col("lane").cast(pl.Int32), rejected=False),
+        shields.select("term", *stated, "category_id", rejected=True),
     ]
     return pl.concat(compiled).with_columns(sign=0), counting
 

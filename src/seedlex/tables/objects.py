@@ -38,6 +38,17 @@ def column_of(values: Any, *, holds_texts: bool) -> pl.Series:
     return column
 
 
+def with_index(source: Any, wanted: Sequence[str]) -> Any:
+    """A pandas object with its index among its columns, if that is wanted by its own name or as `index`."""
+    if not hasattr(source, "iloc"):
+        return source
+    levels = {"index": source.index.to_flat_index()}
+    levels |= {name: source.index.get_level_values(name) for name in source.index.names if isinstance(name, str)}
+    table = source.to_frame("text") if is_column(source) else source
+    added = {name: levels[name] for name in wanted if name in levels and name not in table.columns}
+    return table.assign(**added) if added else source
+
+
 def table_of(source: Any) -> Table | None:
     """The table that an object is, if it is one."""
     if isinstance(source, pl.LazyFrame):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,11 +12,11 @@ import polars as pl
 import pyarrow as pa
 
 from seedlex.errors import InputError
+from seedlex.runtime.forks import check_not_forked
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import check_not_forked
 from seedlex.tables.corpus import read_corpus
 from seedlex.tables.kept import with_one_schema
-from seedlex.tables.objects import column_of, is_column, records_table, table_of
+from seedlex.tables.objects import column_of, is_column, records_table, table_of, with_index
 from seedlex.tables.request import ReadMode, Request, Table, as_texts
 from seedlex.text.arrow import to_arrow, to_polars
 from seedlex.text.sentences import paragraphs_of
@@ -50,6 +50,21 @@ Texts = Iterable[Any] | pl.DataFrame | pl.LazyFrame | os.PathLike[str] | TextFil
 """Strings, records, a dict of texts or of columns, a pandas, polars or Arrow column or table, or a corpus file."""
 
 
+@dataclass(frozen=True)
+class _TextTable:
+    table: Any
+    text_column: str
+
+
+def with_text_column(texts: Any, name: str | None) -> Any:
+    """Texts that are read from this column of their table or file."""
+    if name is None:
+        return texts
+    if isinstance(texts, os.PathLike):
+        return TextFile(texts, text_column=name)
+    return replace(texts, text_column=name) if isinstance(texts, TextFile) else _TextTable(texts, name)
+
+
 class Batch(NamedTuple):
     first: int  # the position of its first text in the input
     texts: pa.LargeStringArray
@@ -76,7 +91,7 @@ def _frame_batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
         yield frame.slice(int(start), int(end - start))
 
 
-def _frames(texts: Any, keep: Sequence[str], progress: Progress) -> Iterable[pl.DataFrame] | None:
+def _frames(texts: Any, request: Request, progress: Progress) -> Iterable[pl.DataFrame] | None:
     """The batches of a source that has columns or is one."""
     if isinstance(texts, os.PathLike):
         texts = TextFile(texts)
@@ -84,28 +99,31 @@ def _frames(texts: Any, keep: Sequence[str], progress: Progress) -> Iterable[pl.
         return read_corpus(
             Path(texts.path),
             text_column=texts.text_column,
-            keep=keep,
+            keep=request.keep,
             encoding=texts.encoding,
             read_as=texts.read_as,
             split_paragraphs=paragraphs_of,
             progress=progress,
         )
-    if table := table_of(texts):
-        return _table_batches(table, keep)
-    if is_column(texts) and not keep:
+    if table := table_of(with_index(texts, request.keep)):
+        return _table_batches(table, request)
+    if is_column(texts) and not (request.keep or request.text_column):
         column = as_texts(column_of(texts, holds_texts=True), "This column")
         return _frame_batches(pl.DataFrame({"text": column}))
     return None
 
 
-def _table_batches(table: Table, keep: Sequence[str]) -> Iterator[pl.DataFrame]:
-    for frame in with_one_schema(Request(keep=keep).batches(table), table.owner):
+def _table_batches(table: Table, request: Request) -> Iterator[pl.DataFrame]:
+    for frame in with_one_schema(request.batches(table), table.owner):
         yield from _frame_batches(frame)
 
 
 def _parts(texts: Any, keep: Sequence[str], progress: Progress) -> Iterator[tuple[pa.LargeStringArray, pl.DataFrame]]:
     """Each batch's texts and its other columns."""
-    frames = _frames(texts, keep, progress)
+    request = Request(keep=keep)
+    if isinstance(texts, _TextTable):
+        texts, request.text_column = texts.table, texts.text_column
+    frames = _frames(texts, request, progress)
     if frames is None:
         try:
             remaining = iter(texts)
@@ -113,9 +131,9 @@ def _parts(texts: Any, keep: Sequence[str], progress: Progress) -> Iterator[tupl
             raise InputError(f"Texts must be strings, a column, a table or a Path. Got {texts!r:.60}.") from None
         start = list(islice(remaining, 1))
         if start and isinstance(start[0], Mapping):
-            frames = _table_batches(records_table(chain(start, remaining)), keep)
-        elif keep:
-            raise InputError(f"The column {keep[0]!r} needs a table or a corpus file, and these are bare texts.")
+            frames = _table_batches(records_table(chain(start, remaining)), request)
+        elif named := request.text_column or next(iter(keep), None):
+            raise InputError(f"The column {named!r} needs a table or a corpus file, and these are bare texts.")
         else:
             return ((batch, pl.DataFrame()) for batch in _list_batches(chain(start, remaining)))
     dropped = [] if "text" in keep else ["text"]

@@ -1,4 +1,4 @@
-"""Read HTML in a scanner's copy of a text. It is rewritten in place, so that every offset stays what it was.
+"""Read HTML and written-out line ends in a scanner's copy of a text, in place, so that every offset stays what it was.
 
 An entity becomes a long spelling of its character, which `unicode.decode` reads. A tag becomes white space.
 """
@@ -10,7 +10,7 @@ import numpy as np
 
 from seedlex.runtime.arrays import Bytes
 from seedlex.runtime.bits import equal_to, lowest_bit, without_lowest_bit
-from seedlex.runtime.kernels import helper, int64
+from seedlex.runtime.kernels import helper, inlined, int64
 from seedlex.text import chars
 from seedlex.text import unicode as u
 from seedlex.text.static_sets import among, key_of, word_key, words
@@ -31,11 +31,15 @@ _SEMICOLON_OPTIONAL = words("amp nbsp quot")
 # HTML reads the numbers 128 to 159 as Windows-1252 does.
 _WINDOWS_POINTS = np.array([ord(html.unescape(f"&#{number};")) for number in range(0x80, 0xA0)], np.int64)
 
-_LINE_TAGS = words("br dd dt li td th tr")
-_BLOCK_TAGS = words("""
+_LINE_NAMES = "br dd dt li td th tr"
+_BLOCK_NAMES = """
     article aside blockquote body caption center div dl figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr
     html main nav ol p pre section table tbody thead title ul
-""")
+"""
+PARTING_TAGS = [*_LINE_NAMES.split(), *_BLOCK_NAMES.split()]
+"""A browser shows what stands on either side of these as two words."""
+_LINE_TAGS = words(_LINE_NAMES)
+_BLOCK_TAGS = words(_BLOCK_NAMES)
 _INLINE_TAGS = words("a abbr b big cite code del em font i img ins mark q s small span strike strong sub sup tt u wbr")
 _DOCTYPE = key_of("doctype")
 _CODE_TAGS = words("script style")  # what they hold is no text either
@@ -217,15 +221,27 @@ def _blank(text: Bytes, start: int, end: int) -> None:
             text[at] = chars.BLANK
 
 
+@inlined
+def _read_escape(text: Bytes, at: int) -> None:
+    r"""Exports write a line end as \n. Before a small letter, \r and \t are likelier a slash and a word: C:\temp."""
+    letter = text[at + 1]
+    if letter == chars.LOWER_N:
+        text[at], text[at + 1] = chars.BLANK, chars.LINE_FEED
+    elif (letter == chars.LOWER_R or letter == chars.LOWER_T) and not u.is_lower(decode(text, at + 2)[0]):
+        text[at] = text[at + 1] = chars.BLANK
+
+
 @helper
 def read_markup(text: Bytes, size: int) -> None:
     for block in range(0, size, 64):
-        pending = equal_to(text, block, chars.AMPERSAND)
+        pending = equal_to(text, block, chars.AMPERSAND) | equal_to(text, block, chars.BACKSLASH)
         while pending:
             at = block + lowest_bit(pending)
             pending = without_lowest_bit(pending)
             if text[at] == chars.AMPERSAND:
                 _read_entity(text, at)
+            elif text[at] == chars.BACKSLASH:
+                _read_escape(text, at)
     is_xml = _has_closing_tags(text, size)
     unclosed = int64(0)
     for block in range(0, size, 64):

@@ -103,6 +103,14 @@ def encode_terms(terms: Sequence[str] | pl.Series, *, language: str | None = Non
     return Terms(encoded.ids, encoded.bounds, tight, hyphenated, table)
 
 
+def written_tokens(terms: pl.Series) -> tuple[pa.LargeStringArray, Int64s]:
+    """The entries' tokens as they are written, with WILDCARD for a star, and the place of each entry's first."""
+    marked = to_arrow(_mark_wildcards(terms))
+    encoded, _ = encode(marked, "entries")
+    docs = np.repeat(np.arange(len(terms)), np.diff(encoded.bounds))
+    return to_arrow(excerpts(marked, docs, encoded.spans[:, 0], encoded.spans[:, 1])), encoded.bounds[:-1]
+
+
 def term_tokens(terms: Sequence[str]) -> list[list[str]]:
     """Each entry's folded tokens, as a corpus has them."""
     encoded = encode_terms(terms)

@@ -106,6 +106,7 @@ def scan(scanner: Scanner, data: Bytes, begin: int, end: int) -> tuple[int, bool
     markup = beyond_ascii = 0
     for block in range(0, size, 64):
         markup |= equal_to(text, block, chars.AMPERSAND) | equal_to(text, block, chars.LESS_THAN)
+        markup |= equal_to(text, block, chars.BACKSLASH)
         beyond_ascii |= flagged(text, block, 0x80)
     if markup:
         read_markup(text, size)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from seedlex.errors import InputError
+from seedlex.errors import InputError, SeedlexError
 from seedlex.extraction.fitting import LECTURE_THRESHOLDS, by_threshold, compare, shares_labels
 from seedlex.extraction.marked import MarkedSource, read_marked
 from seedlex.language import language_code
@@ -22,6 +22,14 @@ class SpanEvaluation(NamedTuple):
     """`lexicon, threshold, precision, recall, f1, found, right`."""
     errors: pl.DataFrame
     """`lexicon, kind` ("false hit" or "miss"), `term, category, count, example`, commonest first."""
+
+
+class BelowPassMark(SeedlexError):
+    """A lexicon's F1 on marked spans is below the pass mark. `evaluation` holds the scores and the errors."""
+
+    def __init__(self, message: str, evaluation: SpanEvaluation) -> None:
+        super().__init__(message)
+        self.evaluation = evaluation
 
 
 def _commonest(wrong: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
@@ -40,6 +48,7 @@ def evaluate_spans(
     marked: MarkedSource,
     *,
     thresholds: Iterable[float] = LECTURE_THRESHOLDS,
+    pass_mark: float | None = None,
     chart: str | Path | None = None,
     language: str | None = None,
     encoding: str | None = None,
@@ -47,14 +56,16 @@ def evaluate_spans(
     """Give exact-span precision, recall and F1 at each confidence threshold, and the commonest errors.
 
     The errors are those of the lexicon as it matches by default, without its pruned rows. `chart` names a .png, .svg
-    or .pdf file for the scores.
+    or .pdf file for the scores. If its F1 there is below `pass_mark`, this raises `BelowPassMark`.
     """
     check_chart(chart)
     thresholds = sorted(set(map(float, thresholds)))
     if not thresholds:
         raise InputError("Give at least one threshold, such as 0.5.")
+    if pass_mark is not None and not 0 <= pass_mark <= 1:
+        raise InputError(f"The pass mark is an F1 from 0 to 1, such as 0.95. It cannot be {pass_mark}.")
     truth = read_marked(marked, encoding=encoding)
-    scores, errors = [], []
+    scores, errors, failed = [], [], []
     for name, given in named(lexicons).items():
         lexicon = given if language is None else given.with_language(language_code(language))
         label = pl.lit(name).alias("lexicon")
@@ -62,6 +73,8 @@ def evaluate_spans(
         outcome = compare(
             Matcher(lexicon, cues="none").match(truth.texts), truth.spans, by_label=shares_labels(lexicon, truth)
         )
+        if pass_mark is not None and (f1 := outcome.scores()["f1"]) < pass_mark:
+            failed.append(f"{name} has F1 {f1:.4f}")
         for kind, wrong in (("false hit", outcome.false_hits), ("miss", outcome.misses)):
             errors.append(_commonest(wrong, truth.texts).select(label, pl.lit(kind).alias("kind"), pl.all()))
     measures = ["precision", "recall", "f1"]
@@ -78,4 +91,7 @@ def evaluate_spans(
             x_title="Threshold τ",
             limits=(0, 1),
         ).save(chart)
-    return SpanEvaluation(table, pl.concat(errors))
+    evaluation = SpanEvaluation(table, pl.concat(errors))
+    if failed:
+        raise BelowPassMark(f"Below the pass mark of {pass_mark}: {', '.join(failed)}.", evaluation)
+    return evaluation

@@ -8,6 +8,7 @@ import polars as pl
 from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon, verdicts
 from seedlex.lexicon.columns import VERDICT_FROM, by_category
+from seedlex.lexicon.conditions import CONDITIONS
 from seedlex.lexicon.proposals import LexiconData, statuses_before, with_statuses_before
 from seedlex.lexicon.regrowing import regrown
 from seedlex.lexicon.verdicts import Verdict
@@ -129,7 +130,8 @@ class Editor:
     def move(self, draft: Draft, ids: Sequence[str], category: str, *, sampled: bool) -> Draft:
         """Reject the terms where they are, which tells Grow as much, and accept them in `category`."""
         lexicon, chosen = self._chosen(draft, ids)
-        terms = lexicon.table.filter(chosen).select("term", evidence=_MOVED + pl.col("category"))
+        stated = [name for name in CONDITIONS if name in lexicon.table.columns]
+        terms = lexicon.table.filter(chosen).select("term", *stated, evidence=_MOVED + pl.col("category"))
         lexicon = judge(lexicon, chosen, "rejected", sampled=sampled)
         # A rejection that holds for every category would hold for the new one too.
         lexicon = Lexicon(lexicon.table.filter(~(chosen & lexicon.table["category"].is_null())), run=lexicon.run)

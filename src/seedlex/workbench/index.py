@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from seedlex.language import identify_language, lemmas
-from seedlex.lexicon import Lexicon
+from seedlex.lexicon import Lexicon, conditions
 from seedlex.matcher import Matcher
 from seedlex.reports.concordance import EXAMPLES, sentences
 from seedlex.runtime.progress import Progress, silent
@@ -28,8 +28,10 @@ class Occurrences(NamedTuple):
 
 
 def occurrences(texts: pl.Series, matcher: Matcher, first_use: int = 0, progress: Progress = silent) -> Occurrences:
-    columns = pl.col("doc", "start", "end").cast(pl.UInt32), pl.col("term", "text").cast(pl.Categorical)
-    found = pl.concat(batch.select(columns) for batch in matcher.match_batches(texts, progress=progress))
+    """The `id` of the matcher's rows is the key that their matches are filed under."""
+    places, words = pl.col("doc", "start", "end").cast(pl.UInt32), pl.col("term", "text").cast(pl.Categorical)
+    batches = matcher.match_batches(texts, show=["id"], progress=progress)
+    found = pl.concat(batch.with_columns(term="id").select(places, words) for batch in batches)
     spellings = found.group_by("term", "text").agg(count=pl.len().cast(pl.Int64))
     form = pl.Series(term_keys(spellings["text"].cast(pl.String)), dtype=pl.String)
     spellings = spellings.with_columns(key=pl.col("term").cast(pl.String), form=form)
@@ -45,6 +47,27 @@ def _inside(keys: pl.Series, matcher: Matcher) -> pl.DataFrame:
     found = matcher.match(stems)
     parts = found.with_columns(key=keys.gather(found["doc"])).filter(pl.col("text") != stems.gather(found["doc"]))
     return parts.group_by("key").agg(inside=pl.col("term").unique(maintain_order=True))
+
+
+def _conditional_entries(table: pl.DataFrame) -> pl.DataFrame:
+    """The rows of the entries that have conditions, with the entry's `id`, its `condition` in words, and `sought`.
+
+    The rows of one term and category are one entry, which matches where any of them does.
+    """
+    rows = table.select(
+        *_ENTRY,
+        *(pl.col(name) if name in table else pl.lit(None, pl.String).alias(name) for name in conditions.CONDITIONS),
+    )
+    signatures = conditions.signatures(rows)
+    rows = rows.with_columns(signatures.alias("signature"), condition=conditions.described(rows))
+    rows = rows if (signatures != "").any() else rows.clear()
+    rows = rows.with_columns(
+        id=pl.col("category").fill_null("") + "\t" + pl.Series(term_keys(rows["term"]), dtype=pl.String)
+    )
+    return rows.filter((pl.col("signature") != "").all().over("id")).with_columns(
+        sought=pl.col("id") + "\t" + pl.col("signature").str.join("\n").over("id"),
+        condition=pl.col("condition").unique(maintain_order=True).str.join("; or ").over("id"),
+    )
 
 
 class TermIndex:
@@ -63,10 +86,20 @@ class TermIndex:
         self.language = language or lexicon.language or identify_language(texts)
         self.known = occurrences(texts.clear(), self._matcher([]))
         self._searched: set[str] = set()
+        self._conditional = _conditional_entries(lexicon.table)
         self._build(lexicon.table.select(_ENTRY), progress)
 
-    def _matcher(self, keys: Sequence[str]) -> Matcher:
-        return Matcher(Lexicon.from_terms(keys), overlap="all", lemmas=self.lemmas, language=self.language, cues="none")
+    def _matcher(self, keys: Sequence[str], conditional: pl.DataFrame | None = None) -> Matcher:
+        rows = pl.DataFrame({"term": keys, "id": keys}, dict.fromkeys(["term", "id"], pl.String))
+        if conditional is not None:
+            rows = pl.concat([rows, conditional.select("term", *conditions.CONDITIONS, id="sought")], how="diagonal")
+        return Matcher(Lexicon(rows), overlap="all", lemmas=self.lemmas, language=self.language, cues="none")
+
+    def follow(self, table: pl.DataFrame) -> None:
+        """Take up the conditions that the lexicon has now."""
+        if not (conditional := _conditional_entries(table)).equals(self._conditional):
+            self._conditional = conditional
+            self._build(self._facts.select(_ENTRY))
 
     def occurrences(self, key: str) -> Occurrences:
         """For any term, in the lexicon or not."""
@@ -77,7 +110,10 @@ class TermIndex:
         return Occurrences(forms, known.places.filter(pl.col("use").is_in(forms["use"].implode())))
 
     def facts(self, table: pl.DataFrame) -> pl.DataFrame:
-        """For each row: `id` (rows that share one are one entry), `key, family, count, inside`."""
+        """For each row: `id` (rows that share one are one entry), `key, family, count, inside, condition`.
+
+        Its occurrences are filed under `sought`, which is its key unless it has conditions.
+        """
         entries = table.select(_ENTRY)
         facts = entries.join(self._facts, on=_ENTRY, how="left", nulls_equal=True, maintain_order="left")
         if facts["id"].has_nulls():
@@ -91,16 +127,19 @@ class TermIndex:
     def _build(self, entries: pl.DataFrame, progress: Progress = silent) -> None:
         entries = entries.unique(maintain_order=True)
         keys = pl.Series("key", term_keys(entries["term"]), pl.String)
-        if new := sorted(set(keys) - self._searched - {""}):
-            found = occurrences(self.texts, self._matcher(new), self.known.forms.height, progress)
+        conditional = self._conditional.filter(~pl.col("sought").is_in(list(self._searched)))
+        if (new := sorted(set(keys) - self._searched - {""})) or len(conditional):
+            found = occurrences(self.texts, self._matcher(new, conditional), self.known.forms.height, progress)
             self.known = Occurrences(*(pl.concat(pair) for pair in zip(self.known, found, strict=True)))
-            self._searched.update(new)
+            self._searched.update(new, conditional["sought"])
         category = entries["category"].fill_null("") + "\t"
         family = category + pl.Series(lemmas(keys.to_list(), self.language), dtype=pl.String)
         distinct = keys.filter(keys != "").unique(maintain_order=True)
         self._facts = (
             entries.with_columns(key=keys, id=category + keys, family=family)
-            .join(self.known.forms.group_by("key").agg(pl.sum("count")), on="key", how="left")
+            .join(self._conditional.select("id", "sought", "condition").unique(), on="id", how="left")
+            .with_columns(pl.col("sought").fill_null(pl.col("key")))
+            .join(self.known.forms.group_by(sought="key").agg(pl.sum("count")), on="sought", how="left")
             .join(_inside(distinct, self._matcher(distinct.to_list())), on="key", how="left")
             .with_columns(pl.col("count").fill_null(0), pl.col("inside").fill_null([]))
         )
@@ -109,13 +148,13 @@ class TermIndex:
 def excluded(rows: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
     """The forms that a more specific, rejected entry takes from a wildcard: `id, use, count`.
 
-    `rows` has `id, key, category, state`.
+    `rows` has `id, key, sought, category, state`.
     """
     if not rows["key"].str.contains("*", literal=True).any():
         return pl.DataFrame(schema={"id": pl.String, "use": pl.UInt32, "count": pl.Int64})
     stems = without_wildcards(pl.col("key"))
     entries = rows.select(
-        "id", "key", "category", "state", letters=stems.str.len_chars(), is_plain=stems == pl.col("key")
+        "id", "category", "state", key="sought", letters=stems.str.len_chars(), is_plain=stems == pl.col("key")
     )
     caught = entries.filter(~pl.col("is_plain")).join(forms, on="key")
     refused = entries.filter(pl.col("state").is_in(["rejected", "excluded"])).join(
@@ -129,7 +168,7 @@ def excluded(rows: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
 
 
 class EntryMatches:
-    """For one state of the lexicon. `rows` has `id, key, category, state, matches`."""
+    """For one state of the lexicon. `rows` has `id, key, sought, category, state, matches`."""
 
     def __init__(self, index: TermIndex, rows: pl.DataFrame) -> None:
         self._index = index
@@ -152,7 +191,7 @@ class EntryMatches:
     def uses(self, term: str, entry: str | None = None, *, alone: bool = False) -> dict[str, Any]:
         """The count, forms and sentences of any term. With `alone`, the sentences are from the texts that it adds."""
         [key] = term_keys([term])
-        found = self._index.occurrences(key)
+        found = self._index.occurrences(next(iter(self._rows.filter(pl.col("id").eq_missing(entry))["sought"]), key))
         is_lost = pl.col("use").is_in(self._excluded.filter(pl.col("id").eq_missing(entry))["use"].implode())
         forms, places = Occurrences(*(table.filter(~is_lost) for table in found))
         if alone and entry:
@@ -170,7 +209,7 @@ class EntryMatches:
 
     def _alone(self, category: str) -> tuple[pl.DataFrame, pl.DataFrame]:
         """A category's rows, numbered as `entry`, and each `entry, doc` where no other entry of it matches."""
-        rows = self._rows.filter(category=category).select("id", "key", "matches").with_row_index("entry")
+        rows = self._rows.filter(category=category).select("id", "matches", key="sought").with_row_index("entry")
         uses = rows.join(self._known.forms, on="key").join(self._excluded, on=["id", "use"], how="anti")
         pairs = self._known.places.join(uses.select("use", "entry", "matches"), on="use")
         pairs = pairs.select("entry", "matches", "doc").unique(["entry", "doc"])

@@ -62,6 +62,7 @@ class Listing:
 
     def of(self, draft: Draft) -> tuple[pl.DataFrame, EntryMatches]:
         """A row for each entry, and what those entries find."""
+        self._index.follow(draft.lexicon.table)
         rows = _cells(draft)
         rows = (
             rows.hstack(self._index.facts(rows))
@@ -245,7 +246,7 @@ class Session:
         categories = self.lexicon.table.drop_nulls("category").group_by(name="category", maintain_order=True)
         return {
             "revision": self._revision,
-            "rows": rows.to_dicts(),
+            "rows": rows.drop("sought").to_dicts(),
             "removed": removed,
             "categories": [
                 category | {"definition": definitions.get(category["name"])}

@@ -17,7 +17,7 @@ from seedlex.extraction.context.model import ContextModel, numbered
 from seedlex.extraction.context.windows import TokenTable
 from seedlex.extraction.fitting import as_term
 from seedlex.language import Cues
-from seedlex.lexicon import Lexicon, as_lexicon, verdicts
+from seedlex.lexicon import Lexicon, as_lexicon, conditions, verdicts
 from seedlex.lexicon.columns import DEFAULT_CATEGORY, MAX_TERM_CHARACTERS
 from seedlex.matcher import Matcher
 from seedlex.matching.results import Match, Matches
@@ -102,7 +102,11 @@ class ContextSearcher(Searcher):
 
     def find(self, text: str) -> Matches:
         matches = super().find(text)
-        matches[:] = (Match(*row) for row in self.match_batch(to_arrow([text])).drop("doc").iter_rows())
+        matches.clear()
+        for *fields, row in self.match_batch(to_arrow([text]), ["row"]).drop("doc").iter_rows():
+            matches.append(Match(*fields))
+            if row is not None:
+                matches[-1]._entry = self.lexicon.resolved().row(row, named=True)
         return matches
 
     @property
@@ -118,7 +122,7 @@ class ContextSearcher(Searcher):
                 yield Batch(first + start, whole[start:end], columns[start:end])
 
     def search(
-        self, texts: pa.LargeStringArray, *, clauses: bool = False, factors: bool = True
+        self, texts: pa.LargeStringArray, *, clauses: bool = False, factors: bool = True, every_id: bool = False
     ) -> tuple[Records, Int64s]:
         chosen = self._choose(texts, clauses=clauses)
         return chosen.hits, chosen.tallies
@@ -218,4 +222,5 @@ def _vetoed(lexicon: Lexicon) -> Lexicon:
     """The terms that a person turned down, as plain terms: weight 1 if rejected, and 0 if dropped in review."""
     rejected = verdicts.shields()
     rows = lexicon.resolved().filter(rejected | (pl.col("status") == "dropped"))
-    return Lexicon(rows.select("term", pl.col("category").fill_null(_ANY_CATEGORY), weight=rejected.cast(pl.Float64)))
+    category = pl.col("category").fill_null(_ANY_CATEGORY)
+    return Lexicon(rows.select("term", category, *conditions.stated(rows), weight=rejected.cast(pl.Float64)))

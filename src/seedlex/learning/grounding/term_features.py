@@ -4,10 +4,11 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+import polars as pl
 
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.grounding.passage_embedding import PassageEmbedding
-from seedlex.learning.passages import count_terms
+from seedlex.learning.passages import count_rows, count_terms
 from seedlex.learning.seeds import Category
 from seedlex.runtime.arrays import Flags, Floats
 
@@ -27,6 +28,12 @@ class TermFeatures:
         self.terms = self.space.terms + further
         self.index = self.space.index | {entry: row for row, entry in enumerate(further, len(self.space.terms))}
         self.uses = passages.uses.beside(count_terms(further, passages.texts, passages.language)[0])
+        if conditional := [row for category in categories for row in category.conditional if row["key"] in self.index]:
+            rows = pl.DataFrame(conditional, infer_schema_length=None).with_columns(
+                place=pl.col("key").replace_strict(self.index)
+            )
+            uses = count_rows(rows, len(self.terms), passages.texts, passages.language)[0]
+            self.uses = self.uses.with_terms(uses, np.isin(np.arange(len(self.terms)), rows["place"]))
         self.seeds: Flags = np.zeros((len(self.terms), len(categories)), bool)
         """Terms × categories: the term is one of the category's own entries."""
         for column, category in enumerate(categories):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from seedlex.lexicon import verdicts
+from seedlex.lexicon import conditions, verdicts
 from seedlex.lexicon.poles import resolve
 from seedlex.tables import LINE
 from seedlex.text.terms import term_keys
@@ -32,17 +32,17 @@ def conflicts(table: pl.DataFrame) -> pl.DataFrame:
     """The rows that disagree with an earlier row of the same term: `row`, `earlier`, and a `kind` from `PROBLEMS`."""
     rows = (
         resolve(table)
-        .with_columns(rejected=verdicts.shields(), matches=verdicts.matches())
+        .with_columns(rejected=verdicts.shields(), matches=verdicts.matches(), identity=conditions.identities(table))
         .with_row_index("row")
         .filter(pl.col("status") != "hint")  # it gives way to any other row
-        .select("row", *_VALUES, "matches", "term", "category", "dimension")
+        .select("row", *_VALUES, "matches", "term", "category", "dimension", "identity")
     )
     # Most large lists cannot hold a conflict, and then need no tokeniser.
     if rows["dimension"].count() == 0 and rows.n_unique(["category", *_VALUES]) == rows["category"].n_unique():
         return pl.DataFrame(schema={"row": pl.UInt32, "earlier": pl.UInt32, "kind": pl.String})
     rows = rows.with_columns(key=pl.Series(term_keys(rows["term"]), dtype=pl.String))
     rows = rows.filter(pl.col("key").is_duplicated())
-    entry, scale, weight = ["key", "category"], ["key", "dimension"], pl.col("weight")
+    entry, scale, weight = ["key", "identity", "category"], ["key", "identity", "dimension"], pl.col("weight")
     differs = {name: pl.col(name) != pl.col(name).first().over(entry) for name in _VALUES}
     repeated = rows.with_columns(
         earlier=pl.col("row").first().over(entry),
@@ -66,7 +66,8 @@ def conflicts(table: pl.DataFrame) -> pl.DataFrame:
 def settle(table: pl.DataFrame, report: Callable[[int, str], None], *, keep_rows: bool) -> pl.DataFrame:
     """Report a file's conflicts and, unless `keep_rows`, keep only the first row of each term and category."""
     if not keep_rows:
-        folded = pl.struct(pl.col("term").str.to_lowercase(), pl.exclude("term", LINE))
+        own = conditions.signatures(table).alias("#condition")
+        folded = pl.struct(pl.col("term").str.to_lowercase(), own, pl.exclude("term", LINE))
         table = table.filter(folded.is_first_distinct())
     found = conflicts(table)
     for row, earlier, kind in found.iter_rows():

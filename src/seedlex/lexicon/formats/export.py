@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from seedlex.errors import first_few, warn
-from seedlex.lexicon import verdicts
+from seedlex.errors import counted, first_few, warn
+from seedlex.lexicon import conditions, verdicts
 from seedlex.lexicon.columns import COLUMNS, standardise
+from seedlex.lexicon.conditions import CONDITIONS, ID, MATCH_CASE, WITHIN
 from seedlex.lexicon.formats import liwc, quanteda, spacy_patterns
 from seedlex.lexicon.poles import resolve, with_sentiment
 from seedlex.tables.writing import write_bytes
@@ -52,18 +53,21 @@ def exclusions(entries: pl.DataFrame, rejected: pl.DataFrame) -> pl.DataFrame:
 class _Format(NamedTuple):
     name: str
     write: Callable[[pl.DataFrame], str]
-    """From `term, key, category, weight` and `excluded`, the rejected words that the term would match."""
+    """From `term, key, category, weight, match_case, id` and `excluded`: rejected words that the term would match."""
     can_hold: Callable[[str], bool] = bool
     has_weights: bool = False
     has_literal_stars: bool = False
     has_exclusions: bool = False
+    has_case_and_ids: bool = False
 
 
 _FORMATS = {
     "dic": _Format("LIWC .dic", liwc.write, liwc.can_hold),
     "dicx": _Format("LIWC .dicx", liwc.write_dicx, liwc.can_hold, has_weights=True),
     "yaml": _Format("quanteda YAML", quanteda.write, quanteda.can_hold),
-    "spacy": _Format("spaCy patterns", spacy_patterns.write, has_literal_stars=True, has_exclusions=True),
+    "spacy": _Format(
+        "spaCy patterns", spacy_patterns.write, has_literal_stars=True, has_exclusions=True, has_case_and_ids=True
+    ),
 }
 _KEY = "#key"
 
@@ -76,7 +80,7 @@ def export(table: pl.DataFrame, path: Path | None, form: str) -> None:
     )
     silent = rows.filter(~verdicts.matches()).group_by("status", maintain_order=True).len()
     losses = [f"{count:,} {status} rows, which are left out" for status, count in silent.iter_rows()]
-    rejected = rows.filter(verdicts.shields()).select("term", "category", key=_KEY)
+    rejected = rows.filter(verdicts.shields(), conditions.signatures(rows) == "").select("term", "category", key=_KEY)
     rows = _without_rejected(rows.filter(verdicts.matches()), rejected)
 
     held = _held(rows, target)
@@ -86,9 +90,16 @@ def export(table: pl.DataFrame, path: Path | None, form: str) -> None:
     if columns := _lost_columns(rows.drop(_KEY), target):
         losses.append(f"the columns {', '.join(columns)}")
 
-    entries = rows.select("term", "category", "weight", key=_KEY).unique(
-        ["term", "category"], keep="first", maintain_order=True
-    )
+    stated = conditions.stated(rows)
+    is_cased = stated[MATCH_CASE] if len(stated) else pl.repeat(False, len(rows), eager=True).alias(MATCH_CASE)
+    is_lost = (is_cased & (not target.has_case_and_ids)) | (len(stated) > 0 and stated[WITHIN].is_not_null())
+    if freed := rows["term"].filter(is_lost).unique(maintain_order=True).to_list():
+        named = "  ".join(first_few(freed))
+        losses.append(f"the conditions of {counted(len(freed), 'term')}, which will match without them: {named}")
+
+    distinct = ["term", "category", *([MATCH_CASE, ID] if target.has_case_and_ids else [])]
+    entries = rows.select("term", "category", "weight", is_cased, conditions.ids(rows), key=_KEY)
+    entries = entries.unique(distinct, keep="first", maintain_order=True)
     entries = entries.with_row_index("entry")
     hidden = exclusions(entries, rejected)
     is_kept_out = pl.col("is_one_word") & target.has_exclusions
@@ -125,4 +136,5 @@ def _lost_columns(rows: pl.DataFrame, target: _Format) -> list[str]:
         written = written.with_columns(liwc.written_weights(rows))
     reloaded = resolve(standardise(with_sentiment(written)))
     changed = [name for name in COLUMNS if rows[name].ne_missing(reloaded[name]).any()]
-    return changed + [name for name in rows.columns if name not in COLUMNS and rows[name].count()]
+    told = [*COLUMNS, *CONDITIONS, *([ID, ID.upper()] if target.has_case_and_ids else [])]
+    return changed + [name for name in rows.columns if name not in told and rows[name].count()]

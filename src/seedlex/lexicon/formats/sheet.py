@@ -5,6 +5,7 @@ from importlib import import_module
 import polars as pl
 
 from seedlex.errors import warn
+from seedlex.lexicon import conditions
 from seedlex.lexicon.columns import COLUMNS, is_numeric
 from seedlex.lexicon.formats import chosen, headerless, liwc, native, published, ratings, unclear, unused, wide
 from seedlex.lexicon.formats.source import SEEDS, Source
@@ -67,7 +68,7 @@ def cells(source: Source, form: str = "table") -> pl.DataFrame:
         check_names(table.columns, source.path)
     if form in headerless.FORMS:
         return table
-    expect = dict.fromkeys([*TERM_NAMES, *COLUMNS])
+    expect = dict.fromkeys([*TERM_NAMES, *COLUMNS, *conditions.names_among(table.columns)])
     return table.rename({found: name for name in expect if (found := find_column(table.columns, name))})
 
 

@@ -13,6 +13,7 @@ from math import prod
 import polars as pl
 import regex
 
+from seedlex.lexicon.conditions import ID, MATCH_CASE
 from seedlex.lexicon.formats.source import Source
 from seedlex.tables import LINE
 from seedlex.tables.jsonl import block_records
@@ -42,8 +43,8 @@ _FUSED = re.compile(
 
 
 def read(source: Source) -> pl.DataFrame:
-    seen: set[tuple[str, str]] = set()
-    rejected = []
+    seen: set[tuple[str, str, str | None]] = set()
+    rejected, further = [], []
     for line, record in block_records(source.text.encode(), 1, source.path):
         label, pattern = record.get("label"), record.get("pattern")
         tokens = [{"TEXT": pattern}] if isinstance(pattern, str) else pattern if isinstance(pattern, list) else []
@@ -53,19 +54,36 @@ def read(source: Source) -> pl.DataFrame:
         elif prod(map(len, choices)) > MAX_SPELLINGS:
             source.report(line, f"this pattern has over {MAX_SPELLINGS:,} spellings and is left out")
         else:
-            for term in filter(None, map(_term, product(*choices))):
+            minds = {_minds_case(token) for token, words in zip(tokens, choices, strict=True) if _has_case(words)}
+            if len(minds) > 1:
+                source.report(line, "only some tokens of this pattern mind case; it matches in any case")
+            is_cased, identifier = minds == {True}, None if record.get("id") in (None, "") else str(record["id"])
+            for term in filter(str.strip, map(_term, product(*choices))):
                 # One term may have a pattern for each way in which spaCy cuts it.
-                alike = re.sub(r"(?<=\w)-(?=\w)", " ", term.lower().replace("’", "'"))
-                if (alike, label) not in seen:
-                    seen.add((alike, label))
+                alike = re.sub(r"(?<=\w)-(?=\w)", " ", term.replace("’", "'"))
+                uncased = alike.casefold(), label, identifier
+                entry = (f"={alike}", label, identifier) if is_cased else uncased
+                if seen.isdisjoint([entry, uncased]):
+                    seen.add(entry)
                     source.add(line, term, label)
+                    further.append(("yes" if is_cased else None, identifier))
             rejected += [(line, word, label) for token in tokens for word in _excluded(token)]
+    columns = pl.DataFrame(further, dict.fromkeys([MATCH_CASE, ID], pl.String), orient="row")
+    entries = source.entries().with_columns(column for column in columns if column.count())
     if not rejected:
-        return source.entries()
+        return entries
     rejections = pl.DataFrame(rejected, [LINE, "term", "category"], orient="row").unique(
         ["term", "category"], maintain_order=True
     )
-    return pl.concat([source.entries(), rejections.with_columns(status=pl.lit("rejected"))], how="diagonal")
+    return pl.concat([entries, rejections.with_columns(status=pl.lit("rejected"))], how="diagonal")
+
+
+def _minds_case(token: Mapping[str, object]) -> bool:
+    return any(name.upper() in ("TEXT", "ORTH") for name in token)
+
+
+def _has_case(words: Sequence[str]) -> bool:
+    return any(word.lower() != word.upper() and not re.fullmatch(CLITIC, word) for word in words)
 
 
 def _term(words: Sequence[str]) -> str:
@@ -127,22 +145,28 @@ class _Joint(Enum):
 
 
 def write(entries: pl.DataFrame) -> str:
-    rows = entries.select("term", "category", pl.col("key").str.contains(HAS_WILDCARD), "excluded").iter_rows()
+    is_wild = pl.col("key").str.contains(HAS_WILDCARD)
+    rows = entries.select("term", "category", is_wild, "excluded", MATCH_CASE, ID).iter_rows()
     return "".join(
-        json.dumps({"label": category, "pattern": pattern}, ensure_ascii=False) + "\n"
-        for term, category, is_wild, excluded in rows
-        for pattern in _patterns(term.replace(r"\*", "*"), is_wild, excluded or [])
+        json.dumps({"label": category, "pattern": pattern} | ({ID: own} if own else {}), ensure_ascii=False) + "\n"
+        for term, category, is_wild, excluded, is_cased, own in rows
+        for pattern in _patterns(term.replace(r"\*", "*"), is_wild, is_cased, excluded or [])
     )
 
 
-def _patterns(term: str, is_wild: bool, excluded: Sequence[str]) -> Iterator[str | list[Token]]:
-    pieces, joints = _pieces(term.lower().replace("’", "'"), is_wild)
+def _with_case(token: Token) -> Token:
+    return {"TEXT" if name == "LOWER" else name: test for name, test in token.items()}
+
+
+def _patterns(term: str, is_wild: bool, is_cased: bool, excluded: Sequence[str]) -> Iterator[str | list[Token]]:
+    pieces, joints = _pieces((term if is_cased else term.lower()).replace("’", "'"), is_wild)
     if prod(map(len, joints)) <= _MOST_CUTS:
         cuts = list(product(*joints))
     else:
         cuts = [tuple(choices[end] for choices in joints) for end in (0, -1)]
     for cut in cuts:
-        yield _tokens(pieces, cut, is_wild, excluded)
+        tokens = _tokens(pieces, cut, is_wild, excluded)
+        yield list(map(_with_case, tokens)) if is_cased else tokens
     # spaCy cuts a string pattern itself, but then minds its case.
     if not is_wild and (prod(map(len, joints)) > _MOST_CUTS or regex.search(r"[\p{Han}\p{Hiragana}\p{Thai}]", term)):
         yield term

@@ -7,6 +7,7 @@ import polars as pl
 
 from seedlex.errors import first_few, warn
 from seedlex.lexicon.columns import COLUMNS, LOG_ODDS, numbers
+from seedlex.lexicon.conditions import CONDITIONS
 from seedlex.lexicon.formats.source import Source
 from seedlex.lexicon.formats.unclear import CATEGORIES, WEIGHTS
 from seedlex.tables import LINE
@@ -20,7 +21,8 @@ _BOOKKEEPING = re.compile(
 
 def further_columns(table: pl.DataFrame) -> list[str]:
     """The filled columns that are not standard, nor bookkeeping by their name or their serial numbers."""
-    names = [name for name in table.columns if name not in (*COLUMNS, LOG_ODDS, LINE) and table[name].count()]
+    ours = (*COLUMNS, *CONDITIONS, LOG_ODDS, LINE)
+    names = [name for name in table.columns if name not in ours and table[name].count()]
     return [name for name in names if not _BOOKKEEPING.search(plain(name)) and not _is_serial(numbers(table[name]))]
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from seedlex.errors import argument
 from seedlex.lexicon.columns import COLUMNS, is_numeric, numbers
+from seedlex.lexicon.conditions import CONDITIONS
 from seedlex.lexicon.formats.source import Source
 from seedlex.runtime.progress import log
 from seedlex.tables import LINE
@@ -34,7 +35,7 @@ def is_ticked(cells: pl.Series) -> bool:
 
 def tick_columns(table: pl.DataFrame) -> list[str]:
     """The columns of ticks, if any of them has a yes."""
-    names = [name for name in table.columns if name not in (*COLUMNS, LINE) and is_ticked(table[name])]
+    names = [name for name in table.columns if name not in (*COLUMNS, *CONDITIONS, LINE) and is_ticked(table[name])]
     return names if any(values(table[name]).sum() for name in names) else []
 
 

@@ -17,8 +17,9 @@ from seedlex.opinions.emotions.appraiser import Appraiser
 from seedlex.opinions.emotions.rules import TYPES
 from seedlex.opinions.emotions.terms import check_roles
 from seedlex.reports.inputs import LexiconSource, in_language
+from seedlex.runtime.forks import check_not_forked
 from seedlex.runtime.progress import Progress, silent
-from seedlex.runtime.threads import check_not_forked, ordered_map
+from seedlex.runtime.threads import ordered_map
 from seedlex.scoring.groups import summarise
 from seedlex.text.batches import Batch, Texts, as_list, text_batches
 

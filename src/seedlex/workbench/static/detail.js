@@ -68,6 +68,7 @@ function termSummary(row) {
       !view.sampling && row.confidence !== null && fact("Confidence", row.confidence.toFixed(2)),
       !view.sampling && row.weight !== null && fact("Weight", row.weight.toFixed(2)),
       !view.sampling && row.log_odds !== null && fact("Log odds", row.log_odds.toFixed(2))),
+    row.condition && h("p.evidence", {}, `Counts ${row.condition}`),
     !row.matches && NOT_COUNTING[row.state] && h("p.caution", {}, NOT_COUNTING[row.state]),
     !view.sampling && row.evidence && h("p.evidence", {}, `Evidence: ${row.evidence}`),
     forms.length > 0 && h("div.line", {}, h("span.muted", {}, `With ${quoted(forms.map(({ term }) => term))}:`),

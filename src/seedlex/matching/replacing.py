@@ -1,0 +1,59 @@
+"""Put something else in the place of each match, and leave the rest of a text as it was."""
+
+from collections.abc import Callable, Sequence
+from string import Formatter
+
+from seedlex.errors import InputError
+from seedlex.matching.results import Match, Matches
+
+Replacement = str | Callable[[Match], str]
+"""A template such as `<{id}>`, or a function from a match to its replacement."""
+
+_OF_THE_MATCH = ("text", "start", "end", "negated", "variant", "term", "category", "weight", "confidence")
+
+
+def _fields(template: str) -> list[tuple[str, str | None, str | None]]:
+    try:
+        return [(before, name, form) for before, name, form, _ in Formatter().parse(template)]
+    except ValueError as error:
+        raise InputError(f"The template {template!r} cannot be read ({error}). Write a brace as two.") from None
+
+
+def filler(replacement: Replacement, columns: Sequence[str]) -> Callable[[Match], str]:
+    """A template may name the fields of a match and the lexicon's `columns`. A blank cell gives nothing."""
+    if callable(replacement):
+        return replacement
+    if not isinstance(replacement, str):
+        raise InputError(
+            f"A replacement is a template such as '<{{category}}>', or a function. Got {replacement!r:.60}."
+        )
+    fields, known = _fields(replacement), [*dict.fromkeys([*_OF_THE_MATCH, *columns])]
+    for _, name, _ in fields:
+        if name is not None and name not in known:
+            raise InputError(f"The template names {{{name}}}, and the lexicon has no such column: {', '.join(known)}.")
+
+    def fill(match: Match) -> str:
+        filled = ""
+        for before, name, form in fields:
+            value = None if name is None else getattr(match, name) if name in _OF_THE_MATCH else match.entry.get(name)
+            try:
+                filled += before if value is None else before + format(value, form or "")
+            except ValueError as error:
+                raise InputError(f"The template's {{{name}:{form}}} does not suit {value!r}: {error}.") from None
+        return filled
+
+    return fill
+
+
+def replaced(matches: Matches, fill: Callable[[Match], str]) -> str:
+    """Of matches that overlap, the first and longest gives the replacement, which stands for them all."""
+    parts, done = [], 0
+    for match in matches:
+        if match.start >= done:
+            parts += [matches.text[done : match.start], fill(match)]
+        done = max(done, match.end)
+    try:
+        return "".join([*parts, matches.text[done:]])
+    except TypeError:
+        wrong = next(part for part in parts if not isinstance(part, str))
+        raise InputError(f"The function must return a string for each match. It returned {wrong!r:.60}.") from None
