@@ -1,13 +1,19 @@
 import json
 import pickle
 import re
+from pathlib import Path
 
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import seedlex
 from seedlex import InputError, Lexicon, Matcher, SeedlexWarning, convert
+from seedlex.auditing.applied_lexicon import AppliedLexicon
+from seedlex.matching.searcher import Searcher
+
+REVIEWS = Path(__file__).parents[2] / "examples/reviews.csv"
 
 
 def found(rows, text, **settings):
@@ -152,6 +158,7 @@ def test_a_column_named_within_is_the_user_s_without_a_context():
         ({"only_near": "a", "within": "paragraph"}, "not sentence, text or"),
         ({"only_near": "a", "within": "0"}, "not sentence, text or"),
         ({"only_near": "engine, dealer"}, "Part them with"),
+        ({"only_near": "(engine | dealer)"}, "Part them with"),
         ({"not_near": "engine OR dealer"}, "Part them with"),
     ],
 )
@@ -189,7 +196,8 @@ def test_wordstat_rules_become_conditions(tmp_path):
         "CASH\n\tLOAN* (1)\n\tMONEY (1)\nFINANCE\n"
         "\t@BANK [BANK NEAR #CASH /S 3 & BANK NOT NEAR RIVER /S 3] (1)\n\t@FED [FED AND RATE_CUT /D] (1)\n"
     )
-    rows = Lexicon.load(tmp_path / "a.cat").table.filter(category="FINANCE")
+    with pytest.warns(SeedlexWarning, match="past the end of a sentence"):
+        rows = Lexicon.load(tmp_path / "a.cat").table.filter(category="FINANCE")
     assert rows.select("term", "only_near", "not_near", "within").rows() == [
         ("BANK", "LOAN* | MONEY", "RIVER", "3"),
         ("FED", "RATE CUT", None, "text"),
@@ -202,3 +210,31 @@ def test_an_export_names_the_conditions_that_it_loses(tmp_path):
         lexicon.save(tmp_path / "a.dic")
     with pytest.warns(SeedlexWarning, match="conditions of 1 term.*: bank"):
         lexicon.save(tmp_path / "a.jsonl", form="spacy")
+
+
+def test_blanks_as_r_writes_them_and_lines_in_a_cell():
+    rows = [{"term": "WHO", "onlyNear": "NA"}, {"term": "bank", "onlyNear": "loan\ncash"}]
+    assert found(rows, "WHO has a bank. Cash at the bank.") == ["WHO", "bank"]
+
+
+def test_rejecting_one_id_leaves_the_others():
+    rows = [{"term": "Paris", "id": 1.0, "status": "rejected"}, {"term": "Paris", "id": 2.0}]
+    assert Matcher(Lexicon({"category": "city", **row} for row in rows)).replace("Paris", "{id}") == "2"
+
+
+def test_audit_counts_every_row_of_a_term_and_sees_changed_conditions():
+    rows = [{"term": "rate", "only_near": "bank", "id": "1"}, {"term": "rate", "only_near": "jobless", "id": "2"}]
+    texts = ["the bank rate", "the jobless rate", "the jobless bank rate", "a rate"]
+    page = str(seedlex.audit(Lexicon(rows), texts, against=Lexicon.from_terms(["rate"])))
+    assert "same entries" not in page
+    assert AppliedLexicon(Searcher(Lexicon(rows)), pl.Series(texts), None).entries["matches"].to_list() == [3]
+
+
+def test_learning_again_takes_the_conditions_of_the_new_seeds(tmp_path):
+    for near in ("dirty", "noisy"):
+        rows = [{"term": "room", "only_near": near}, {"term": "room", "only_near": "small"}, {"term": "bed"}]
+        seeds = Lexicon({"category": "room", **row} for row in rows)
+        seedlex.learn(REVIEWS, seeds, vectors="corpus").save(tmp_path / "room.csv")
+    learned = Lexicon.load(tmp_path / "room.csv").table.filter(term="room")
+    assert learned["only_near"].to_list() == ["noisy", "small"]
+    assert learned["log_odds"].n_unique() == 1

@@ -83,6 +83,9 @@ class AppliedLexicon:
     def uses(self) -> Uses:
         """The matches that count, by `row`."""
         batches = self.searcher.match_batches(self.texts, show=["row"], progress=self.progress)
+        if conditions.ID in self.searcher.entries.columns:  # words count once, whatever their ids
+            place = pl.struct("doc", "start", "end", "term", "category")
+            batches = (batch.filter(place.is_first_distinct()) for batch in batches)
         return gather_uses(batches, ["row"], examples=EXAMPLES)
 
     @cached_property
@@ -100,6 +103,7 @@ class AppliedLexicon:
             .join(self.alone.forms.group_by(key="term").agg(occurrences=pl.sum("count")), on="key", how="left")
             .with_columns(pl.col("matches", "occurrences").fill_null(0))
             .sort("matches", "row", descending=[True, False])
+            .with_columns(pl.sum("matches").over("key", "category"), pl.col("condition").unique().sort().str.join("\n").over("key", "category"))
             .unique(["key", "category"], keep="first")
             .sort("row")
         )

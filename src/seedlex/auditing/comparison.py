@@ -169,13 +169,15 @@ class LexiconComparison:
             .with_columns(category=pl.coalesce("pair", "category"), only=pl.lit(f"only in {other}"))
         )
         both_have = pl.col("weight").is_not_null() & pl.col("weight_other").is_not_null()
-        change = pl.when(both_have).then(pl.lit("weight differs")).otherwise("only").alias("change")
+        differs = {name: pl.col(name).ne_missing(pl.col(f"{name}_other")) for name in ("weight", "condition")}
+        known = pl.when(~both_have).then("only").when(differs["weight"]).then(pl.lit("weight differs"))
+        change = known.otherwise(pl.lit("condition differs")).alias("change")
         uses = pl.when(both_have).then("matches").otherwise(pl.col("missed").fill_null(0)).alias("occurrences")
         ranks = {name: rank for rank, name in enumerate(self._score_changes.filter(kind="category")["measure"])}
         rank = pl.col("category").replace_strict(ranks, default=len(ranks), return_dtype=pl.Int64)
         table = (
             pl.concat([from_ours, from_theirs], how="diagonal")
-            .filter(pl.col("weight").ne_missing(pl.col("weight_other")))
+            .filter(differs["weight"] | differs["condition"])
             .select("term", "category", change, "weight", "weight_other", uses)
             .sort(-pl.col("occurrences"), "term", "category", "change")
         )
@@ -270,12 +272,11 @@ def _unshared(matches: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
 
 
 def _beside(entries: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
-    """`entries`, with the `weight_other` of the same entry in the same `pair` of `others`, or of a wildcard there."""
+    """`entries`, with `weight_other` and `condition_other`: of the same entry or a wildcard, in `others`."""
     wildcards = others.filter(pl.col("key").str.contains(HAS_WILDCARD)).drop_nulls("pair")
     probes = entries["key"].str.replace_many([r"\*", "*"], ["*", _ANY_LETTERS])
     fits = EntryIndex(wildcards["key"]).fitting(probes)
-    covered = entries[fits["text"]].select("key").hstack(wildcards[fits["entry"]].select("pair", weight_other="weight"))
-    known = pl.concat([others.select("key", "pair", weight_other="weight"), covered]).unique(
-        ["key", "pair"], keep="first"
-    )
+    theirs = {"weight_other": "weight", "condition_other": "condition"}
+    covered = entries[fits["text"]].select("key").hstack(wildcards[fits["entry"]].select("pair", **theirs))
+    known = pl.concat([others.select("key", "pair", **theirs), covered]).unique(["key", "pair"], keep="first")
     return entries.join(known, on=["key", "pair"], how="left")

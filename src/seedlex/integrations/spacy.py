@@ -93,10 +93,11 @@ class LexiconComponent:
         return self
 
     def to_disk(self, path: str | Path, *, exclude: object = ()) -> None:
-        from seedlex.tables import atomic_write
+        from seedlex.tables.output import atomic_write, write_lock
 
         Path(path).mkdir(parents=True, exist_ok=True)
-        with atomic_write(Path(path, _FILE)) as temporary:
+        # The file is the pipeline's own copy, which the next checkpoint replaces.
+        with write_lock(Path(path, _FILE)), atomic_write(Path(path, _FILE)) as temporary:
             temporary.write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: object = ()) -> LexiconComponent:

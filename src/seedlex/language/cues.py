@@ -48,7 +48,7 @@ class Cues:
     reach: int = 4
     close_negators: Sequence[str] = ()
     clause_negators: Sequence[str] = ()
-    clause_reach: int = 12
+    clause_reach: int = 9
     trailing_negators: Sequence[str] = ()
     reach_back: int = 3
     negating_suffixes: Sequence[str] = ()
@@ -93,6 +93,10 @@ class Cues:
     def phrases(self, key: str) -> list[Phrase]:
         """What one of the lists of cues stands for, with its choices and other spellings written out."""
         return [phrase for pattern in getattr(self, key) for phrase in expand(pattern, self.word_list, self.spellings)]
+
+    def listed_phrases(self, name: str) -> list[Phrase]:
+        """The same for a list from `words`."""
+        return [phrase for pattern in self.word_list(name) for phrase in expand(pattern, self.word_list, self.spellings)]
 
     def intensities(self) -> dict[str, float]:
         """The intensifiers in all their spellings, with their factors."""

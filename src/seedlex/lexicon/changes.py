@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from seedlex.errors import InputError, first_few
-from seedlex.lexicon import verdicts
+from seedlex.lexicon import conditions, verdicts
 from seedlex.lexicon.columns import entry_keys, is_number_column, language_of
 from seedlex.lexicon.poles import pole_signs, resolve
 from seedlex.lexicon.proposals import DELETED, NUMBERS, LexiconData, proposed, with_proposed
@@ -16,16 +16,24 @@ _TOLERANCE = 0.00501  # what rounding to two decimals can move a number
 _MOST_BY_HAND = 100  # changes in one column; more than this, in most rows of a category, are a program's
 
 
+def _row_keys(table: pl.DataFrame) -> pl.Series:
+    """`#key`. Of a term's rows in one category that differ in conditions or id, the later ones are numbered."""
+    rows = pl.DataFrame([entry_keys(table), table["category"], conditions.identities(table)])
+    number = pl.col("identity").is_first_distinct().cum_sum().over("key", "category")
+    key = pl.when(number > 1).then(pl.format("{}\n{}", "key", number)).otherwise("key")
+    return rows.select(key.alias("#key")).to_series() if rows["identity"].n_unique() > 1 else rows["key"].alias("#key")
+
+
 def keyed(table: pl.DataFrame) -> pl.DataFrame:
     rows = resolve(table)
-    keys = [entry_keys(table).alias("#key"), rows["category"].alias("#category"), rows["dimension"].alias("#dimension")]
+    keys = [_row_keys(table), rows["category"].alias("#category"), rows["dimension"].alias("#dimension")]
     return table.with_columns(keys).with_row_index("#row")
 
 
 def keyed_proposals(lexicon: LexiconData) -> pl.DataFrame:
     rows = proposed(lexicon.run)
     category = verdicts.stated_category()
-    return rows.with_columns(entry_keys(rows).alias("#key"), category.alias("#category"))
+    return rows.with_columns(_row_keys(rows), category.alias("#category"))
 
 
 class Changes:

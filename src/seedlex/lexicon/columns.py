@@ -8,7 +8,7 @@ import polars as pl
 from seedlex.errors import MOST_NAMED, InputError, first_few
 from seedlex.lexicon import conditions
 from seedlex.tables import LINE
-from seedlex.tables.cells import is_marker, name_keys
+from seedlex.tables.cells import is_marker, name_keys, stripped
 from seedlex.tables.headers import find_column
 from seedlex.text.terms import term_keys
 
@@ -52,7 +52,7 @@ def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
         _words("status").str.to_lowercase(),
         numbers(rows["count"]),
         _words("evidence"),
-        *(rows[name].cast(pl.String) for name in own),
+        *(_own_cells(rows[name]) for name in own),
     )
 
     def unread(name: str, values: pl.Series) -> pl.Series:
@@ -82,12 +82,17 @@ def standardise(rows: pl.DataFrame, path: Path | None = None) -> pl.DataFrame:
     return table.with_columns(status, count.cast(pl.Int64), *([rows[LINE]] if LINE in rows else []))
 
 
+def _own_cells(cells: pl.Series) -> pl.Series:
+    """In pandas, a blank among whole ids makes floats of them."""
+    return stripped(cells) if cells.dtype.is_float() and cells.name.lower() == conditions.ID else cells.cast(pl.String)
+
+
 def _with_standard_names(rows: pl.DataFrame) -> pl.DataFrame:
     """Whatever their case. The row numbers that pandas and R add go."""
     names = [*COLUMNS, PROPOSED_AS, VERDICT_FROM]
     if (log_odds := find_column(rows.columns, LOG_ODDS)) and numbers(rows[log_odds]).count():
         names += [LOG_ODDS, LANGUAGE]  # otherwise columns that are named like these are a user's
-    names += conditions.names_among(rows.columns)
+    rows = rows.rename(conditions.renamings(rows.columns))
     rows = rows.rename({found: name for name in names if (found := find_column(rows.columns, name))})
     first = next((name for name in rows.columns if name != LINE), "")
     is_index = first in _ROW_NUMBERS and rows[first].cast(pl.String).str.contains(r"^\d+$").all()

@@ -6,7 +6,7 @@ import polars as pl
 
 from seedlex.errors import first_few, warn
 from seedlex.tables.cells import answers, stripped, trimmed
-from seedlex.tables.headers import find_column
+from seedlex.tables.headers import plain
 
 MATCH_CASE = "match_case"
 ONLY_NEAR = "only_near"
@@ -19,13 +19,18 @@ TEXT = "text"
 MOST_WORDS = 1_000  # in `within`
 
 _OPERATOR = r"\S (AND|OR|NOT|NEAR) \S"
+_OTHER_SYNTAX = r'\D,\s*[\w*]|\d, |(^|[|;])\s*[("“\[][\w*]'  # commas, or an entry in quotes or brackets
 _PROXIMITY = r'(?i) (near|w|pre|onear)/\d+ |"~\d+$'
 
 
-def names_among(columns: Sequence[str]) -> list[str]:
-    """The conditions that a table has columns for. Without a context, a column `within` is a user's."""
-    names = [name for name in CONDITIONS if find_column(columns, name)]
-    return [name for name in names if name != WITHIN or ONLY_NEAR in names or NOT_NEAR in names]
+def renamings(columns: Sequence[str]) -> dict[str, str]:
+    """The standard name of each column of conditions. Without a context, a column `within` is a user's."""
+    standard = {name.replace("_", ""): name for name in CONDITIONS}
+    found = {standard[key]: name for name in columns if (key := plain(name).replace(" ", "")) in standard}
+    found |= {name: name for name in CONDITIONS if name in columns}
+    if ONLY_NEAR not in found and NOT_NEAR not in found:
+        found.pop(WITHIN, None)
+    return {name: standard_name for standard_name, name in found.items()}
 
 
 def _cells(table: pl.DataFrame, name: str) -> pl.Series:
@@ -35,7 +40,7 @@ def _cells(table: pl.DataFrame, name: str) -> pl.Series:
 
 def _near(table: pl.DataFrame, name: str) -> pl.Series:
     """Null unless the cell has an entry."""
-    cells = _cells(table, name)
+    cells = trimmed(_cells(table, name)).str.replace_all(r"\s*\n\s*", " | ")
     return cells.set(~cells.str.contains(r"[^|;\s]").fill_null(False), None)
 
 
@@ -113,8 +118,8 @@ def checks(table: pl.DataFrame) -> list[tuple[str, pl.Series, str]]:
         ("term", rows[MATCH_CASE] & has_inner_piece, f"has two wildcards in a word, and {MATCH_CASE} takes one"),
     ]
     for name in (ONLY_NEAR, NOT_NEAR):
-        is_list = _is_query(rows[name]) | rows[name].str.contains(r"\D,\s*[\w*]|\d, ")
-        found.append((name, is_list, "is no list of entries. Part them with |, and groups that are all needed with ;"))
+        is_list = _is_query(rows[name]) | rows[name].str.contains(_OTHER_SYNTAX)
+        found.append((name, is_list, "is no list of entries. Part them with | alone, and groups that are all needed with ;"))
     return [check for check in found if check[0] in table.columns]
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from seedlex.errors import InputError, first_few
-from seedlex.lexicon import verdicts
+from seedlex.lexicon import conditions, verdicts
 from seedlex.lexicon.changes import check_signs
 from seedlex.lexicon.columns import (
     DEFINITION,
@@ -136,6 +136,8 @@ class Lexicon:
     @cached_property
     def _resolved(self) -> pl.DataFrame:
         rows = resolve(self.table)
+        if "rejected" in rows["status"] and (ids := conditions.ids(rows)).n_unique() > 1:
+            rows = verdicts.with_rejected_ids_dropped(rows, self.keys, ids)
         if not rows.select(verdicts.is_proposal().any()).item():
             return rows
         return verdicts.with_outranked_dropped(rows.with_columns(self.keys.alias("#key"))).drop("#key")

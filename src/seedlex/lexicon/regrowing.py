@@ -7,6 +7,7 @@ import polars as pl
 from seedlex.lexicon import proposals, verdicts
 from seedlex.lexicon.changes import Changes
 from seedlex.lexicon.columns import COLUMNS, by_category
+from seedlex.lexicon.conditions import CONDITIONS, ID
 from seedlex.lexicon.edits import keep_edits
 from seedlex.lexicon.lexicon import Lexicon
 from seedlex.lexicon.proposals import LexiconData
@@ -36,7 +37,7 @@ def finish_learning(new: Lexicon, source: Lexicon) -> Lexicon:
     """A learner's last step: record `new` as its own work, and keep what a person did to the seeds' `source`."""
     if doubt := Changes(LexiconData(source.table, source.run)).doubt():
         log.info(f"{doubt} in the seeds. Their verdicts, notes and typed rows are kept.")
-    return with_edits(as_proposed(new), source, seeds_were_given=True)
+    return with_edits(as_proposed(new, [*CONDITIONS, ID]), source, seeds_were_given=True)
 
 
 def is_finished(lexicon: Lexicon) -> bool:

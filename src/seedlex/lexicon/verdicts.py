@@ -56,6 +56,15 @@ def with_outranked_dropped(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(status=pl.when(is_outranked).then(pl.lit("dropped")).otherwise(_status))
 
 
+def with_rejected_ids_dropped(rows: pl.DataFrame, keys: pl.Series, ids: pl.Series) -> pl.DataFrame:
+    """To reject Paris in Texas says nothing against Paris in France."""
+    entries = rows.select("status", "category", key=keys, id=ids)
+    is_rejected = (_status == "rejected") & (pl.col("id") != "")
+    has_other = (~is_rejected.any().over("key", "category", "id") & (pl.col("id") != "")).alias("has_other")
+    is_dropped = entries.with_columns(has_other).select(is_rejected & pl.col("has_other").any().over("key", "category"))
+    return rows.with_columns(status=pl.when(is_dropped.to_series()).then(pl.lit("dropped")).otherwise(_status))
+
+
 def stated_category() -> pl.Expr:
     """A blank category is the default one, but a rejected row without one holds for all."""
     return pl.col("category").fill_null(pl.when(_status.ne_missing("rejected")).then(pl.lit(DEFAULT_CATEGORY)))

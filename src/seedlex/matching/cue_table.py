@@ -112,6 +112,7 @@ def _phrase_rows(cues: Cues) -> list[CueRow]:
             rows.append(CueRow(text, gapped_kinds=kind, closers=role))
     if len(closer_roles) > _MOST_CLOSER_SETS:
         raise LimitError(f"The cues close their gaps in {len(closer_roles)} ways; the limit is {_MOST_CLOSER_SETS}.")
+    rows += [CueRow(phrase.text, SUPPOSITION) for phrase in cues.listed_phrases("hearsay")]
     rows += [CueRow(text, INTENSIFIER, factor=factor) for text, factor in cues.intensities().items()]
     return rows + [CueRow(word, roles=role) for closers, role in closer_roles.items() for word in closers]
 

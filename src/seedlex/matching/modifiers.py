@@ -6,6 +6,7 @@ from seedlex.matching.automaton import Automaton, Rules
 from seedlex.matching.cue_table import (
     CLAUSE_END,
     CLAUSE_NEGATOR,
+    CLAUSE_WORD,
     CLOSE_NEGATOR,
     COMMA,
     CONTRAST,
@@ -111,8 +112,11 @@ def _negate_clause(automaton: Automaton, work: Workspace, hits: Records, cue: An
     first = _first_from(hits, cue["hits_before"], cue["end_token"])
     beyond = _first_from(hits, first, end)
     for place in range(first, beyond):
+        before = hits[place]["token"] - 1
+        # "Is the best" says something, and "with all the great food" takes it for granted.
+        is_said = before == cue["end_token"] or roles_of(automaton, work, before - 1) & CLAUSE_WORD
         is_last = hits[place]["token"] == hits[beyond - 1]["token"]
-        if is_last or not roles_of(automaton, work, hits[place]["token"] - 1) & DEFINITE:
+        if (is_said and is_last) or not roles_of(automaton, work, before) & DEFINITE:
             _negate(automaton.rules, hits, place, cue)
 
 
@@ -121,6 +125,7 @@ def _negate_stem(rules: Rules, work: Workspace, hits: Records, cue: Any) -> None
     """Negate the hits before a suffix: "stress-free". Without a hyphen, the cue must name its stem too."""
     suffix = cue["end_token"] - 1
     if suffix > cue["token"] or is_tight(work.scanner, suffix):
+        _discount_cue(hits, cue)
         place = cue["hits_before"] - 1
         while place >= 0 and hits[place]["end_token"] >= suffix:
             if hits[place]["end_token"] == suffix:

@@ -68,7 +68,7 @@ def cells(source: Source, form: str = "table") -> pl.DataFrame:
         check_names(table.columns, source.path)
     if form in headerless.FORMS:
         return table
-    expect = dict.fromkeys([*TERM_NAMES, *COLUMNS, *conditions.names_among(table.columns)])
+    expect, table = dict.fromkeys([*TERM_NAMES, *COLUMNS]), table.rename(conditions.renamings(table.columns))
     return table.rename({found: name for name in expect if (found := find_column(table.columns, name))})
 
 

@@ -81,6 +81,8 @@ def _read_rule(source: Source, rule: _Rule, plain: pl.DataFrame) -> tuple[list[s
         return [], {}
     if any(operator in ("BEFORE", "AFTER") for _, _, operator, *_ in clauses):
         source.report(rule.line, f"the rule [{rule.body}] now looks both before and after its term")
+    if any(scope == "S" and words for *_, scope, words in clauses):
+        source.report(rule.line, f"the rule [{rule.body}] now counts its words also past the end of a sentence")
     return terms, {
         ONLY_NEAR: "; ".join(" | ".join(group) for negated, group in near if not negated) or None,
         NOT_NEAR: " | ".join(term for negated, group in near if negated for term in group) or None,
