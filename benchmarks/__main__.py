@@ -14,6 +14,7 @@ TOPICS = [
     "spans",
     "matching",
     "languages",
+    "problems",
     "aspects",
     "emotions",
     "validation",

@@ -46,7 +46,7 @@ def run(data: Path) -> None:
     times = []
     for name, rating in CORPORA.items():
         texts = reviews(data, name)
-        report = seedlex.aspects(texts, rating=rating)
+        report = seedlex.aspects(texts, rating=rating, problems=False)
         complaints = report.complaints.filter("specific").head(SHOWN_COMPLAINTS)
         print_table(f"Complaints in {name}", complaints.select("aspect", "complaint", "reviews", "cost").to_dicts())
         themes, opinions = report.lexicons

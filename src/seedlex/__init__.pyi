@@ -32,6 +32,9 @@ from .opinions.aspects import AspectReport as AspectReport
 from .opinions.aspects import aspect_mentions as aspect_mentions
 from .opinions.aspects import aspects as aspects
 from .opinions.emotions import emotions as emotions
+from .opinions.emotions import family_chart as family_chart
+from .opinions.problems import ProblemReport as ProblemReport
+from .opinions.problems import problems as problems
 from .reports.charts import Chart as Chart
 from .reports.group_chart import group_chart as group_chart
 from .scoring.correction import corrected_shares as corrected_shares

@@ -10,10 +10,10 @@ import seedlex
 from seedlex import Lexicon, SeedlexError
 from seedlex.learning.seeds import PRESETS
 from seedlex.lexicon.regrowing import as_proposed
-from seedlex.opinions.aspects.columns import with_ratings
 from seedlex.opinions.aspects.grammar import AspectGrammar
-from seedlex.opinions.aspects.opinion_learning import learn_pairs
+from seedlex.opinions.aspects.opinion_learning import learn_pairs, opinion_seeds
 from seedlex.opinions.aspects.reader import AspectReader
+from seedlex.opinions.review_columns import with_ratings
 from seedlex.text import batches
 
 EXAMPLES = Path(__file__).parents[2] / "examples/reviews.csv"
@@ -225,7 +225,7 @@ def test_dates_are_compared_by_month():
     shares = report.complaints_by.filter(complaint="small").select("day", "share")
     assert shares.rows() == [("2024-01", 1.0), ("2024-02", 0.5)]
     assert report.groups.rows() == [("2024-01", 2), ("2024-02", 2), (None, 1)]
-    assert "By day" in report.to_html()
+    assert "Complaints by day" in report.to_html()
 
 
 @pytest.mark.parametrize(
@@ -268,18 +268,41 @@ def test_the_report_does_not_depend_on_batches(texts):
 
 def test_one_command_from_reviews_to_findings(cli, tmp_path):
     page, themes, words = (tmp_path / name for name in ("report.html", "themes.csv", "words.csv"))
-    saving = ["--save-aspects", themes, "--save-opinions", words]
+    saving = ["--save-aspects", themes, "--save-opinions", words, "--save-problems", tmp_path / "problems.csv"]
     assert cli("aspects", EXAMPLES, "--rating", "stars", "-o", page, *saving).code == 0
     found = Lexicon.load(themes)
     assert {"room", "staff"} <= set(found.table.filter(found.matching())["term"])
     assert "reviews.csv" in page.read_text()
-    assert (
-        cli("aspects", themes, "--opinions", words, EXAMPLES, "--rating", "stars", "-o", tmp_path / "again.html").code
-        == 0
-    )
+    saved = themes, "--opinions", words, "--use-problems", tmp_path / "problems.csv"
+    assert cli("aspects", *saved, EXAMPLES, "--rating", "stars", "-o", tmp_path / "again.html").code == 0
     before, after = (path.read_text().partition("<main>") for path in (page, tmp_path / "again.html"))
     assert before[2] == after[2]
     assert "themes.csv" in after[0]
+
+
+@pytest.mark.parametrize("text", ["I didn't get my money back for the room.", "They never gave a refund for the room."])
+def test_a_denied_remedy_is_no_praise(text):
+    opinions = Lexicon.load(PRESETS["opinions"])
+    assert seedlex.aspect_mentions(ASPECTS, [text], opinions=opinions)["seen"].to_list() == ["negative"]
+
+
+def test_a_saved_opinion_lexicon_has_no_duplicates(tmp_path):
+    texts = ["I got no response, and the staff was rude.", "There was no response at all.", "Great staff."] * 5
+    seedlex.aspects(Lexicon.from_terms(["response", "staff"]), texts, problems=False).lexicons.opinions.save(
+        tmp_path / "words.csv"
+    )
+    assert Lexicon.load(tmp_path / "words.csv").table["term"].to_list().count("no response") == 1
+
+
+def test_a_german_opinion_lexicon_has_its_seeds():
+    seeds = opinion_seeds(AspectGrammar.load("de", None), None)
+    assert seeds.source.table["status"].unique().to_list() == ["seed"]
+
+
+def test_a_language_without_seeds_takes_those_of_the_tone():
+    tone = seedlex.Seeds.load({"tone": {"praise": ["bra"], "complaint": ["dålig"]}}).lexicon
+    seeds = opinion_seeds(AspectGrammar.load("sv", None), tone)
+    assert seeds.lexicon.table["term", "category"].rows() == [("bra", "positive"), ("dålig", "negative")]
 
 
 def test_pairs_are_learned_from_their_company():

@@ -244,7 +244,33 @@ def test_a_text_without_punctuation_gives_rows_of_bounded_length():
 
 
 def test_an_empty_corpus_gives_the_columns():
-    assert seedlex.emotions([]).columns == ["doc", "start", "end", "text", "emotion", "strength", "words", "reason"]
+    columns = ["doc", "start", "end", "text", "emotion", "strength", "words", "reason", "family"]
+    assert seedlex.emotions([]).columns == columns
+
+
+def test_families_sum_up_the_types(cli, tmp_path):
+    texts = ["I am happy and proud.", "I am furious.", "A chair.", "Thank you!", None]
+    summary = seedlex.emotions(texts, families=True)
+    assert summary.filter(pl.col("texts") > 0)["family", "texts", "share"].rows() == [
+        ("happiness", 1, 0.25),
+        ("appreciation", 1, 0.25),
+        ("anger", 1, 0.25),
+    ]
+    assert sorted(", ".join(summary["types"]).split(", ")) == sorted(TYPES)
+    assert seedlex.emotions(texts)["family"].to_list() == ["happiness", "happiness", "anger", "appreciation"]
+    by_text = seedlex.emotions(texts, families=True, unit="text")
+    assert by_text["emotions"].to_list() == ["happiness", "anger", "none", "appreciation", None]
+    assert seedlex.emotions([], families=True)["texts"].sum() == 0
+    corpus, chart = tmp_path / "texts.csv", tmp_path / "chart.svg"
+    pl.DataFrame({"text": texts[:4], "shop": list("aabb")}).write_csv(corpus)
+    for options in [], ["--by", "shop"]:
+        assert cli("emotions", corpus, "--families", "--chart", chart, *options).code == 0
+        assert "appreciation" in chart.read_text()
+    assert "--families" in cli("emotions", corpus, "--chart", chart).err
+
+
+def test_hearsay_is_no_emotion():
+    assert seedlex.emotions(["The food is allegedly disgusting.", "The food is disgusting."])["doc"].to_list() == [1]
 
 
 GERMAN = ["Ich bin heute sehr glücklich und das Essen ist herrlich.", "Ich bin nicht glücklich mit diesem Zimmer."]

@@ -103,7 +103,10 @@ class AppliedLexicon:
             .join(self.alone.forms.group_by(key="term").agg(occurrences=pl.sum("count")), on="key", how="left")
             .with_columns(pl.col("matches", "occurrences").fill_null(0))
             .sort("matches", "row", descending=[True, False])
-            .with_columns(pl.sum("matches").over("key", "category"), pl.col("condition").unique().sort().str.join("\n").over("key", "category"))
+            .with_columns(
+                pl.sum("matches").over("key", "category"),
+                pl.col("condition").unique().sort().str.join("\n").over("key", "category"),
+            )
             .unique(["key", "category"], keep="first")
             .sort("row")
         )

@@ -103,9 +103,7 @@ def configure(parser: ArgumentParser) -> None:
     shared.add_output(parser, "the lexicon; the verdicts in an existing one are kept")
     group = parser.add_argument_group("with a codebook as seeds")
     group.add_argument("--coder", metavar="MODEL", help="a language model that drafts terms and codes a sample")
-    group.add_argument(
-        "--url", help="its server, such as http://localhost:11434/v1; any key is read from SEEDLEX_API_KEY"
-    )
+    shared.add_url(group)
     group.add_argument("--sample", help="texts for it to code (default: 600)", **_COUNT)
     _add_method_options(parser)
 

@@ -20,7 +20,7 @@ COMMANDS = {
     "match": "find a lexicon's terms in texts",
     "score": "count and score each text",
     "classify": "give each text's chance of belonging to each category",
-    "aspects": "report how reviews see each aspect",
+    "aspects": "find what reviews complain about, and what it costs",
     "emotions": "find the 22 OCC emotion types that texts name or imply",
     "frequencies": "list a corpus's words and phrases by frequency",
     "convert": "convert and merge dictionary files",

@@ -254,6 +254,12 @@ def add_seeds(parser: ArgumentParser, *, required: bool = True) -> None:
     add_lexicon_encoding(parser, "the seeds")
 
 
+def add_url(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--url", help="its server, such as http://localhost:11434/v1; any key is read from SEEDLEX_API_KEY"
+    )
+
+
 def add_vectors(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--vectors",

@@ -122,7 +122,7 @@ def _english_reader(progress: Progress) -> PassageEncoder:
     return _reader(lambda texts: encoder().encode(texts), name, _prefix(READING_MODEL), READING_BYTES, progress)
 
 
-def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
+def _model_vectors(model: str, frame: str, progress: Progress, *, reads_itself: bool = False) -> Vectors:
     encoder = Encoder(model)
     pooling = encoder.pooling if encoder.can_run else None
     encode = encoder.encode if pooling else _sentence_transformer(encoder.files)
@@ -130,7 +130,7 @@ def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
     way = "" if pooling is MEAN else f" {pooling.name if pooling else 'sentence-transformers'}"
     cached = VectorCache(encode, encoder.identity + way, progress=progress)
     prefix, reader = _prefix(encoder.files.name), None
-    if encoder.files.name == DEFAULT_MODEL:
+    if encoder.files.name == DEFAULT_MODEL and not reads_itself:
         reader = _english_reader(progress)
     elif pooling:
         reader = _reader(encode, encoder.identity + way, prefix, READING_EFFORT // encoder.effort, progress)
@@ -140,6 +140,12 @@ def _model_vectors(model: str, frame: str, progress: Progress) -> Vectors:
         encoder.look_up if encoder.has_piece_table else None,
         reader=reader,
     )
+
+
+def sentence_vectors(*, english: bool, progress: Progress = silent) -> Vectors:
+    """The default term vectors, whose own model reads the texts too. It groups sentences by topic better than E5."""
+    model, frame = (DEFAULT_MODEL, ENGLISH_FRAME) if english else (MULTILINGUAL_MODEL, "{}")
+    return _model_vectors(model, frame, progress, reads_itself=True)
 
 
 def load_vectors(

@@ -96,7 +96,9 @@ class Cues:
 
     def listed_phrases(self, name: str) -> list[Phrase]:
         """The same for a list from `words`."""
-        return [phrase for pattern in self.word_list(name) for phrase in expand(pattern, self.word_list, self.spellings)]
+        return [
+            phrase for pattern in self.word_list(name) for phrase in expand(pattern, self.word_list, self.spellings)
+        ]
 
     def intensities(self) -> dict[str, float]:
         """The intensifiers in all their spellings, with their factors."""

@@ -119,7 +119,9 @@ def checks(table: pl.DataFrame) -> list[tuple[str, pl.Series, str]]:
     ]
     for name in (ONLY_NEAR, NOT_NEAR):
         is_list = _is_query(rows[name]) | rows[name].str.contains(_OTHER_SYNTAX)
-        found.append((name, is_list, "is no list of entries. Part them with | alone, and groups that are all needed with ;"))
+        found.append(
+            (name, is_list, "is no list of entries. Part them with | alone, and groups that are all needed with ;")
+        )
     return [check for check in found if check[0] in table.columns]
 
 

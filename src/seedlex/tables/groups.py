@@ -5,6 +5,7 @@ import polars as pl
 from seedlex.errors import first_few
 from seedlex.runtime.progress import log
 from seedlex.tables.cells import name_keys, stripped
+from seedlex.tables.dates import DateBins
 
 _NAMED = 5  # spellings in the note
 
@@ -23,16 +24,19 @@ def are_group(values: pl.Series, name: object) -> pl.Series:
 
 
 class GroupSpellings:
-    """Spells each group of a column in one way through all batches: the commonest in the first batch that has it."""
+    """Spells each group of a column in one way through all batches: the commonest in the first batch that has it.
+
+    A date's group is its period.
+    """
 
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
-        self._has_noted = False
+        self._has_noted, self._dates = False, DateBins()
 
     def unified(self, values: pl.Series) -> pl.Series:
         if values.dtype not in (pl.String, pl.Categorical):
-            return values
-        trimmed = stripped(values)
+            return self._dates.binned(values)
+        trimmed = self._dates.binned(stripped(values))
         counts = trimmed.to_frame("spelling").drop_nulls().group_by("spelling", maintain_order=True).len()
         spellings = counts.sort("len", descending=True, maintain_order=True)["spelling"]
         others = {

@@ -179,7 +179,8 @@ class _Reader:
         self.blocks = chain([(1, head)], blocks)
         records = (_with_nested(record) for _, record in block_records(head, 1, path))
         self.sample = list(islice(records, _SAMPLE_RECORDS))
-        if not all(find_column(self._fields(), name) for name in [request.text_column or "text", *request.keep]):
+        wanted = [request.text_column or "text", *request.kept_columns(self._fields())]
+        if not all(find_column(self._fields(), name) for name in wanted):
             self.sample += records
         self.without_text = 0
         self.first_without_text = ""
@@ -193,7 +194,7 @@ class _Reader:
             names = [request.text_column or "text"]
         if request.text_column and any(find_column(names, name) for name in request.text_column.split(_OR)):
             names = names if find_column(names, request.text_column) else [*names, request.text_column]
-        late = [name for name in request.keep if not find_column(names, name) and name != "text"]
+        late = [name for name in request.kept_columns(names) if not find_column(names, name) and name != "text"]
         for name in late:
             error = no_such_column(names, name, label(self.path))
             if get_close_matches(name, names, cutoff=_MISSPELT):
@@ -229,9 +230,9 @@ class _Reader:
                     column = self._filled_in(column, line, block, names, beside[source])
                 columns[source] = column.alias(source)
             self._check_texts(columns[text], line, block, fields[text], beside[text])
-            for name, source in sources.items():
+            for source in fields:
                 if columns[source].count():
-                    self.request.unseen[name] = None
+                    self.request.unseen[source] = None
             for source in may_hold_lists:
                 columns[source] = with_lists(columns[source])
             may_hold_lists = {source for source in may_hold_lists if columns[source].dtype != pl.String}

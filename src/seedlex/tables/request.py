@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, get_args
 import polars as pl
 
 from seedlex.errors import InputError, argument, first_few, worded
+from seedlex.tables.dates import split_period
 from seedlex.tables.headers import check_names, find_column, is_name
 from seedlex.tables.values import as_text
 
@@ -67,6 +68,10 @@ class Request:
         """The names by which a header is known."""
         return [self.text_column] if self.text_column else [*TEXT_NAMES, "id"]
 
+    def kept_columns(self, columns: Sequence[str]) -> list[str]:
+        """Those of `keep`, without a period such as the `:week` of `date:week`."""
+        return [name if find_column(columns, name) else split_period(name)[0] for name in self.keep]
+
     def sources(self, table: Table) -> dict[str, str]:
         """The column behind each name in a batch."""
         if table.may_lack_header and len(table.names) == 1 and not (self.text_column or self.read_as):
@@ -74,8 +79,8 @@ class Request:
         sources = {"text": text_column_of(table.names, self.text_column, table.owner, table.first_cells, table.advice)}
         if identifier := find_column(table.names, "id"):
             sources["id"] = identifier
-        for name in self.keep:
-            source = text_column_of(table.names, name, table.owner)
+        for name, column in zip(self.keep, self.kept_columns(table.names), strict=True):
+            source = text_column_of(table.names, column, table.owner)
             if sources.setdefault(name, source) != source:
                 raise InputError(
                     f"{argument('keep', [name])} clashes with the texts, which are in {sources[name]!r}. Rename it."

@@ -62,7 +62,7 @@ def with_text_column(texts: Any, name: str | None) -> Any:
         return texts
     if isinstance(texts, os.PathLike):
         return TextFile(texts, text_column=name)
-    return replace(texts, text_column=name) if isinstance(texts, TextFile) else _TextTable(texts, name)
+    return replace(texts, text_column=name) if isinstance(texts, TextFile) else _TextTable(texts, str(name))
 
 
 class Batch(NamedTuple):

@@ -94,11 +94,11 @@ class Function:
     host = None
 
     def __init__(self, function: CodingFunction) -> None:
-        self.name, self._function = getattr(function, "__name__", type(function).__name__), function
+        self.name, self.function = getattr(function, "__name__", type(function).__name__), function
 
     def code(self, prompt: Prompt, texts: Sequence[str], take: Take) -> None:
         for place, text in enumerate(texts):
-            given = self._function(text)
+            given = self.function(text)
             if given is None:
                 take(place, Answer(None, "refused"))
                 continue

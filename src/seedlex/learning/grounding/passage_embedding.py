@@ -37,6 +37,12 @@ class PassageEmbedding:
             seeds = space.locate(category.terms, category.written)[:, space.columns["encoder"]]
         return np.asarray(seeds.mean(axis=0) @ self._axes)
 
+    def placed(self, texts: Sequence[str]) -> Floats:
+        """Short texts as the encoder reads them, centred and on the passages' axes."""
+        assert self.is_encoded
+        assert self.space.vectors.reader
+        return np.asarray((self.space.vectors.reader.embed(texts) - self._raw.mean(axis=0)) @ self._axes)
+
     def leave_one_out_ridge(self, targets: Floats, ridge: float) -> Floats:
         """Passages × columns: a ridge regression's value for each passage, when fitted on all the others.
 

@@ -1,6 +1,7 @@
 """The two ways to analyse reviews: a report on aspects and complaints, and a row for each mention."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,14 +9,14 @@ import numpy as np
 import polars as pl
 
 from seedlex.language import Cues
+from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.matching.searcher import with_carried
 from seedlex.opinions.aspects.attribution import BASES, NOBODY, SENTENCE
-from seedlex.opinions.aspects.columns import RATING, with_unified_groups
 from seedlex.opinions.aspects.lexicons import AspectLexicons, AspectOptions, corpus_and_lexicon, prepare, rating_column
 from seedlex.opinions.aspects.quotes import KEYS
 from seedlex.opinions.aspects.reader import VIEWS, AspectReader, AttributedBatch
 from seedlex.opinions.aspects.report import AspectReport
-from seedlex.opinions.aspects.spotting import SUBJECT
+from seedlex.opinions.aspects.spotting import SUBJECT, check_per
 from seedlex.opinions.aspects.tally import (
     Tally,
     add_up,
@@ -27,6 +28,10 @@ from seedlex.opinions.aspects.tally import (
     named,
     with_examples,
 )
+from seedlex.opinions.problems.analysis import Namer, problem_lexicon
+from seedlex.opinions.problems.finding import ProblemFinder, tone_of
+from seedlex.opinions.problems.report import ProblemBatch, problem_report, read_batch
+from seedlex.opinions.review_columns import RATING, settled_language, with_ratings, with_unified_groups
 from seedlex.reports.inputs import LexiconSource
 from seedlex.reports.pages import source_name
 from seedlex.runtime.progress import Progress, silent
@@ -94,10 +99,15 @@ def _report(
     )
 
 
-def _inputs(texts: Texts, options: AspectOptions) -> dict[str, str]:
+def _inputs(texts: Texts, options: AspectOptions, problems: LexiconSource | bool) -> dict[str, str]:
     guide = f", guided by {options.rating}" if options.rating else ""
     return {
         "Corpus": source_name(texts),
+        **(
+            {}
+            if problems is False
+            else {"Problems": "found in the corpus" if problems is True else source_name(problems)}
+        ),
         "Aspects": "found in the corpus" if options.lexicon is None else source_name(options.lexicon),
         "Opinions": f"learned from the corpus{guide}" if options.opinions is None else source_name(options.opinions),
         **({"Ratings": options.rating} if options.rating else {}),
@@ -109,9 +119,12 @@ def aspects(
     texts: Texts | None = None,
     *,
     opinions: LexiconSource | None = None,
+    problems: LexiconSource | bool | None = None,
     rating: str | None = None,
     labels: str | None = None,
     by: str | None = None,
+    coder: Namer | None = None,
+    url: str | None = None,
     per: str | None = None,
     dimension: str | None = None,
     lemmas: bool = False,
@@ -123,21 +136,54 @@ def aspects(
 
     Args:
         opinions: a lexicon with a dimension. Without one, opinion words are learned from the texts.
+        problems: a lexicon of problems, or whether to find them. By default they are found unless both other
+            lexicons are given.
         rating: a column of numbers, or of words such as positive and negative. It also guides what is learned.
         labels: another name for `rating`.
-        by: a column whose groups to compare. Dates are compared by month.
+        by: a column whose groups to compare. Dates are compared by month, or as in `"date:week"`.
+        coder, url: as in `problems`.
         per: an aspect is a `"category"` or a `"term"`. By default it is a category, where one groups terms.
         dimension: the one to take opinions from. By default, the first.
         lemmas, language, cues: as in `Matcher`.
     """
     corpus, given = corpus_and_lexicon(lexicon, texts)
     rating = rating_column(rating, labels)
+    check_per(per)
     options = AspectOptions(given, opinions, rating, per, dimension, lemmas, language, cues, progress)
-    batches = text_batches(corpus, keep=[name for name in (rating, by) if name], progress=progress)
-    lexicons, reader, batches = prepare(options, batches)
+    problems = (given is None or opinions is None) if problems is None else problems
+    inputs = _inputs(corpus, options, problems)
+    known = [
+        None if each is None or isinstance(each, bool) else as_lexicon(each) for each in (opinions, given, problems)
+    ]
+    batches = with_ratings(text_batches(corpus, keep=list(filter(None, (rating, by))), progress=progress), rating)
+    code, batches = settled_language(language, known, batches)
     batches = with_unified_groups(batches, by) if by else batches
-    tally = add_up(ordered_map(partial(count_batch, reader, by), batches))
-    return _report(reader, tally, lexicons, _inputs(corpus, options), by, rated=rating is not None)
+    chosen: Lexicon | None = None
+    if problems is not False:
+        chosen, batches = problem_lexicon(known[2], batches, code, coder=coder, url=url, progress=progress)
+    options = options._replace(opinions=known[0], lexicon=known[1], language=code)
+    lexicons, reader, batches = prepare(options, batches, None if chosen is None else tone_of(chosen))
+    found: list[ProblemBatch] = []
+    tally = add_up(_tallies(reader, None if chosen is None else ProblemFinder(chosen, code), by, batches, found))
+    report = _report(reader, tally, lexicons, inputs, by, rated=rating is not None)
+    return report if chosen is None else replace(report, problems=problem_report(found, chosen, by))
+
+
+def _tallies(
+    reader: AspectReader,
+    finder: ProblemFinder | None,
+    by: str | None,
+    batches: Iterator[Batch],
+    found: list[ProblemBatch],
+) -> Iterator[Tally]:
+    """Each batch's problems are added to `found`, so that a stream is read once."""
+
+    def read(batch: Batch) -> tuple[Tally, list[ProblemBatch]]:
+        return count_batch(reader, by, batch), [read_batch(finder, by, batch)] if finder else []
+
+    for tally, problems in ordered_map(read, batches):
+        found += problems
+        yield tally
 
 
 def _words(reader: AspectReader, attributed: AttributedBatch) -> pl.Series:
@@ -179,7 +225,9 @@ def mention_batches(
 ) -> tuple[AspectLexicons, Iterator[pl.DataFrame]]:
     """The lexicons, and `aspect_mentions` as a stream of frames."""
     kept = [*as_list(keep), options.rating] if options.rating else keep
-    lexicons, reader, batches = prepare(options, text_batches(texts, keep=kept, progress=options.progress))
+    check_per(options.per)
+    batches = with_ratings(text_batches(texts, keep=kept, progress=options.progress), options.rating)
+    lexicons, reader, batches = prepare(options, batches)
     return lexicons, ordered_map(partial(_rows, reader), batches)
 
 

@@ -36,10 +36,8 @@ class AttributionRules(NamedTuple):
     chained: float = 1.5  # on top of that of the opinion before it
     farthest_graded: float = 5  # for a word such as "high", which has many other uses
     listed: float = 2  # the most tokens between two mentions that share their opinions
-    hearsay_reach: float = 12
-    hearsay: float = 0.3  # what is left of an opinion that is only reported
     outspoken: float = 0.2  # of a graded word against a plain one, as in "a huge disappointment"
-    supposed: float = 0.3  # of one after "if"
+    supposed: float = 0.3  # of one that is unreal, as after "if" or "allegedly"
     fading: float = 0.98  # of an opinion that is not the mention's own, with each token
     other_clause: float = 0.7  # of such an opinion in another clause
     other_side: float = 0.2  # beyond a "but"
@@ -257,7 +255,7 @@ def _weigh(
     rules: AttributionRules, weights: Weights, spots: SpottedMentions, opinions: Records, found: Attribution
 ) -> None:
     """Give each opinion its value, and add up those of each mention. A hint belongs to none."""
-    reports, names = preceding(spots.hearsay, opinions), np.full(len(spots.mentions), NOBODY)
+    names = np.full(len(spots.mentions), NOBODY)
     for place in range(len(opinions)):
         opinion, kind, owner = opinions[place], weights.kind[opinions[place]["row"]], found.owner[place]
         is_name = owner != NOBODY and _is_name(spots.mentions[owner], opinion)
@@ -266,10 +264,6 @@ def _weigh(
             value = 0.0
         if opinion["unreal"] and not opinion["wished"]:
             value *= rules.supposed
-        if reports[place]:
-            report = spots.hearsay[reports[place] - 1]
-            if in_sentence(report, opinion) and tokens_between(report, opinion) <= rules.hearsay_reach:
-                value *= rules.hearsay
         if kind == GRADED and owner != NOBODY and _is_outspoken(weights, spots, opinions, found, place, value):
             value *= rules.outspoken
         found.value[place] = value

@@ -1,4 +1,4 @@
-"""Settle the two lexicons of a run. What is not given is learned from the beginning of the corpus."""
+"""Settle the aspects and opinion words of a run. What is not given is learned from the beginning of the corpus."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -8,20 +8,16 @@ from typing import NamedTuple, cast
 import polars as pl
 
 from seedlex.errors import InputError, argument
-from seedlex.language import Cues, language_code
+from seedlex.language import Cues
 from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.lexicon.regrowing import as_proposed
-from seedlex.opinions.aspects.columns import RATING, with_ratings
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.reader import AspectReader
-from seedlex.opinions.aspects.spotting import check_per
 from seedlex.opinions.aspects.words import ASPECT, GROUP
-from seedlex.reports.inputs import LexiconSource, corpus_language
+from seedlex.opinions.review_columns import RATING, SAMPLE_BYTES, settled_language
+from seedlex.reports.inputs import LexiconSource
 from seedlex.runtime.progress import Progress, log
-from seedlex.text.batches import Batch, Texts, leading_batches, opening_texts
-
-SAMPLE_BYTES = 20_000_000
-"""Lexicons are learned from this much of the corpus's beginning, so that a larger one still streams."""
+from seedlex.text.batches import Batch, Texts, leading_batches
 
 
 class AspectOptions(NamedTuple):
@@ -72,12 +68,13 @@ def _learn(
     sample: list[Batch],
     options: AspectOptions,
     grammar: AspectGrammar,
+    tone: Lexicon | None,
 ) -> AspectLexicons:
     from seedlex.learning.learner import Learner
     from seedlex.opinions.aspects.opinion_learning import learn_opinions, learn_pairs, opinion_seeds
     from seedlex.opinions.aspects.themes import find_themes
 
-    seeds = opinion_seeds(grammar) if opinions is None else None
+    seeds = opinion_seeds(grammar, tone) if opinions is None else None
     wanted = [name for name, given in {"aspects": aspects, "opinion words": opinions}.items() if given is None]
     log.info(f"Learning {' and '.join(wanted)} from the corpus.")
     table = pl.concat(pl.DataFrame({"text": batch.texts, "rating": batch.columns[RATING]}) for batch in sample)
@@ -91,27 +88,25 @@ def _learn(
         aspects = _as_learned(themes, grammar.language)
     if opinions is None:
         pairs = learn_pairs(AspectReader(aspects, general, grammar, per=options.per), sample)
+        # "no response" may be a seed already.
+        listed = general.keys.filter(general.resolved()["status"] != "hint")
+        pairs = pairs.filter(~pl.Series(grammar.keys(pairs["term"].to_list()), dtype=pl.String).is_in(listed.implode()))
         both = Lexicon(pl.concat([general.table, pairs], how="diagonal_relaxed"), run=general.run or {})
         opinions = _as_learned(both, grammar.language)
     return AspectLexicons(aspects, opinions)
 
 
-def prepare(options: AspectOptions, batches: Iterator[Batch]) -> tuple[AspectLexicons, AspectReader, Iterator[Batch]]:
-    """The lexicons, a reader with them, and all the batches again."""
-    check_per(options.per)
-    batches = with_ratings(batches, options.rating)
+def prepare(
+    options: AspectOptions, batches: Iterator[Batch], tone: Lexicon | None = None
+) -> tuple[AspectLexicons, AspectReader, Iterator[Batch]]:
+    """The lexicons, a reader with them, and all the rated batches again. `tone` is that of a lexicon of problems."""
     aspects, opinions = (None if each is None else as_lexicon(each) for each in (options.lexicon, options.opinions))
-    codes = [options.language, *(each.language for each in (opinions, aspects) if each is not None)]
-    if known := next(filter(None, codes), None):
-        language = language_code(known)
-    else:
-        opening, batches = opening_texts(batches)
-        language = corpus_language(opening)
+    language, batches = settled_language(options.language, [opinions, aspects], batches)
     grammar = AspectGrammar.load(language, options.cues, lemmas=options.lemmas)
     if aspects is not None and opinions is not None:
         lexicons = AspectLexicons(aspects, opinions)
     else:
         sample = leading_batches(batches, SAMPLE_BYTES)
-        lexicons, batches = _learn(aspects, opinions, sample, options, grammar), chain(sample, batches)
+        lexicons, batches = _learn(aspects, opinions, sample, options, grammar, tone), chain(sample, batches)
     reader = AspectReader(*lexicons, grammar, per=options.per, dimension=options.dimension)
     return lexicons, reader, batches

@@ -16,13 +16,13 @@ from seedlex.learning.fusion.space import TermSpace, corpus_space
 from seedlex.learning.learner import DEFAULT_MAX_WORDS, Learner
 from seedlex.learning.seed_terms import corpus_categories
 from seedlex.learning.seeds import PRESETS, Seeds
-from seedlex.lexicon import Lexicon
+from seedlex.lexicon import Lexicon, verdicts
 from seedlex.lexicon.poles import SENTIMENT
 from seedlex.opinions.aspects.clustering import fault_groups
-from seedlex.opinions.aspects.columns import RATING
 from seedlex.opinions.aspects.grammar import AspectGrammar
 from seedlex.opinions.aspects.reader import AspectReader, AttributedBatch
 from seedlex.opinions.aspects.words import ASPECT, EXCESS, GRADED, GROUP, HINT, PLAIN
+from seedlex.opinions.review_columns import RATING
 from seedlex.reports.inputs import quietly
 from seedlex.text.batches import Batch
 
@@ -101,17 +101,21 @@ def _new_words(words: pl.DataFrame, learned: pl.DataFrame, lookalikes: list[str]
     return pl.concat([clear, hints]).drop("likeness", "is_noun")
 
 
-def opinion_seeds(grammar: AspectGrammar) -> Seeds:
-    """The preset for English, and for another language the lists in its data file."""
+def opinion_seeds(grammar: AspectGrammar, tone: Lexicon | None) -> Seeds:
+    """The preset for English, and for another language the lists in its data file, or else the seeds of a tone."""
     if grammar.language == ENGLISH:
         return Seeds(Lexicon.load(PRESETS[PRESET]), is_preset=True)
     poles = {"positive": grammar.words("praise"), "negative": grammar.words("blame")}
+    if tone is not None and not all(poles.values()):
+        chosen = tone.resolved().filter(_status.is_in(verdicts.PULLING))
+        poles = {name: chosen.filter(pole(_weight) == name)["term"].to_list() for name in poles}
     if not all(poles.values()):
         raise InputError(
             f"seedlex has no opinion seeds for {Language(grammar.language).name}. Learn a lexicon from a few positive "
             f"and negative words of your own, and give it as {argument('opinions')}."
         )
-    return Seeds(Lexicon.from_terms(poles), is_preset=True)
+    rows = Lexicon.from_terms(poles).table.with_columns(status=pl.lit("seed"))
+    return Seeds(Lexicon(rows), is_preset=True)
 
 
 def _is_learnable(learner: Learner, seeds: Seeds) -> bool:

@@ -53,7 +53,7 @@ class AspectReader:
         self.rules = AttributionRules(*map(float, AttributionRules()))
 
     def read(self, texts: pa.LargeStringArray) -> AttributedBatch:
-        spots, opinions = self.spotter.spots(texts), self.words.searcher.hits(texts)
+        spots, opinions = self.spotter.spots(texts), self.words.hits(texts)
         return AttributedBatch(spots, opinions, attribute(self.rules, self.words.weights, spots, opinions))
 
     def views(self, praise: Doubles, blame: Doubles) -> Int64s:

@@ -1,4 +1,4 @@
-"""The report, and its page: specific complaints first, then groups, aspects and quotes."""
+"""The report, and its page: problems first, then groups, and word pairs and aspects as the detail."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,17 +8,17 @@ from typing import Any
 
 import polars as pl
 
-from seedlex.opinions.aspects.columns import MONTH
 from seedlex.opinions.aspects.lexicons import AspectLexicons
 from seedlex.opinions.aspects.quotes import CANDIDATES, KEYS
 from seedlex.opinions.aspects.words import MISSING
-from seedlex.reports.charts import BAD, BLUE, GOOD, GREY, ORANGE, Chart
+from seedlex.opinions.problems.figures import compared
+from seedlex.opinions.problems.page import comparison, cost_chart, problem_comparison
+from seedlex.opinions.problems.report import ProblemReport
+from seedlex.reports.charts import BAD, BLUE, GOOD, GREY, Chart
 from seedlex.reports.pages import framed, is_page, render_page, save_page
-from seedlex.scoring.intervals import wilson_interval
 from seedlex.tables import write_table
 
 LEADING_COMPLAINTS = 20
-LEADING_WITHOUT_ASPECT = 8  # of those
 VAGUE_COMPLAINTS = 6
 CHARTED = 15  # rows of a chart
 ASPECTS_ON_PAGE = 40
@@ -26,9 +26,7 @@ COMPLAINTS_PER_ASPECT = 3  # that are quoted besides its leading ones
 LEAST_SHARE = 0.001  # of all reviews, for one of those; rarer ones are often misreadings
 ESSENTIAL_SHARE = 0.6  # of the reviews, for an aspect that is always there
 ESSENTIAL_REVIEWS = 100
-COMPARED_COMPLAINTS = 4
-GROUPS_ON_PAGE = 24  # the largest; months are all charted
-COMPLAINTS_PER_GROUP = 3
+COMPARED_COMPLAINTS = 100  # the commonest
 _VIEWS = {"negative": BAD, "mixed": BLUE, "positive": GOOD, "no opinion found": GREY}
 
 _aspect, _complaint = pl.col("aspect"), pl.col("complaint")
@@ -57,6 +55,8 @@ class AspectReport:
     """With `by`: those of `complaints`."""
     inputs: Mapping[str, str]
     """What the page calls the corpus and the lexicons."""
+    problems: ProblemReport | None = None
+    """What the page leads with."""
 
     def to_html(self) -> str:
         """A self-contained page with charts."""
@@ -84,34 +84,32 @@ def _pieces(quote: dict[str, Any]) -> list[tuple[str, str]]:
     ]
 
 
-def _shown_complaints(report: AspectReport, aspects: pl.Series) -> pl.DataFrame:
-    """The complaints on the page, each with its `title`, its `number`, and whether it `leads`."""
+def _with_doubts(report: AspectReport) -> pl.DataFrame:
+    """The complaints, each with its `title`, whether it has a `sure` quote, and whether it is `doubted`."""
+    sure = report.quotes.group_by(KEYS).agg(pl.col("sure").any())
+    complaints = report.complaints.join(sure, KEYS, "left", nulls_equal=True, maintain_order="left")
+    complaints = complaints.with_columns(_title, pl.col("sure").fill_null(False))
     # Of many uses, some would be sure if the complaint were real.
-    is_borne_out = pl.col("specific") & (pl.col("sure") | (pl.col("reviews") < CANDIDATES))
-    may_lead = is_borne_out & (_aspect.is_not_null() | (_aspect.is_null().cum_sum() <= LEADING_WITHOUT_ASPECT))
-    leads = may_lead & (may_lead.cum_sum() <= LEADING_COMPLAINTS)
+    is_unproven = ~pl.col("sure") & (pl.col("reviews") >= CANDIDATES)
+    # Where most reviews mention the room, "no room" goes on with "safe" or "available".
+    essentials = report.table.filter(pl.col("share") > ESSENTIAL_SHARE, pl.col("reviews") >= ESSENTIAL_REVIEWS)
+    is_cut_short = (_complaint == MISSING) & _aspect.is_in(essentials["aspect"].implode()).fill_null(False)
+    return complaints.with_columns(doubted=is_unproven | is_cut_short)
+
+
+def _shown_complaints(complaints: pl.DataFrame, aspects: pl.Series) -> pl.DataFrame:
+    """Those that the page quotes, each with its `number`, and whether it `leads`."""
+    leads = pl.col("specific") & (pl.col("specific").cum_sum() <= LEADING_COMPLAINTS)
     may_show = pl.col("sure") & (pl.col("share") >= LEAST_SHARE)
     is_first = may_show & (may_show.cum_sum().over("aspect") <= COMPLAINTS_PER_ASPECT)
     is_shown = leads | (is_first & (_aspect.is_null() | _aspect.is_in(aspects.implode())))
-    sure = report.quotes.group_by(KEYS).agg(pl.col("sure").any())
-    complaints = report.complaints.join(sure, KEYS, "left", nulls_equal=True, maintain_order="left")
-    complaints = complaints.with_columns(pl.col("sure").fill_null(False))
-    # Where most reviews mention the room, "no room" goes on with "safe" or "available".
-    essentials = report.table.filter(pl.col("share") > ESSENTIAL_SHARE, pl.col("reviews") >= ESSENTIAL_REVIEWS)[
-        "aspect"
-    ]
-    complaints = complaints.filter(~((_complaint == MISSING) & _aspect.is_in(essentials.implode()).fill_null(False)))
-    return complaints.with_columns(_title, leads=leads).filter(is_shown).with_row_index("number", 1)
+    return complaints.filter(~pl.col("doubted")).with_columns(leads=leads).filter(is_shown).with_row_index("number", 1)
 
 
-def _complaint_charts(leading: pl.DataFrame) -> list[Chart]:
-    rows = leading.head(CHARTED)
-    counts = rows.select(complaint="title", reviews="reviews")
-    charts = [Chart("bars", counts, x="reviews", y="complaint", title="Reviews that make it", colour=BAD)]
-    if "cost" in rows.columns:
-        costs, axis = rows.select(complaint="title", cost="cost"), "Rating below other reviews"
-        charts.append(Chart("bars", costs, x="cost", y="complaint", title="What it costs", x_title=axis, colour=ORANGE))
-    return charts
+def _complaint_chart(leading: pl.DataFrame, texts: int) -> Chart:
+    counts = leading.head(CHARTED).select(complaint="title", reviews="reviews")
+    title = f"The commonest complaints in {texts:,} reviews"
+    return Chart("bars", counts, x="reviews", y="complaint", title=title, x_title="Reviews", colour=BAD)
 
 
 def _aspect_chart(table: pl.DataFrame) -> Chart:
@@ -121,66 +119,38 @@ def _aspect_chart(table: pl.DataFrame) -> Chart:
     return Chart("stacked bars", views, x="reviews", y="aspect", series="seen", title=title, colours=_VIEWS)
 
 
-def _group_chart(groups: pl.DataFrame, made: pl.DataFrame, leading: pl.DataFrame) -> Chart:
-    """The share of each group's reviews that make the leading complaints, with Wilson's 95% interval."""
-    groups = groups.drop_nulls("group")
-    are_months = groups.height > 1 and groups["group"].str.to_date("%Y-%m", strict=False).count() == groups.height
-    are_months = are_months and groups["group"].str.contains(MONTH).all()
-    rows = (
-        leading.head(COMPARED_COMPLAINTS).select("title").join(groups if are_months else _largest(groups), how="cross")
-    )
-    rows = rows.join(made.select("group", "title", "reviews"), ["group", "title"], "left", maintain_order="left")
-    rows = rows.with_columns(pl.col("reviews").fill_null(0))
-    share = (rows["reviews"] / rows["texts"]).to_numpy()
-    low, high = wilson_interval(share, rows["texts"].to_numpy())
-    table = rows.select(
-        complaint="title",
-        group=pl.col("group").str.to_date("%Y-%m") if are_months else "group",
-        share=share,
-        low=low,
-        high=high,
-    )
-    if are_months:
-        return Chart("lines", table, x="group", y="share", low="low", high="high", panel="complaint", percent=True)
-    limits = (0, table["high"].to_numpy().max())
-    return Chart(
-        "points", table, x="share", y="group", low="low", high="high", panel="complaint", percent=True, limits=limits
-    )
-
-
-def _largest(groups: pl.DataFrame) -> pl.DataFrame:
-    return groups.filter(pl.col("texts").rank("ordinal", descending=True) <= GROUPS_ON_PAGE)
-
-
-def _comparison(report: AspectReport, leading: pl.DataFrame) -> dict[str, Any] | None:
-    if report.groups is None or report.complaints_by is None or leading.is_empty():
+def _complaint_comparison(report: AspectReport, complaints: pl.DataFrame) -> dict[str, Any] | None:
+    if report.groups is None or report.complaints_by is None:
         return None
     by = report.groups.columns[0]
-    groups = report.groups.rename({by: "group"})
-    made = report.complaints_by.rename({by: "group"}).filter("specific").with_columns(_title)
-    listed = pl.format("{} ({}%)", "title", (100 * pl.col("share")).round(1)).head(COMPLAINTS_PER_GROUP).str.join(", ")
-    firsts = made.group_by("group").agg(listed.alias("complaints"))
-    rows = _largest(groups).join(firsts, "group", "left", nulls_equal=True, maintain_order="left")
-    chart = _group_chart(groups, made, leading) if groups["group"].count() else None
-    return {"by": by, "rows": rows.to_dicts(), "size": groups.height, "chart": chart, "table": report.complaints_by}
+    names = complaints.filter("specific", ~pl.col("doubted")).head(COMPARED_COMPLAINTS).select(name="title")
+    made = report.complaints_by.select(group=by, name=_title, reviews="reviews").group_by("group", "name").sum()
+    counts = names.unique(maintain_order=True).join(made, "name", maintain_order="left")
+    rows = compared(counts, report.groups.rename({by: "group"}))
+    return comparison(names.unique(maintain_order=True).join(rows, "name", maintain_order="left_right"), by)
 
 
 def render(report: AspectReport) -> str:
-    rows = report.table.head(ASPECTS_ON_PAGE)
-    complaints = _shown_complaints(report, rows["aspect"])
+    rows, every = report.table.head(ASPECTS_ON_PAGE), _with_doubts(report)
+    complaints = _shown_complaints(every, rows["aspect"])
     leading = complaints.filter("leads")
     quotes = report.quotes.filter(pl.col("sure") | (pl.col("sign") < 0)).rows_by_key(KEYS, named=True)
     # An aspect beyond the page's limit still has a section if it has a leading complaint.
     sections = pl.concat([rows, report.table.slice(rows.height).filter(_aspect.is_in(leading["aspect"].implode()))])
+    problems = report.problems if report.problems and report.problems.table.height else None
     return render_page(
         "aspects.html",
         inputs=report.inputs,
         report=report,
         rated="cost" in complaints.columns,
+        problems=problems,
+        cost_chart=problems and cost_chart(problems),
+        problem_comparison=problems and problem_comparison(problems),
         leading=leading.to_dicts(),
+        doubted=every.filter("doubted", "specific", pl.col("reviews") >= (leading["reviews"].min() or 0)).to_dicts(),
         vague=complaints.filter(~pl.col("specific")).head(VAGUE_COMPLAINTS).to_dicts(),
-        complaint_charts=_complaint_charts(leading) if leading.height else [],
-        comparison=_comparison(report, leading),
+        complaint_chart=_complaint_chart(leading, report.texts) if leading.height else None,
+        complaint_comparison=_complaint_comparison(report, every),
         rows=sections.to_dicts(),
         aspect_chart=_aspect_chart(rows),
         complaints=complaints.rows_by_key("aspect", named=True),

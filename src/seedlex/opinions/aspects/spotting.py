@@ -20,9 +20,8 @@ SUBJECT = -1
 """In place of an aspect: the thing under review itself. Its name draws opinions away from aspects, and is not one."""
 _ABSENCE = -2
 _CONTRAST = -3
-_HEARSAY = -4
-_SETTING = -5
-_NOTHING = -6
+_SETTING = -4
+_NOTHING = -5
 NOT_ABSENT = 1 << 20  # tokens
 
 
@@ -62,7 +61,6 @@ class SpottedMentions(NamedTuple):
     absence: Int64s  # by mention: the tokens between a word such as "no" and it, or NOT_ABSENT
     is_setting: Flags  # by mention: it follows a word such as "in"
     contrasts: Records  # hits
-    hearsay: Records  # hits
 
 
 @kernel
@@ -102,7 +100,6 @@ def _marks(grammar: AspectGrammar) -> pl.DataFrame:
         _ABSENCE: absences,
         _SETTING: grammar.words("settings"),
         _CONTRAST: [*grammar.cue_words("contrasts"), *grammar.words("comparisons")],
-        _HEARSAY: grammar.words("hearsay"),
         _NOTHING: [
             phrase
             for phrase in grammar.words("empty_phrases")
@@ -139,6 +136,4 @@ class Spotter:
     def spots(self, texts: pa.LargeStringArray) -> SpottedMentions:
         hits = self._searcher.hits(texts)
         roles = self._roles[hits["row"]]
-        return SpottedMentions(
-            *_mentions(hits, roles), hits.compress(roles == _CONTRAST), hits.compress(roles == _HEARSAY)
-        )
+        return SpottedMentions(*_mentions(hits, roles), hits.compress(roles == _CONTRAST))

@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from seedlex.opinions.aspects import quotes
-from seedlex.opinions.aspects.columns import RATING, group_values
 from seedlex.opinions.aspects.quotes import KEYS, PRAISE, choose
 from seedlex.opinions.aspects.reader import MIXED, NEGATIVE, NEUTRAL, POSITIVE, AspectReader, remarks
 from seedlex.opinions.aspects.spotting import SUBJECT
 from seedlex.opinions.aspects.words import VAGUE
+from seedlex.opinions.review_columns import RATING, group_values
 from seedlex.runtime.arrays import Integers
 from seedlex.text.batches import Batch
 

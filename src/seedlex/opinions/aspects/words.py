@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from seedlex.errors import InputError, argument
 from seedlex.lexicon import Lexicon, verdicts
@@ -122,7 +123,7 @@ class OpinionWords:
         is_elsewhere = pl.col("category").is_not_null() & pl.col("key").is_in(counting["key"].implode())
         shields = [*rows.filter(verdicts.shields(), ~is_tied, ~is_elsewhere)["term"]]
         shields += set(grammar.words("empty_phrases")).difference(counting.filter(verdicts.matches())["key"])
-        self.searcher = self._searcher(entries, shields, grammar)
+        self._opinions = self._searcher(entries, shields, grammar)
         last = pl.DataFrame([(MISSING, absence, GRADED, 0.0, MISSING)], _SCHEMA, orient="row")
         self.entries = pl.concat([entries, last])
         """By entry: `term, key, kind, weight, word`. The last stands for all absences."""
@@ -132,6 +133,9 @@ class OpinionWords:
         is_sure &= pl.col("word").is_in(counting.filter(pl.col("status").is_in(verdicts.PULLING))["key"].implode())
         self.stands_alone = self.entries.select(is_sure & (pl.col("kind") != HINT)).to_series().to_numpy()
         """By entry: whether it is a complaint even where it names no aspect. Only a seed or a person's word can be."""
+        self._is_remedy = (
+            self.entries["key"].is_in(grammar.words("remedies")) & (self.entries["weight"] < 0)
+        ).to_numpy()
         self.groups = dict(counting.filter(~is_tied).select("key", GROUP).drop_nulls().rows())
         self.graded, self.weights = self._weights(tied, grammar)
 
@@ -148,6 +152,13 @@ class OpinionWords:
         shielding = pl.DataFrame({"term": sorted(shields)}, {"term": pl.String}).with_columns(status=pl.lit("rejected"))
         lexicon = Lexicon(pl.concat([listed, shielding], how="diagonal"))
         return grammar.searcher(lexicon)
+
+    def hits(self, texts: pa.LargeStringArray) -> Records:
+        """A remedy that was denied stays a fault."""
+        hits = self._opinions.hits(texts)
+        is_denied = hits["negated"] & self._is_remedy[hits["row"]]
+        hits["negated"][is_denied], hits["factor"][is_denied] = False, 1
+        return hits
 
     def labels(self, hits: Records) -> Int64s:
         """For each hit, its place in `label_table`."""

@@ -4,7 +4,7 @@
 that into a type, and `report` makes the tables.
 """
 
-from seedlex.opinions.emotions.report import emotion_batches, emotions
+from seedlex.opinions.emotions.report import emotion_batches, emotions, family_chart
 from seedlex.opinions.emotions.rules import TYPES
 
-__all__ = ["TYPES", "emotion_batches", "emotions"]
+__all__ = ["TYPES", "emotion_batches", "emotions", "family_chart"]

@@ -13,7 +13,7 @@ from seedlex.lexicon import Lexicon
 from seedlex.matching.searcher import Searcher
 from seedlex.opinions.emotions.facts import Facts, establish
 from seedlex.opinions.emotions.hit_table import NONE, HitTable
-from seedlex.opinions.emotions.rules import AS_NAMED, LEAST_STRENGTH, NOTHING, RULES, TYPES
+from seedlex.opinions.emotions.rules import AS_NAMED, FAMILIES, LEAST_STRENGTH, NOTHING, RULES, TYPES
 from seedlex.opinions.emotions.terms import EmotionGrammar, term_table
 from seedlex.runtime.arrays import Flags, Int64s, Records
 from seedlex.text.arrow import missing_texts
@@ -23,6 +23,7 @@ _DECIMALS = 3
 _ENTRY_COLUMNS = ["term", "category", "dimension", "weight", "status"]
 _PLACES = {name: place for place, name in enumerate(TYPES)} | {NOTHING: NONE}
 _TYPE_NAMES = pl.Series(TYPES)
+_FAMILY_OF = {name: family for family, names in FAMILIES.items() for name in names}
 _REASONS = pl.Series([rule.reason for rule in RULES])
 
 
@@ -121,16 +122,19 @@ class Appraiser:
         words |= {name: values[shown] for name, values in outcomes._asdict().items()}
         return table, pl.DataFrame(words).filter(pl.col("strength") >= LEAST_STRENGTH)
 
-    def presence(self, texts: pa.LargeStringArray) -> pl.DataFrame:
-        """A row per text and a column per type: 1 if the text shows it, 0 if not, and blank for a missing text."""
+    def presence(self, texts: pa.LargeStringArray, *, families: bool) -> pl.DataFrame:
+        """A row per text and a column per type or family: 1 if it shows it, 0 if not, and blank for a missing text."""
         _, words = self._findings(texts)
         present = np.zeros((len(TYPES), len(texts)), np.int64)
         present[words["emotion"].to_numpy(), words["doc"].to_numpy()] = 1
         is_there = pl.Series(~missing_texts(texts))
-        return pl.DataFrame(dict(zip(TYPES, present, strict=True))).select(pl.when(is_there).then(pl.all()))
+        table = pl.DataFrame(dict(zip(TYPES, present, strict=True)))
+        if families:
+            table = table.select(pl.max_horizontal(names).alias(family) for family, names in FAMILIES.items())
+        return table.select(pl.when(is_there).then(pl.all()))
 
     def rows(self, texts: pa.LargeStringArray) -> pl.DataFrame:
-        """`doc, start, end, text, emotion, strength, words, reason`, with `doc` counted from the batch's first text."""
+        """`doc, start, end, text, emotion, strength, words, reason, family`; `doc` counts from the batch's start."""
         table, words = self._findings(texts)
         witnesses = words.filter(pl.col("witness") != NONE).with_columns(hit="witness")
         cited = pl.concat([words, witnesses]).unique(["finding", "hit"], keep="first").sort("hit", "finding")
@@ -166,4 +170,5 @@ class Appraiser:
             strength="strength",
             words=pl.col("words").list.join(", "),
             reason=_REASONS.gather(found["rule"]),
+            family=_TYPE_NAMES.replace_strict(_FAMILY_OF).gather(found["emotion"]),
         )

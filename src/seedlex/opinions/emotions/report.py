@@ -1,4 +1,4 @@
-"""The emotions of a corpus as tables: a row per clause, per text or per group."""
+"""The emotions of a corpus as tables: a row per clause, text, group or family."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -14,16 +14,19 @@ from seedlex.learning.seeds import PRESETS
 from seedlex.lexicon import Lexicon, as_lexicon
 from seedlex.matching.searcher import check_threshold, with_carried
 from seedlex.opinions.emotions.appraiser import Appraiser
-from seedlex.opinions.emotions.rules import TYPES
+from seedlex.opinions.emotions.rules import FAMILIES
 from seedlex.opinions.emotions.terms import check_roles
+from seedlex.reports.charts import Chart
 from seedlex.reports.inputs import LexiconSource, in_language
 from seedlex.runtime.forks import check_not_forked
 from seedlex.runtime.progress import Progress, silent
 from seedlex.runtime.threads import ordered_map
 from seedlex.scoring.groups import summarise
+from seedlex.scoring.intervals import wilson_interval
 from seedlex.text.batches import Batch, Texts, as_list, text_batches
 
 UNITS = ("clause", "text")
+DECIMALS = 4
 NO_EMOTION = "none"  # in a label cell, where a blank would be a text that nobody coded
 
 
@@ -32,17 +35,51 @@ def _clause_rows(appraiser: Appraiser, batch: Batch) -> pl.DataFrame:
     return with_carried(rows, batch, rows.drop_in_place("doc").to_numpy())
 
 
-def _text_rows(appraiser: Appraiser, batch: Batch) -> pl.DataFrame:
+def _text_rows(appraiser: Appraiser, batch: Batch, *, families: bool) -> pl.DataFrame:
+    shown = appraiser.presence(batch.texts, families=families)
     names = pl.concat_str(
-        [pl.when(pl.col(name) == 1).then(pl.lit(name)) for name in TYPES], separator=";", ignore_nulls=True
+        [pl.when(pl.col(name) == 1).then(pl.lit(name)) for name in shown.columns], separator=";", ignore_nulls=True
     )
     labels = pl.when(pl.first().is_not_null()).then(names.replace("", NO_EMOTION))
-    rows = appraiser.presence(batch.texts).select(labels.alias("emotions"), pl.all())
+    rows = shown.select(labels.alias("emotions"), pl.all())
     return with_carried(rows, batch, np.arange(len(rows)))
 
 
-def _group_rows(appraiser: Appraiser, by: list[str], batches: Iterator[Batch]) -> pl.DataFrame:
-    return summarise(ordered_map(lambda batch: (batch.columns[by], appraiser.presence(batch.texts)), batches))
+def _group_rows(appraiser: Appraiser, by: list[str], batches: Iterator[Batch], *, families: bool) -> pl.DataFrame:
+    def observe(batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame]:
+        return batch.columns[by], appraiser.presence(batch.texts, families=families)
+
+    return summarise(ordered_map(observe, batches))
+
+
+def _family_rows(appraiser: Appraiser, batches: Iterator[Batch]) -> pl.DataFrame:
+    """`family, types, texts, share, share_low, share_high`"""
+
+    def count(batch: Batch) -> pl.DataFrame:
+        return appraiser.presence(batch.texts, families=True).select(pl.all().sum(), read=pl.first().count())
+
+    totals = pl.concat(ordered_map(count, batches)).sum().to_numpy()[0].astype(np.int64)
+    texts, read = totals[:-1], np.full(len(FAMILIES), max(totals[-1], 1))
+    low, high = wilson_interval(texts / read, read)
+    names = pl.DataFrame({"family": list(FAMILIES), "types": [", ".join(types) for types in FAMILIES.values()]})
+    shares = {"share": texts / read, "share_low": low, "share_high": high}
+    return names.with_columns(texts=texts, **{name: values.round(DECIMALS) for name, values in shares.items()})
+
+
+def family_chart(table: pl.DataFrame) -> Chart:
+    """Draw the summary that `emotions(texts, families=True)` gives."""
+    title, axis = "Emotions that the texts show", "Share of texts, with its 95% interval"
+    return Chart(
+        "bars",
+        table,
+        x="share",
+        y="family",
+        low="share_low",
+        high="share_high",
+        title=title,
+        x_title=axis,
+        percent=True,
+    )
 
 
 def _inputs(first: "LexiconSource | Texts | None", second: "Texts | None") -> "tuple[LexiconSource | None, Texts]":
@@ -73,6 +110,7 @@ def emotion_batches(
     texts: "Texts | None" = None,
     *,
     unit: str = "clause",
+    families: bool = False,
     keep: Sequence[str] = (),
     by: str | Sequence[str] | None = None,
     threshold: float | None = None,
@@ -100,8 +138,12 @@ def emotion_batches(
     _check_language(appraiser, source is None)
     batches = chain([first], batches)
     if groups:
-        return iter([_group_rows(appraiser, groups, batches)])
-    return ordered_map(partial(_text_rows if unit == "text" else _clause_rows, appraiser), batches)
+        return iter([_group_rows(appraiser, groups, batches, families=families)])
+    if unit == "text":
+        return ordered_map(partial(_text_rows, appraiser, families=families), batches)
+    if families:
+        return iter([_family_rows(appraiser, batches)])
+    return ordered_map(partial(_clause_rows, appraiser), batches)
 
 
 def emotions(
@@ -109,6 +151,7 @@ def emotions(
     texts: "Texts | None" = None,
     *,
     unit: str = "clause",
+    families: bool = False,
     keep: Sequence[str] = (),
     by: str | Sequence[str] | None = None,
     threshold: float | None = None,
@@ -117,12 +160,13 @@ def emotions(
     cues: Cues | str | Path | None = None,
     progress: Progress = silent,
 ) -> pl.DataFrame:
-    """A row per emotion in a clause: `doc, start, end, text, emotion, strength, words, reason`.
+    """A row per emotion in a clause: `doc, start, end, text, emotion, strength, words, reason, family`.
 
     `emotions(texts)` uses the `occ` seeds as they are, and `emotions(lexicon, texts)` a lexicon with their categories.
 
     Args:
         unit: with `"text"`, a row per text: its `emotions` as a label cell, and 1 or 0 for each type.
+        families: sum the types up in six families. A row is then a family, unless it is a text or a group.
         by: corpus columns to group by. A row per group gives the share of its texts that show each type.
         keep, threshold, lemmas, language, cues: as for a `Matcher`.
     """
@@ -130,6 +174,7 @@ def emotions(
         lexicon,
         texts,
         unit=unit,
+        families=families,
         keep=keep,
         by=by,
         threshold=threshold,

@@ -17,6 +17,15 @@ PAIRS = (
 )
 """Each pleasant type with its unpleasant counterpart."""
 TYPES = tuple(name for pair in PAIRS for name in pair)
+FAMILIES = {
+    "happiness": ("joy", "hope", "satisfaction", "relief", "happy-for", "gloating", "pride", "gratification"),
+    "appreciation": ("admiration", "gratitude", "love"),
+    "sadness": ("distress", "fears-confirmed", "disappointment", "pity"),
+    "fear": ("fear",),
+    "anger": ("resentment", "reproach", "anger", "hate"),
+    "shame": ("shame", "remorse"),
+}
+"""The everyday names under which the types are summed up."""
 AS_NAMED = "as named"  # the type whose category holds the word
 NOTHING = "nothing"  # the word gives no row
 LEAST_STRENGTH = 0.5  # of a row; one plain seed has 1

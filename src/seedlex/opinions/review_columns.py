@@ -1,21 +1,22 @@
-"""A review's own columns: its rating, and the group that it is compared in."""
+"""What problems and aspects settle about reviews before they read them: ratings, groups and the language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
 from seedlex.errors import InputError
+from seedlex.language import language_code
+from seedlex.lexicon import Lexicon
 from seedlex.lexicon.poles import named_sign
-from seedlex.reports.inputs import group_names
+from seedlex.reports.inputs import corpus_language, group_names
 from seedlex.tables.cells import answers, trimmed
 from seedlex.tables.groups import GroupSpellings
 from seedlex.tables.labels import label_lists
 from seedlex.tables.ratings import RatingScale
-from seedlex.text.batches import Batch
+from seedlex.text.batches import Batch, opening_texts
 
+SAMPLE_BYTES = 20_000_000  # lexicons are learned from the corpus's beginning, so that a larger one still streams
 RATING = "#rating"  # the column that `with_ratings` adds
-MONTH = r"^\d{4}-\d{2}$"
-_DAY = r"^(\d{4}-\d{2})-\d{2}(?:[ T].*)?$"
 
 
 def with_ratings(batches: Iterator[Batch], column: str | None) -> Iterator[Batch]:
@@ -46,6 +47,26 @@ def _ratings(cells: pl.Series, scale: RatingScale, first: int) -> pl.Series:
     return found
 
 
+def is_low(ratings: pl.Series) -> pl.Series:
+    """Whether each rating is in the lower half of their range, as 1 and 2 of 5 are.
+
+    It is null where there is none, or if all are the same.
+    """
+    if ratings.drop_nulls().n_unique() < 2:
+        return pl.repeat(None, len(ratings), dtype=pl.Boolean, eager=True)
+    return 2 * ratings < ratings.min() + ratings.max()  # type: ignore[operator]
+
+
+def settled_language(
+    given: str | None, lexicons: Sequence[Lexicon | None], batches: Iterator[Batch]
+) -> tuple[str, Iterator[Batch]]:
+    """The language that was given, or a lexicon's, or else the corpus's; and all the batches again."""
+    if known := next(filter(None, [given, *(each.language for each in lexicons if each is not None)]), None):
+        return language_code(known), batches
+    opening, batches = opening_texts(batches)
+    return corpus_language(opening), batches
+
+
 def with_unified_groups(batches: Iterator[Batch], column: str) -> Iterator[Batch]:
     """Spellings are settled in the corpus's order, before the batches go to their threads."""
     spellings = GroupSpellings()
@@ -54,7 +75,7 @@ def with_unified_groups(batches: Iterator[Batch], column: str) -> Iterator[Batch
 
 
 def group_values(batch: Batch, column: str | None) -> pl.Series:
-    """Each text's group, or null. A date counts as its month."""
+    """Each text's group, or null."""
     if column is None:
         return pl.repeat(None, len(batch.texts), dtype=pl.String, eager=True)
-    return group_names(batch.columns[column]).str.replace(_DAY, "$1")
+    return group_names(batch.columns[column])
