@@ -16,7 +16,7 @@ from seedlex.tables.groups import GroupSpellings, group_keys
 from seedlex.tables.headers import free_name
 from seedlex.tables.labels import comma_lists, label_lists, parted
 from seedlex.text.batches import Texts
-from seedlex.text.corpus import UNKNOWN, Corpus, Shard, Tokens
+from seedlex.text.corpus import UNKNOWN, Corpus, Shard, Tokens, in_pieces
 from seedlex.text.sample import TEXT
 from seedlex.text.terms import UNSPACED_SCRIPT
 
@@ -40,10 +40,10 @@ def weighted_log_odds(own: pl.Expr, own_words: pl.Expr, everywhere: pl.Expr, all
     return log_odds / (1 / inside + 1 / outside).sqrt()
 
 
-def _runs(tokens: Tokens, length: int, usable: Flags) -> pl.DataFrame:
+def _runs(tokens: Tokens, length: int, usable: Flags, may_open: Flags) -> pl.DataFrame:
     """Every run of so many usable tokens: their ids `w0, w1, …`, and the `text` in the shard that holds it."""
     ids = spaced_out(tokens, length, UNKNOWN)
-    starts = np.flatnonzero(usable[ids])
+    starts = np.flatnonzero(may_open[ids])
     for step in range(1, length):
         starts = starts[usable[ids[starts + step]]]
     gaps = tokens.bounds + length * np.arange(len(tokens.bounds))
@@ -51,24 +51,30 @@ def _runs(tokens: Tokens, length: int, usable: Flags) -> pl.DataFrame:
     return pl.DataFrame({f"w{step}": ids[starts + step] for step in range(length)} | {"text": text})
 
 
-def _count_longer(tokens: Tokens, *, usable: Flags, shorter: pl.DataFrame) -> pl.DataFrame:
+def _count_longer(shard: Shard, *, usable: Flags, may_open: Flags, shorter: pl.DataFrame) -> pl.DataFrame:
     """Count the runs of usable tokens that are one longer than those in `shorter` and begin with one of them."""
-    runs = _runs(tokens, shorter.width + 1, usable).drop("text")
+    runs = _runs(shard.tokens, shorter.width + 1, usable, may_open).drop("text")
     if shorter.width > 1:
         runs = runs.join(shorter, on=shorter.columns, how="semi")
     return runs.group_by(runs.columns).agg(_COUNT)
 
 
-def phrase_counts(corpus: Corpus, *, max_words: int, min_count: int, progress: Progress = silent) -> list[pl.DataFrame]:
-    """For each length from 1, the runs of words used `min_count` times or more: token ids `w0, w1, …` and `count`."""
+def phrase_counts(
+    corpus: Corpus, *, max_words: int, min_count: int, may_open: Flags | None = None, progress: Progress = silent
+) -> list[pl.DataFrame]:
+    """For each length from 1, the runs of words used `min_count` times or more: token ids `w0, w1, …` and `count`.
+
+    `may_open` flags the tokens that a phrase may begin with.
+    """
     vocabulary = corpus.vocabulary
     usable = vocabulary.is_word & (vocabulary.counts >= min_count)
     usable[UNKNOWN] = False
+    may_open = usable if may_open is None else usable & may_open
     levels = [pl.DataFrame({"w0": np.flatnonzero(usable).astype(np.int32), "count": vocabulary.counts[usable]})]
     while len(levels) < max_words:
         progress("Counting phrases", len(levels) - 1, max_words - 1)
-        counts = corpus.total(partial(_count_longer, usable=usable, shorter=levels[-1].drop("count")))
-        levels.append(counts.filter(pl.col("count") >= min_count))
+        count = partial(_count_longer, usable=usable, may_open=may_open, shorter=levels[-1].drop("count"))
+        levels.append(corpus.total_with_columns(partial(in_pieces, count)).filter(pl.col("count") >= min_count))
     progress("Counting phrases", max_words - 1, max_words - 1)
     return levels
 
@@ -112,7 +118,9 @@ def _lengths(shard: Shard, is_word: Flags) -> pl.Expr:
 
 def _count_by_group(shard: Shard, *, groups: Grouping, usable: Flags, terms: pl.DataFrame) -> pl.DataFrame:
     """Sums over a group's texts: of a term's uses, of their squares, and of their products with the texts' lengths."""
-    runs = _runs(shard.tokens, terms.width, usable).join(terms, on=terms.columns, how="semi")
+    may_open = np.zeros(len(usable), bool)
+    may_open[terms["w0"].to_numpy()] = True
+    runs = _runs(shard.tokens, terms.width, usable, may_open).join(terms, on=terms.columns, how="semi")
     uses, count = runs.group_by(runs.columns).agg(_COUNT), pl.col("count")
     uses = uses.with_columns(count_squares=count * count, count_products=count * _lengths(shard, usable))
     return uses.join(groups(shard), on="text").drop("text").group_by("group", *terms.columns).sum()
@@ -172,7 +180,7 @@ def _distinctive(corpus: Corpus, levels: list[pl.DataFrame], by: str, size: int)
         values = counted(len(sizes), "value")
         raise InputError(f"The column {by!r} has {values}, and keyness needs words both inside a group and outside it.")
     counters = (partial(_count_by_group, groups=groups, usable=is_word, terms=level.drop("count")) for level in levels)
-    counts = pl.concat(_spelled(corpus, corpus.total_with_columns(count)) for count in counters)
+    counts = pl.concat(_spelled(corpus, corpus.total_with_columns(partial(in_pieces, count))) for count in counters)
     ranked = (
         counts.join(sizes, on="group")
         .join(counts.filter(everywhere).drop("group", "words"), on="term", suffix="_all")
@@ -224,15 +232,18 @@ def frequencies(
         texts, keep=[by] if by else [], language=language or identify_language, progress=progress
     )
     vocabulary = corpus.vocabulary
-    levels = [
-        *phrase_counts(corpus, max_words=1, min_count=min_count),
-        *phrase_counts(corpus, max_words=max_words, min_count=max(min_count, 2), progress=progress)[1:],
-    ]
+    content = None
     if content_only or by:
-        may_end = pl.lit(pl.Series(is_content(vocabulary, language or identify_language(corpus.sample[TEXT]))))
+        content = is_content(vocabulary, language or identify_language(corpus.sample[TEXT]))
+    phrases = phrase_counts(
+        corpus, max_words=max_words, min_count=max(min_count, 2), may_open=content, progress=progress
+    )
+    levels = [*phrase_counts(corpus, max_words=1, min_count=min_count), *phrases[1:]]
+    if content is not None:
+        may_end = pl.lit(pl.Series(content))
         for last, level in enumerate(levels):
             if content_only or last > 0:
-                levels[last] = level.filter(may_end.gather("w0"), may_end.gather(f"w{last}"))
+                levels[last] = level.filter(may_end.gather(f"w{last}"))
     levels = levels[min_words - 1 :]
     if by:
         return _distinctive(corpus, levels, by, size or DISTINCTIVE_TERMS)

@@ -27,6 +27,7 @@ DOC = "#doc"
 """The column of each text's position in the input. No column of a user's has this name."""
 LARGEST_VOCABULARY = 500_000
 SHARD_TOKENS = 8_000_000
+PIECE_TOKENS = 250_000  # for a count that needs a row of a frame for each token
 SMALL_CORPUS = 125_000  # tokens; fewer are not worth a second thread
 
 Counts = TypeVar("Counts")
@@ -150,15 +151,31 @@ def _sum_of_text_hashes(tokens: Tokens) -> Int64s:
     return np.array([_text_hashes(tokens).sum()])
 
 
-def _shards(tokens: Tokens, columns: pl.DataFrame) -> list[Shard]:
-    """Runs of whole texts of about one size, as many for each core."""
-    ids, bounds = tokens
-    count = cores() * (len(ids) // (SHARD_TOKENS * cores()) + 1) if len(ids) > SMALL_CORPUS else 1
+def _split(whole: Shard, count: int) -> list[Shard]:
+    """So many runs of whole texts, of about one size."""
+    (ids, bounds), columns = whole
     cuts = [*np.searchsorted(bounds, np.arange(count) * len(ids) // count).tolist(), len(bounds) - 1]
     return [
         Shard(Tokens(ids[bounds[low] : bounds[high]], bounds[low : high + 1] - bounds[low]), columns[low:high])
         for low, high in pairwise(cuts)
     ]
+
+
+def _shards(tokens: Tokens, columns: pl.DataFrame) -> list[Shard]:
+    """As many for each core."""
+    size = len(tokens.ids)
+    count = cores() * (size // (SHARD_TOKENS * cores()) + 1) if size > SMALL_CORPUS else 1
+    return _split(Shard(tokens, columns), count)
+
+
+def in_pieces(count: Callable[[Shard], pl.DataFrame], shard: Shard) -> pl.DataFrame:
+    """Count a shard piece by piece, so that memory grows with the keys that are counted, and not with the tokens."""
+    parts: list[pl.DataFrame] = []
+    for piece in _split(shard, len(shard.tokens.ids) // PIECE_TOKENS + 1):
+        parts.append(count(piece))
+        if sum(map(len, parts[1:])) > len(parts[0]):
+            parts = [add_counts(parts[0], pl.concat(parts[1:]))]
+    return add_counts(parts[0], pl.concat(parts[1:])) if len(parts) > 1 else parts[0]
 
 
 class Corpus:
