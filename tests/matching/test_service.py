@@ -19,6 +19,11 @@ def test_replace_takes_a_template_or_a_function_and_one_text_or_many():
     assert matcher.replace("labs inc", "{{{id}{text}}}") == "{labs inc}"
 
 
+def test_a_column_is_named_in_any_case():
+    matcher = Matcher(Lexicon([{"term": "acme", "ID": "Q1"}]))
+    assert matcher.replace("acme", "{id}") == matcher.match(["acme"], show=["id"])["ID"].item() == "Q1"
+
+
 def test_nothing_of_overlapping_matches_is_left():
     assert Matcher(FIRMS, overlap="all").replace("at acme labs inc.", "[{id}]") == "at [Q2]."
 

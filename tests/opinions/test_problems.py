@@ -1,5 +1,7 @@
 import random
+import sys
 from html import unescape
+from types import ModuleType
 
 import numpy as np
 import polars as pl
@@ -8,6 +10,7 @@ import pytest
 import seedlex
 from seedlex import InputError, Lexicon, SeedlexWarning
 from seedlex.opinions.problems.figures import compared, stars_each
+from seedlex.tables.objects import is_column
 from seedlex.text import batches
 
 # Model-written parts of sentences.
@@ -138,3 +141,29 @@ def test_one_review_of_a_small_group_is_no_finding():
     counts = pl.DataFrame({"group": ["tiny", "b", "c"], "name": "noise", "reviews": [1, 2, 40]})
     groups = pl.DataFrame({"group": ["tiny", "b", "c"], "texts": [8, 1000, 1000]})
     assert dict(compared(counts, groups)["group", "differs"].rows()) == {"tiny": None, "b": "lower", "c": "higher"}
+
+
+def test_new_problems_never_replace_edited_ones(report, reviews, cli, tmp_path):
+    saved, corpus = tmp_path / "problems.csv", tmp_path / "reviews.csv"
+    for _ in range(2):
+        report.lexicon.save(saved)
+    edited = saved.read_text("utf-8").replace(f",{report.table['problem'][0]},", ",Bags,")
+    saved.write_text(edited, "utf-8")
+    with pytest.raises(seedlex.OutputError, match="holds your edits"):
+        report.lexicon.save(saved)
+    reviews.write_csv(corpus)
+    assert "--use-problems" in cli("aspects", corpus, "--problems", "--save-problems", saved).err
+    assert saved.read_text("utf-8") == edited
+    assert "Bags" in cli("aspects", corpus, "--use-problems", saved).out
+
+
+def test_a_lexicon_that_cannot_serve_is_named(report):
+    with pytest.raises(InputError, match="lost a pole"):
+        seedlex.problems(STAYS, lexicon=Lexicon(report.lexicon.table.filter(pl.col("category") != "praise")))
+    with pytest.warns(SeedlexWarning, match="are in German"):
+        seedlex.problems(["Das Zimmer war nicht sauber und ich bin sehr enttäuscht."], lexicon=report.lexicon)
+
+
+def test_texts_are_read_while_another_thread_imports_pandas(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", ModuleType("pandas"))
+    assert not is_column(["a text"])

@@ -11,6 +11,7 @@ from seedlex.tables.dates import DateBins
 
 WORDS = Lexicon.from_terms({"dirt": ["dirty"]})
 FORMS = ["%F", "%F 10:30:00", "%FT10:30:00Z", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d/%m/%y", "%d %b %Y", "%B %d, %Y"]
+FORMS += ["%B %Y", "%b-%Y", "%d-%b-%y", "%d.%m.%y"]
 
 
 @given(st.lists(st.dates(date(1990, 1, 1), date(2040, 1, 1)), max_size=5), st.sampled_from(FORMS))
@@ -29,7 +30,7 @@ def test_other_columns_stay(cells):
     ("name", "cells", "message"),
     [
         ("day", ["03/04/2024", "05/04/2024"], "with the day or with the month"),
-        ("day", ["2024-03-17", "2024-03-18", "soon"], "'soon' is none"),
+        ("day", ["2024-03-17", "2024-03-18", "soon"], "but also 'soon'"),
         ("shop:week", ["north"], "holds no dates"),
     ],
 )

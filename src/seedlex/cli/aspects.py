@@ -53,7 +53,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def _check(options: Namespace) -> None:
     """Before the long work: the options agree, no output replaces another file, and each lexicon can be saved."""
-    from seedlex.lexicon.saving import existing
+    from seedlex.lexicon.saving import existing, refuse_edited
     from seedlex.tables import protect_inputs
 
     if options.corpus is None:
@@ -71,7 +71,9 @@ def _check(options: Namespace) -> None:
         raise InputError("The report and each saved lexicon need a file of their own.")
     for path in saved:
         protect_inputs(path, options.corpus, options.lexicon, options.opinions, options.use_problems)
-        existing(path)
+        old = existing(path)
+        if path == options.save_problems:
+            refuse_edited(old, path)
 
 
 def _loaded(path: Path | None, options: Namespace) -> Lexicon | None:
@@ -82,7 +84,7 @@ def _loaded(path: Path | None, options: Namespace) -> Lexicon | None:
 
 def _save(options: Namespace, **lexicons: Lexicon) -> None:
     for name, lexicon in lexicons.items():
-        if path := getattr(options, f"save_{name}"):
+        if (path := getattr(options, f"save_{name}")) and len(lexicon.table):
             lexicon.save(path)
 
 
@@ -99,7 +101,7 @@ def _problems(options: Namespace) -> None:
     from seedlex.opinions.problems import problems
     from seedlex.tables import write_table
 
-    if extra := _given(options, "opinions", "save_aspects", "save_opinions", *_OF_ASPECTS):
+    if extra := _given(options, "complaints", "opinions", "save_aspects", "save_opinions", *_OF_ASPECTS):
         raise InputError(f"{extra} is for aspects, and a table of --problems has none.")
     settings = _settings(options, "by", "keep", "coder", "url")
     report = problems(shared.corpus(options), lexicon=_loaded(options.use_problems, options), **settings)
@@ -152,10 +154,12 @@ def run(options: Namespace) -> None:
     from seedlex.reports.pages import is_page
 
     shared.settle_lone_file(options)
+    as_page = bool(options.output and is_page(options.output)) and not options.mentions
+    if options.use_problems and not as_page:
+        options.problems = True
     _check(options)
     if options.problems and options.lexicon:
         options.lexicon, options.use_problems = None, options.lexicon
-    as_page = bool(options.output and is_page(options.output)) and not options.mentions
     if options.problems and not as_page:
         _problems(options)
     elif options.mentions:

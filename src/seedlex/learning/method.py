@@ -62,6 +62,8 @@ class Materials:
 
 
 class Growth(NamedTuple):
+    """What a method of learning returns."""
+
     rows: pl.DataFrame
     """New terms, best first in each category: `term, category, confidence, evidence`. An optional `weight` is signed,
     and is otherwise the pole's sign. A row for a seed only offers it a weight. Also optional are `status`, the

@@ -168,6 +168,7 @@ class Lexicon:
 
     @property
     def categories(self) -> list[str]:
+        """Their names, in the order of the rows."""
         return self._resolved["category"].drop_nulls().unique(maintain_order=True).to_list()
 
     @property

@@ -19,6 +19,7 @@ from seedlex.runtime.progress import log
 from seedlex.tables import read_table
 from seedlex.tables.output import numbered_copy, refuse_work, write_lock
 
+PROBLEMS_METHOD = "problems"  # It makes up its categories anew in each run, so no edit of the old ones carries over.
 _NAMED_TERMS = 5  # enough to recognise the file by
 
 
@@ -105,6 +106,9 @@ def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: F
         new = settled(new.table, old.run)
     if is_edit:
         return new
+    if was_just_learned and (new.run or {}).get("method") == PROBLEMS_METHOD:
+        refuse_edited(old, path)
+        return new
     changes = Changes(old)
     work = persons_work(old, changes)
     if was_just_learned:
@@ -124,6 +128,19 @@ def _keeping_work(new: LexiconData, old: LexiconData, path: Path, loaded_from: F
             f"{', '.join(first_few(lost, limit=_NAMED_TERMS))}. Give the output another name, or {remedy}."
         )
     return new
+
+
+def refuse_edited(old: LexiconData | None, path: Path) -> None:
+    """Before newly found problems take the place of a lexicon."""
+    if old is None:
+        return
+    changes = Changes(old)
+    if persons_work(old, changes).height or changes.renamed or changes.deleted.height or changes.doubt():
+        reuse = worded(command=f"give --use-problems {path}", python="pass it as lexicon=")
+        raise OutputError(
+            f"{path} holds your edits, which newly found problems would replace. To go on with it, {reuse}. "
+            "To find problems again, save them under another name."
+        )
 
 
 def keep_copy(path: Path, reason: str) -> None:

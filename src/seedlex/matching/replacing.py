@@ -5,6 +5,7 @@ from string import Formatter
 
 from seedlex.errors import InputError
 from seedlex.matching.results import Match, Matches
+from seedlex.tables.headers import find_column
 
 Replacement = str | Callable[[Match], str]
 """A template such as `<{id}>`, or a function from a match to its replacement."""
@@ -27,7 +28,10 @@ def filler(replacement: Replacement, columns: Sequence[str]) -> Callable[[Match]
         raise InputError(
             f"A replacement is a template such as '<{{category}}>', or a function. Got {replacement!r:.60}."
         )
-    fields, known = _fields(replacement), [*dict.fromkeys([*_OF_THE_MATCH, *columns])]
+    known = [*dict.fromkeys([*_OF_THE_MATCH, *columns])]
+    fields = [
+        (before, name and (find_column(known, name) or name), form) for before, name, form in _fields(replacement)
+    ]
     for _, name, _ in fields:
         if name is not None and name not in known:
             raise InputError(f"The template names {{{name}}}, and the lexicon has no such column: {', '.join(known)}.")

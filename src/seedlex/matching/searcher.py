@@ -27,7 +27,7 @@ from seedlex.runtime.arrays import Int64s, Integers, Records
 from seedlex.runtime.forks import in_new_process, is_forked
 from seedlex.runtime.progress import Progress, silent
 from seedlex.runtime.threads import ordered_map
-from seedlex.tables.headers import free_name
+from seedlex.tables.headers import find_column, free_name
 from seedlex.text.arrow import to_polars
 from seedlex.text.batches import Batch, Texts, as_list, opening_texts, text_batches
 from seedlex.text.excerpts import surroundings
@@ -268,7 +268,8 @@ class Searcher:
         show: Sequence[str] = (),
         progress: Progress = silent,
     ) -> Iterator[pl.DataFrame]:
-        show, known = as_list(show), [*self.lexicon.table.columns, *DETAILS]
+        known = [*self.lexicon.table.columns, *DETAILS]
+        show = [find_column(known, name) or name for name in as_list(show)]
         if unknown := [name for name in show if name not in known]:
             raise InputError(f"There is no column {unknown[0]!r} to show. Choose from: {', '.join(known)}.")
         if window < 0:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from seedlex.errors import InputError
-from seedlex.language import language_code
+from seedlex.errors import InputError, counted, warn
+from seedlex.language import UNDETERMINED, Language, identify_language, language_code
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.poles import named_sign
 from seedlex.reports.inputs import corpus_language, group_names
+from seedlex.runtime.progress import log
 from seedlex.tables.cells import answers, trimmed
 from seedlex.tables.groups import GroupSpellings
 from seedlex.tables.labels import label_lists
@@ -61,17 +62,26 @@ def settled_language(
     given: str | None, lexicons: Sequence[Lexicon | None], batches: Iterator[Batch]
 ) -> tuple[str, Iterator[Batch]]:
     """The language that was given, or a lexicon's, or else the corpus's; and all the batches again."""
-    if known := next(filter(None, [given, *(each.language for each in lexicons if each is not None)]), None):
-        return language_code(known), batches
+    if given:
+        return language_code(given), batches
     opening, batches = opening_texts(batches)
-    return corpus_language(opening), batches
+    known = next(filter(None, (each.language for each in lexicons if each is not None)), None)
+    if known is None:
+        return corpus_language(opening), batches
+    if (found := identify_language(opening, known)) not in (known, UNDETERMINED):
+        warn(f"The lexicon is for {Language(known).name}, and most of these texts are in {Language(found).name}.")
+    return known, batches
 
 
 def with_unified_groups(batches: Iterator[Batch], column: str) -> Iterator[Batch]:
     """Spellings are settled in the corpus's order, before the batches go to their threads."""
-    spellings = GroupSpellings()
+    spellings, blank = GroupSpellings(), 0
     for batch in batches:
-        yield batch._replace(columns=batch.columns.with_columns(spellings.unified(batch.columns[column])))
+        unified = batch._replace(columns=batch.columns.with_columns(spellings.unified(batch.columns[column])))
+        blank += group_values(unified, column).null_count()
+        yield unified
+    if blank:
+        log.info(f"The comparison leaves out {counted(blank, 'text')} with a blank {column}.")
 
 
 def group_values(batch: Batch, column: str | None) -> pl.Series:

@@ -11,7 +11,8 @@ DEFAULT_PERIOD = "month"
 _TIME = r"(?:[ T,].*)?$"
 _YEAR_FIRST = rf"^(?<year>\d{{4}})[-/.](?<month>\d{{1,2}})[-/.](?<day>\d{{1,2}}){_TIME}"
 _YEAR_LAST = rf"^(?<first>\d{{1,2}})(?<mark>[-/.])(?<second>\d{{1,2}})[-/.](?<year>\d{{4}}|\d{{2}}){_TIME}"
-_WITH_NAMES = ("%d %B %Y", "%B %d, %Y", "%B %d %Y", "%d-%B-%Y")  # %B reads short names too
+# %B reads short names too. Each year has a form with %y first, since %Y would take 24 for the year 24.
+_WITH_NAMES = ("%d %B %y", "%d %B %Y", "%B %d %y", "%B %d %Y")
 _MONTHS = 12
 
 
@@ -39,7 +40,8 @@ class DateBins:
         first, second = (parts[name].cast(pl.Int32) for name in ("first", "second"))
         is_dotted = parts["mark"] == "."
         # 1.2.10 is likelier a version than a date.
-        year = parts["year"].set((is_dotted & (parts["year"].str.len_chars() == 2)).fill_null(False), None)
+        is_short = (parts["first"] + parts["second"]).str.len_chars() < len("0102")
+        year = parts["year"].set((is_dotted & is_short & (parts["year"].str.len_chars() == 2)).fill_null(False), None)
         if self._is_day_first is None and 2 * year.count() > cells.count():
             if not ((first > _MONTHS) | (second > _MONTHS) | is_dotted).any():
                 raise InputError(
@@ -60,8 +62,9 @@ class DateBins:
         cells = values.cast(pl.String).unique(maintain_order=True)
         ordered = cells.str.extract_groups(_YEAR_FIRST).struct.unnest().select(pl.concat_str(pl.all(), separator="-"))
         dates = ordered.to_series().str.to_date("%Y-%m-%d", strict=False).fill_null(self._year_last(cells))
+        spaced = cells.str.replace_all(r"[-, ]+", " ").str.replace(r"^(\p{L}+ \d{4})$", "1 $1")  # as for March 2024
         for form in _WITH_NAMES:
-            dates = dates.fill_null(cells.str.to_date(form, strict=False))
+            dates = dates.fill_null(spaced.str.to_date(form, strict=False))
         return values.cast(pl.String).replace_strict(cells, dates, default=None, return_dtype=pl.Date)
 
     def binned(self, values: pl.Series) -> pl.Series:
@@ -78,6 +81,6 @@ class DateBins:
         if not self._holds_dates:
             return values
         if len(odd := trimmed(values).filter(dates.is_null()).drop_nulls()):
-            raise InputError(f"The column {column!r} holds dates, and {odd[0]!r:.40} is none like the others.")
+            raise InputError(f"The column {column!r} holds dates, but also {odd[0]!r:.40}. Mend or empty such cells.")
         every, form = PERIODS[period or DEFAULT_PERIOD]
         return dates.dt.truncate(every).dt.to_string(form).rename(values.name)

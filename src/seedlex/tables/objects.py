@@ -1,6 +1,5 @@
 """Tables that a Python program passes as its texts: data frames, dicts and lists of records."""
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import chain, islice
 from typing import Any
@@ -19,7 +18,8 @@ _ADVICE = "Pass that column alone, or rename it to 'text'."
 
 
 def is_column(values: object) -> bool:
-    is_pandas = "pandas" in sys.modules and isinstance(values, sys.modules["pandas"].Series)
+    # Not by pandas' own class: another thread may be in the middle of importing it.
+    is_pandas = hasattr(values, "iloc") and getattr(values, "ndim", None) == 1
     return is_pandas or isinstance(values, pl.Series | pa.Array | pa.ChunkedArray)
 
 

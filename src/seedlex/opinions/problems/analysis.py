@@ -36,6 +36,8 @@ def problem_lexicon(
     if given is not None:
         if coder:
             raise InputError(f"These problems have names already. Leave out {argument('coder')}.")
+        if not given.categories:
+            raise InputError("The lexicon of problems is empty.")
         return given, batches
     from seedlex.opinions.problems.learning import learn_problems
 
@@ -49,7 +51,10 @@ def problem_lexicon(
         pl.concat(to_polars(each.texts) for each in sample),
         pl.concat(each.columns[RATING] for each in sample),
     )
-    return learn_problems(texts, ratings, language, namer, progress), chain(sample, batches)
+    found = learn_problems(texts, ratings, language, namer, progress)
+    if not found.categories:
+        warn("Too few sentences complain of the same thing to show a problem. That takes a few hundred reviews.")
+    return found, chain(sample, batches)
 
 
 def problems(
@@ -80,7 +85,4 @@ def problems(
     code, batches = settled_language(language, [given], batches)
     chosen, batches = problem_lexicon(given, batches, code, coder=coder, url=url, progress=progress)
     batches = with_unified_groups(batches, by) if by else batches
-    report = problem_report(ordered_map(partial(read_batch, ProblemFinder(chosen, code), by), batches), chosen, by)
-    if report.table.is_empty() and given is None:
-        warn("Too few sentences complain of the same thing to show a problem. That takes a few hundred reviews.")
-    return report
+    return problem_report(ordered_map(partial(read_batch, ProblemFinder(chosen, code), by), batches), chosen, by)

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 from scipy.optimize import nnls
 from scipy.sparse import csr_array
-from scipy.stats import false_discovery_control, hypergeom
 
 from seedlex.runtime.arrays import Doubles
 from seedlex.scoring.groups import natural_order
@@ -60,6 +59,8 @@ def compared(counts: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
     It has the `share` with its interval, the `other_share` of the other groups or, for periods, of the earlier ones,
     and whether it `differs`: `higher` or `lower` by Fisher's exact test, with Benjamini and Hochberg's correction.
     """
+    from scipy.stats import false_discovery_control, hypergeom  # which takes half a second
+
     groups = groups.drop_nulls("group").sort(natural_order(["group"]))
     rows = groups.join(counts.select("name").unique(maintain_order=True), how="cross")
     rows = rows.join(counts, ["group", "name"], "left", maintain_order="left").with_columns(

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from seedlex.errors import InputError
 from seedlex.lexicon import Lexicon
 from seedlex.matcher import Matcher
 from seedlex.scoring.units import cut_into
@@ -29,6 +30,8 @@ FOUND = {
 def tone_of(lexicon: Lexicon) -> Lexicon | None:
     """The rows that tell praise from complaint."""
     is_tone = lexicon.resolved()["dimension"].eq_missing(TONE)
+    if len(lexicon.dimensions.get(TONE, [])) == 1:
+        raise InputError(f"The dimension {TONE} has lost a pole. It needs both {PRAISE} and {COMPLAINT}, or neither.")
     return Lexicon(lexicon.table.filter(is_tone)) if is_tone.any() else None
 
 
@@ -37,7 +40,7 @@ class ProblemFinder:
         rows = lexicon.resolved()
         is_tone = rows["dimension"].eq_missing(TONE)
         self.names = rows["category"].filter(~is_tone).drop_nulls().unique(maintain_order=True).to_list()
-        self._problems = Matcher(Lexicon(lexicon.table.filter(~is_tone)), language=language)
+        self._problems = Matcher(Lexicon(lexicon.table.filter(~is_tone)), overlap="per-category", language=language)
         tone = tone_of(lexicon)
         self._tone = None if tone is None else Matcher(tone, language=language)
 
@@ -53,7 +56,8 @@ class ProblemFinder:
         places = np.flatnonzero(tones + self._tones(texts).gather(docs) <= 0)
         open_sentences = sentences.take(places)
         chances = self._problems.classify(open_sentences).drop("doc").to_numpy()
-        rows, columns = np.nonzero(chances >= LEAST_CHANCE)
+        terms = self._problems.score(open_sentences).drop("doc", "words")[:, : len(self.names)].to_numpy()
+        rows, columns = np.nonzero((chances >= LEAST_CHANCE) & (terms > 0))  # hints alone are mostly wrong
         found = pl.DataFrame(
             {
                 "row": rows,

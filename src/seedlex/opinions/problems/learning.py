@@ -8,6 +8,7 @@ import polars as pl
 
 from seedlex.lexicon import Lexicon
 from seedlex.lexicon.regrowing import as_proposed
+from seedlex.lexicon.saving import PROBLEMS_METHOD
 from seedlex.opinions.problems.finding import COMPLAINT, PRAISE, TONE
 from seedlex.opinions.problems.grouping import FEWEST_SENTENCES, SentenceGroup, group_complaints
 from seedlex.opinions.problems.naming import model_names, phrase_names
@@ -51,7 +52,8 @@ def _categories(sample: SentenceSample, groups: Sequence[SentenceGroup], names: 
         codes.scatter(group.sentences, key)
     seeds = {key: sample.space.spelled(sample.terms(group.seeds)) for key, group in zip(keys, groups, strict=True)}
     learned = sample.learner.learn(seeds, labels=pl.DataFrame([sample.texts, codes]))
-    return learned.table.with_columns(pl.col("category").replace(keys))
+    says_nothing = pl.col("term").is_in(sample.terms(sample.is_vague))
+    return learned.table.filter(~says_nothing).with_columns(pl.col("category").replace(keys))
 
 
 def learn_problems(
@@ -72,6 +74,6 @@ def learn_problems(
     names = [f"{name} (problem)" if name.lower() in (TONE, PRAISE, COMPLAINT) else name for name in names]
     with quietly():
         tables = [_categories(sample, groups, names), *([tone.table] if tone else [])]
-    run = {"method": "problems", "sentences": len(sample.texts), "vectors": sample.space.vectors.name}
+    run = {"method": PROBLEMS_METHOD, "sentences": len(sample.texts), "vectors": sample.space.vectors.name}
     run |= {"named_by": coder.name} if coder else {}
     return as_proposed(Lexicon(pl.concat(tables, how="diagonal_relaxed"), run=run).with_language(language))

@@ -10,6 +10,7 @@ from seedlex.tables.dates import are_periods
 
 CHARTED_NAMES = 4
 CHARTED_GROUPS = 24  # the largest; periods are all charted
+CHARTED_SIZE = 0.1  # of the median group; the share of a smaller one, such as a month just begun, would set the axis
 SHOWN_GROUPS = 24  # of those that stand out
 SHOWN_PER_GROUP = 4
 
@@ -22,8 +23,14 @@ def cost_chart(report: ProblemReport) -> Chart:
     return Chart("bars", rows, x=figure, y="problem", title=title, x_title=axis, colour=BAD)
 
 
+def _from_zero(table: pl.DataFrame) -> tuple[float, float]:
+    """So that chance ups and downs do not look like trends."""
+    return 0, table["share_high"].to_numpy().max()
+
+
 def _group_chart(rows: pl.DataFrame, by: str) -> Chart:
     """Of the names that differ most often, or else of the first."""
+    rows = rows.filter(pl.col("texts") >= CHARTED_SIZE * pl.median("texts"))
     differing = rows.group_by("name", maintain_order=True).agg(pl.count("differs"))
     names = differing.sort(pl.col("differs") == 0, maintain_order=True).head(CHARTED_NAMES)
     rows = names.join(rows, "name", maintain_order="left_right")
@@ -39,10 +46,9 @@ def _group_chart(rows: pl.DataFrame, by: str) -> Chart:
     if are_periods(rows["group"]):
         first_days = (pl.col("group") + "-01-01").str.head(len("2024-01-01")).str.to_date("%F")
         table = rows.with_columns(first_days).select(columns)
-        return Chart("lines", table, x="group", y="share", y_title=axis, **shared)
+        return Chart("lines", table, x="group", y="share", y_title=axis, limits=_from_zero(table), **shared)
     table = rows.filter(pl.col("texts").rank("ordinal", descending=True).over("name") <= CHARTED_GROUPS).select(columns)
-    limits = (0, table["share_high"].to_numpy().max())
-    return Chart("points", table, x="share", y="group", x_title=axis, limits=limits, **shared)
+    return Chart("points", table, x="share", y="group", x_title=axis, limits=_from_zero(table), **shared)
 
 
 def comparison(rows: pl.DataFrame, by: str) -> dict[str, Any] | None:
