@@ -5,6 +5,7 @@ import os
 import random
 import resource
 import time
+import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -50,16 +51,6 @@ def with_flashtext(terms):
     processor = KeywordProcessor()
     processor.add_keywords_from_list(terms)
     return lambda texts: [processor.extract_keywords(text, span_info=True) for text in texts]
-
-
-def with_spacy(terms):
-    import spacy
-    from spacy.matcher import PhraseMatcher
-
-    nlp = spacy.blank("en")
-    matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
-    matcher.add("term", list(nlp.tokenizer.pipe(terms)))
-    return lambda texts: [matcher(doc) for doc in nlp.tokenizer.pipe(texts)]
 
 
 def with_seedlex(terms):
@@ -147,17 +138,67 @@ def large_gazetteer(texts):
     print_table("A million-entry gazetteer on TripAdvisor", rows)
 
 
-def scoring(lexicon, texts):
-    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+def scoring(data):
+    """Both read VADER's own lexicon, on short product reviews."""
+    from vaderSentiment import vaderSentiment
 
-    analyser = SentimentIntensityAnalyzer()
+    texts, analyser = reviews(data, "amazon_products")["text"].to_list(), vaderSentiment.SentimentIntensityAnalyzer()
+    with warnings.catch_warnings(action="ignore", category=seedlex.SeedlexWarning):
+        lexicon = seedlex.Lexicon.load(Path(vaderSentiment.__file__).with_name("vader_lexicon.txt"))
     vader = speed(lambda: lambda texts: [analyser.polarity_scores(text) for text in texts], texts[:1500], 2)
-    ours = speed(lambda: seedlex.Matcher(lexicon).score, texts)
-    return {
-        "job": "score, with negation",
-        "seedlex, all cores": f"{ours:.0f} ({ours / vader:.0f}×)",
-        "peers": f"vaderSentiment {vader:.1f}",
-    }
+    for times in 1, 10:
+        ours = speed(lambda: seedlex.Matcher(lexicon).score, texts * times)
+        yield {
+            "job": f"`score` on {len(texts) * times:,} product reviews",
+            "seedlex, all cores": f"{ours:.0f} ({ours / vader:.0f}×)",
+            "peers": f"vaderSentiment {vader:.1f}",
+        }
+
+
+def conditions(terms, texts):
+    """Every tenth entry needs one of two words in its sentence. The peer is spaCy's, with that test in Python."""
+    rows = [{"term": term, "only_near": None if place % 10 else "room* | staff"} for place, term in enumerate(terms)]
+    needy, lexicon = set(terms[::10]), seedlex.Lexicon(rows)
+
+    def with_sentences():
+        import spacy
+        from spacy.matcher import PhraseMatcher
+
+        nlp = spacy.blank("en")
+        nlp.add_pipe("sentencizer")
+        matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
+        matcher.add("term", list(nlp.tokenizer.pipe(terms)))
+
+        def holds(span):
+            is_near = (token.lower_.startswith("room") or token.lower_ == "staff" for token in span.sent)
+            return span.text.lower() not in needy or any(is_near)
+
+        return lambda texts: [list(filter(holds, matcher(doc, as_spans=True))) for doc in nlp.pipe(texts)]
+
+    peer = speed(with_sentences, texts[:1000], 1)
+    for part in texts[: len(texts) // 10], texts:
+        ours, plain = speed(lambda: seedlex.Matcher(lexicon).match, part), speed(partial(with_seedlex, terms), part)
+        yield {
+            "job": f"A condition on every tenth entry, {len(part):,} texts",
+            "seedlex, all cores": f"{ours:.0f} ({ours / peer:.0f}×)",
+            "peers": f"spaCy {peer:.1f}; seedlex without conditions {plain:.0f}",
+        }
+
+
+def replacing(terms, texts):
+    from flashtext2 import KeywordProcessor
+
+    processor = KeywordProcessor(case_sensitive=False)
+    processor.add_keywords_with_clean_word_from_iter((term, f"<{term}>") for term in terms)
+    lexicon = seedlex.Lexicon.from_terms(terms)
+    for part in texts[: len(texts) // 10], texts:
+        ours = speed(lambda: partial(seedlex.Matcher(lexicon).replace, replacement="<{term}>"), part, 3)
+        peer = speed(lambda: lambda texts: [processor.replace_keywords(text) for text in texts], part, 3)
+        yield {
+            "job": f"`replace`, {len(part):,} texts",
+            "seedlex, all cores": f"{ours:.0f} ({ours / peer:.1f}×)",
+            "peers": f"flashtext2 {peer:.0f}",
+        }
 
 
 def one_short_text(terms, texts):
@@ -188,11 +229,9 @@ def run(data: Path) -> None:
         compare("The same and `*infix*`", mixed, texts, SUBSTRING_PEERS, [term.strip("*") for term in mixed]),
         compare("Spanish", spanish_terms, spanish, peers),
         compare("Chinese, made up", *made_up_chinese(), SUBSTRING_PEERS),
-        scoring(seedlex.Lexicon(opinions.select("term", "category", dimension=pl.lit("sentiment"))), texts),
-        {
-            "job": "English, a sample",
-            "peers": f"PhraseMatcher {speed(partial(with_spacy, terms), texts[:2000], 1):.1f}",
-        },
+        *conditions(terms, texts),
+        *replacing(terms, texts),
+        *scoring(data),
     ]
     print_table("Matching, MB/s (times the fastest peer)", rows)
     one_short_text(terms, texts)

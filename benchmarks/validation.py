@@ -8,7 +8,7 @@ import polars as pl
 
 import seedlex
 from benchmarks.agreement_tasks import FITTED, HARD, SPEECHES, Task, table
-from benchmarks.common import main, print_table, process_cost, reviews
+from benchmarks.common import best_time, main, print_table, process_cost, reviews
 
 DRAWS = 200
 SAMPLE_SIZES = (100, 300, 1000)
@@ -232,12 +232,33 @@ def audit_memory(data: Path, folder: Path) -> list[dict]:
     return rows
 
 
+def correction_speed() -> list[dict]:
+    """One category in 20 groups, with made-up chances and 2,000 codes, beside the estimator's authors' package."""
+    from ppi_py import ppi_mean_ci
+
+    def time_both(size: int) -> dict:
+        random = np.random.default_rng(0)
+        chances, groups, is_coded = random.beta(1, 4, size), random.integers(20, size=size), np.arange(size) < 2000
+        answers = (random.random(size) < chances).astype(float)
+        codes = np.where(is_coded, answers, np.nan)
+
+        def peer() -> list:
+            parts = [((groups == group) & is_coded, (groups == group) & ~is_coded) for group in range(20)]
+            return [ppi_mean_ci(answers[coded], chances[coded], chances[rest], alpha=0.05) for coded, rest in parts]
+
+        ours = best_time(lambda: seedlex.corrected_shares(chances, codes, groups=groups), 3)
+        return {"texts": f"{size:,}", "corrected_shares": ours, "ppi_py": best_time(peer, 3)}
+
+    return [time_both(size) for size in (100_000, 1_000_000)]
+
+
 def run(data: Path) -> None:
     """Simulate the intervals on State of the Union sentences, and test seeds there."""
     sentences = speeches(data)
     print_table("Agreement: how often the 95% interval holds the truth", agreement_coverage(sentences))
     print_table("The same for F1, where whole speeches were coded", clustered_coverage(sentences))
     print_table("Corrected shares", share_coverage(data))
+    print_table("Corrected shares, seconds", correction_speed())
     print_table("Terms to reject", rejections(data))
     print_table("Rates by group: how often the 95% interval holds the truth", group_coverage(sentences))
     print_table("Texts that were learned from", learned_from(sentences))

@@ -24,18 +24,42 @@ WIDEST_WINDOW = 200  # tokens
 
 
 @kernel
+def _sort_by_row(ids: Int32s, row_of: Int32s, starts: Int64s, places: Int32s) -> None:
+    """A counting sort of the places of the tokens that have a row. `starts` gets where each row's places begin."""
+    for token in ids:
+        starts[row_of[token] + 1] += row_of[token] >= 0
+    for row in range(1, len(starts)):
+        starts[row] += starts[row - 1]
+    filled = starts.copy()
+    for place in range(len(ids)):
+        row = row_of[ids[place]]
+        if row >= 0:
+            places[filled[row]] = place
+            filled[row] += 1
+
+
+@kernel
 def _count_rows(
-    contexts: Int32s, places: Int32s, starts: Int64s, offsets: Int32s, columns: Int32s, counts: Int32s, tally: Int32s
+    ids: Int32s,
+    column_of: Int32s,
+    places: Int32s,
+    starts: Int64s,
+    offsets: Int32s,
+    shifts: Int32s,
+    columns: Int32s,
+    counts: Int32s,
+    tally: Int32s,
 ) -> Int64s:
-    """Fill a CSR matrix row by row. Column -1, the last cell of `tally`, takes what is not counted."""
+    """Fill a CSR matrix row by row. Each offset shifts its columns. Column -1 of `tally` takes what is not counted."""
     ends = np.zeros_like(starts)
     filled = 0
     for row in range(len(starts) - 1):
         first = filled
         tally[-1] = 1
         for place in places[starts[row] : starts[row + 1]]:
-            for offset in offsets:
-                column = contexts[place + offset]
+            for step in range(len(offsets)):
+                column = column_of[ids[place + offsets[step]]]
+                column += shifts[step] if column >= 0 else 0
                 columns[filled] = column
                 filled += tally[column] == 0
                 tally[column] += 1
@@ -47,18 +71,22 @@ def _count_rows(
 
 
 def _count_shard(
-    tokens: Tokens, *, row_of: Int32s, column_of: Int32s, shape: tuple[int, int], offsets: Int32s, phrases: IdRuns
+    tokens: Tokens,
+    *,
+    row_of: Int32s,
+    column_of: Int32s,
+    shape: tuple[int, int],
+    offsets: Int32s,
+    shifts: Int32s,
+    phrases: IdRuns,
 ) -> csr_array:
     filler = len(row_of) - 1
     ids = spaced_out(join_phrases(tokens, phrases, filler - len(phrases)), int(np.abs(offsets).max()), filler)
-    rows, contexts = row_of[ids], column_of[ids]
-    places = np.flatnonzero(rows >= 0).astype(np.int32)
-    # Building a sparse matrix is a counting sort of the places by row.
-    by_row = csr_array((np.ones(len(places), bool), (rows[places], places)), shape=(shape[0], len(ids)))
-    starts = by_row.indptr.astype(np.int64)
+    starts, places = np.zeros(shape[0] + 1, np.int64), np.empty(len(ids), np.int32)
+    _sort_by_row(ids, row_of, starts, places)
     room = int(np.minimum(np.diff(starts) * len(offsets), shape[1]).sum()) + 1
     columns, counts, tally = np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(shape[1] + 1, np.int32)
-    ends = _count_rows(contexts, by_row.indices.astype(np.int32), starts, offsets, columns, counts, tally)
+    ends = _count_rows(ids, column_of, places, starts, offsets, shifts, columns, counts, tally)
     return csr_array((counts[: ends[-1]].astype(np.int64), columns[: ends[-1]].copy(), ends), shape=shape)
 
 
@@ -77,20 +105,28 @@ def around(distance: int) -> list[int]:
 
 
 def window_counts(
-    corpus: Corpus, rows: ArrayLike, columns: ArrayLike, *, offsets: Sequence[int], phrases: IdRuns = ()
+    corpus: Corpus,
+    rows: ArrayLike,
+    columns: ArrayLike,
+    *,
+    offsets: Sequence[int],
+    phrases: IdRuns = (),
+    apart: bool = False,
 ) -> csr_array:
     """Rows × columns, both distinct token ids: how often the column's token stands at one of `offsets` from the row's.
 
     `around(4)` is a window of four tokens each side, and `[-1]` the token before. No window crosses a text.
     Each of `phrases` counts as one token, with ids that go on from the vocabulary's last.
+    With `apart`, each offset has columns of its own, one block after another.
     """
     size = len(corpus.vocabulary.tokens) + len(phrases) + 1
     count = partial(
         _count_shard,
         row_of=positions(rows, size),
         column_of=positions(columns, size),
-        shape=(np.size(rows), np.size(columns)),
+        shape=(np.size(rows), np.size(columns) * (len(offsets) if apart else 1)),
         offsets=np.array(offsets, np.int32),
+        shifts=np.arange(len(offsets), dtype=np.int32) * (np.size(columns) if apart else 0),
         phrases=phrases,
     )
     counts = csr_array(corpus.total(count))

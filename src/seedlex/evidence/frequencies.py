@@ -64,16 +64,16 @@ def phrase_counts(
 ) -> list[pl.DataFrame]:
     """For each length from 1, the runs of words used `min_count` times or more: token ids `w0, w1, …` and `count`.
 
-    `may_open` flags the tokens that a phrase may begin with.
+    `may_open` flags the tokens that the longest runs may begin with. Those are most of the work.
     """
     vocabulary = corpus.vocabulary
     usable = vocabulary.is_word & (vocabulary.counts >= min_count)
     usable[UNKNOWN] = False
-    may_open = usable if may_open is None else usable & may_open
     levels = [pl.DataFrame({"w0": np.flatnonzero(usable).astype(np.int32), "count": vocabulary.counts[usable]})]
     while len(levels) < max_words:
         progress("Counting phrases", len(levels) - 1, max_words - 1)
-        count = partial(_count_longer, usable=usable, may_open=may_open, shorter=levels[-1].drop("count"))
+        opens = usable & may_open if may_open is not None and len(levels) + 1 == max_words else usable
+        count = partial(_count_longer, usable=usable, may_open=opens, shorter=levels[-1].drop("count"))
         levels.append(corpus.total_with_columns(partial(in_pieces, count)).filter(pl.col("count") >= min_count))
     progress("Counting phrases", max_words - 1, max_words - 1)
     return levels
@@ -243,7 +243,7 @@ def frequencies(
         may_end = pl.lit(pl.Series(content))
         for last, level in enumerate(levels):
             if content_only or last > 0:
-                levels[last] = level.filter(may_end.gather(f"w{last}"))
+                levels[last] = level.filter(may_end.gather("w0"), may_end.gather(f"w{last}"))
     levels = levels[min_words - 1 :]
     if by:
         return _distinctive(corpus, levels, by, size or DISTINCTIVE_TERMS)

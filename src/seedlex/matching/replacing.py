@@ -10,7 +10,8 @@ from seedlex.tables.headers import find_column
 Replacement = str | Callable[[Match], str]
 """A template such as `<{id}>`, or a function from a match to its replacement."""
 
-_OF_THE_MATCH = ("text", "start", "end", "negated", "variant", "term", "category", "weight", "confidence")
+_OF_ONE_USE = ("text", "start", "end", "negated", "variant")
+_OF_THE_MATCH = (*_OF_ONE_USE, "term", "category", "weight", "confidence")
 
 
 def _fields(template: str) -> list[tuple[str, str | None, str | None]]:
@@ -46,18 +47,29 @@ def filler(replacement: Replacement, columns: Sequence[str]) -> Callable[[Match]
                 raise InputError(f"The template's {{{name}:{form}}} does not suit {value!r}: {error}.") from None
         return filled
 
-    return fill
+    # A matcher's matches share one object for each entry. The match is kept, so that no other object takes that id.
+    by_entry: dict[int, tuple[str, Match]] = {}
+
+    def fill_once(match: Match) -> str:
+        key = id(match._entry)
+        if key not in by_entry:
+            by_entry[key] = fill(match), match
+        return by_entry[key][0]
+
+    return fill if any(name in _OF_ONE_USE for _, name, _ in fields) else fill_once
 
 
 def replaced(matches: Matches, fill: Callable[[Match], str]) -> str:
     """Of matches that overlap, the first and longest gives the replacement, which stands for them all."""
-    parts, done = [], 0
+    text, done = matches.text, 0
+    parts: list[str] = []
     for match in matches:
         if match.start >= done:
-            parts += [matches.text[done : match.start], fill(match)]
-        done = max(done, match.end)
+            parts += text[done : match.start], fill(match)
+        if match.end > done:
+            done = match.end
     try:
-        return "".join([*parts, matches.text[done:]])
+        return "".join([*parts, text[done:]])
     except TypeError:
         wrong = next(part for part in parts if not isinstance(part, str))
         raise InputError(f"The function must return a string for each match. It returned {wrong!r:.60}.") from None

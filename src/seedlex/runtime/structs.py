@@ -45,9 +45,21 @@ class Struct:
     def _type(self) -> "_StructType":
         members, place = [], 0
         for name, value in self._values().items():
-            members.append((name, numba.typeof(value), place))
+            members.append((name, _type_of(value), place))
             place += len(_packed(value)) // _WORD_BYTES
         return _struct_type(type(self).__name__, tuple(members))
+
+
+@cache
+def _array_type(dtype: np.dtype[Any], dimensions: int, is_writeable: bool) -> Any:
+    """Kept, since numba takes a millisecond over an array of records."""
+    return types.Array(numba.from_dtype(dtype), dimensions, "C", readonly=not is_writeable)
+
+
+def _type_of(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return _array_type(value.dtype, value.ndim, value.flags.writeable)
+    return numba.typeof(value)
 
 
 def _packed(value: Any) -> bytes:

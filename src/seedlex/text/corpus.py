@@ -27,7 +27,7 @@ DOC = "#doc"
 """The column of each text's position in the input. No column of a user's has this name."""
 LARGEST_VOCABULARY = 500_000
 SHARD_TOKENS = 8_000_000
-PIECE_TOKENS = 250_000  # for a count that needs a row of a frame for each token
+PIECE_TOKENS = 500_000  # for a count that needs a row of a frame for each token
 SMALL_CORPUS = 125_000  # tokens; fewer are not worth a second thread
 
 Counts = TypeVar("Counts")

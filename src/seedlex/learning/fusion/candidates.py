@@ -103,7 +103,6 @@ def _phrases(corpus: Corpus, max_words: int, language: Language, progress: Progr
     vocabulary = corpus.vocabulary
     tokens = int(vocabulary.counts.sum())
     least = max(USUAL_LEAST_USES, tokens // TOKENS_PER_PHRASE_USE)
-    levels = phrase_counts(corpus, max_words=max_words, min_count=least, progress=progress)
     content = is_content(vocabulary, language.code)
     # A run of words with one of these is a piece of a clause, not a term.
     inner = ~among(
@@ -111,6 +110,7 @@ def _phrases(corpus: Corpus, max_words: int, language: Language, progress: Progr
     )
     opens = content & ~among(vocabulary, language.cue_words("intensifiers"))
     closes = content | among(vocabulary, language.words("particles"))
+    levels = phrase_counts(corpus, max_words=max_words, min_count=least, may_open=opens, progress=progress)
     found: list[tuple[float, list[int], int]] = []
     for level in levels[1:]:
         ids = level.drop("count").to_numpy()

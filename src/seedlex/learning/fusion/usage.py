@@ -18,6 +18,7 @@ from seedlex.text.corpus import UNKNOWN, Corpus, Tokens
 
 CONTEXTS = 4000
 """Only this many of the commonest tokens count as neighbours."""
+OFFSETS = [-1, 1, -2, 2]
 NEAR_WIDTH = 96  # columns of the vectors that neighbours give
 PSEUDO_COUNT = 10  # uses added to a word's, so that a rare one does not seem to live in one phrase
 
@@ -34,17 +35,19 @@ def _count_beside_phrases(tokens: Tokens, *, index: PhraseIndex, offsets: list[i
     neighbours = tokens.ids.take(places, mode="clip") - 1
     kept = (places >= tokens.bounds[text - 1]) & (places < tokens.bounds[text])
     kept &= (neighbours >= 0) & (neighbours < contexts)
-    return _tally(np.broadcast_to(phrases, kept.shape)[kept], neighbours[kept], (len(index.lengths), contexts))
+    columns = neighbours + contexts * np.arange(len(offsets))[:, None]
+    shape = len(index.lengths), contexts * len(offsets)
+    return _tally(np.broadcast_to(phrases, kept.shape)[kept], columns[kept], shape)
 
 
-def _neighbour_counts(corpus: Corpus, words: Int64s, phrases: Phrases, offsets: list[int]) -> csr_array:
-    """Words, then phrases × the commonest tokens, whose id is the column + 1."""
-    contexts = np.arange(1, min(len(corpus.vocabulary), CONTEXTS + 1))
-    counts = window_counts(corpus, words, contexts, offsets=offsets)
-    if not phrases.index:
-        return counts
-    beside = corpus.total(partial(_count_beside_phrases, index=phrases.index, offsets=offsets, contexts=len(contexts)))
-    return csr_array(vstack([counts, beside], format="csr"))
+def _neighbour_counts(corpus: Corpus, words: Int64s, phrases: Phrases) -> list[csr_array]:
+    """For each of OFFSETS: words, then phrases × the commonest tokens, whose id is the column + 1."""
+    contexts = min(len(corpus.vocabulary) - 1, CONTEXTS)
+    counts = window_counts(corpus, words, np.arange(contexts) + 1, offsets=OFFSETS, apart=True)
+    if phrases.index:
+        beside = corpus.total(partial(_count_beside_phrases, index=phrases.index, offsets=OFFSETS, contexts=contexts))
+        counts = csr_array(vstack([counts, beside], format="csr"))
+    return [counts[:, block * contexts : (block + 1) * contexts] for block in range(len(OFFSETS))]
 
 
 def _count_pairs(tokens: Tokens, *, row_of: Int32s, joins: Flags, size: int) -> csr_array:
@@ -101,12 +104,9 @@ def _parts(words: Int64s, phrases: Phrases, counts: Int64s) -> csr_array:
 
 def measure_usage(corpus: Corpus, candidates: Candidates, progress: Progress) -> Usage:
     _, _, content_words, first_picture, words, phrases, language = candidates
-    windows = [-1], [1], [-2], [2]
-    counts: list[csr_array] = []
-    for offsets in windows:
-        progress("Counting contexts", len(counts), len(windows))
-        counts.append(_neighbour_counts(corpus, words, phrases, offsets))
-    progress("Counting contexts", len(windows), len(windows))
+    progress("Counting contexts", 0, 1)
+    counts = _neighbour_counts(corpus, words, phrases)
+    progress("Counting contexts", 1, 1)
     near = list(ordered_map(partial(ppmi_matrix, smoothing=SMOOTHING), counts))
     uses = np.concatenate([corpus.vocabulary.counts[words], phrases.counts])
     return Usage(
