@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from seedlex.cli.main import COMMANDS, DESCRIPTION
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -50,5 +52,15 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.extras("pyspark", "sklearn", "spacy")
 def test_the_reference_is_current():
-    for page, build in runpy.run_path(str(ROOT / "scripts/build_reference.py"))["PAGES"].items():
-        assert (ROOT / "docs" / page).read_text("utf-8") == build(), "run: python scripts/build_reference.py"
+    page = runpy.run_path(str(ROOT / "scripts/build_reference.py"))["api_page"]()
+    assert (ROOT / "docs/api.md").read_text("utf-8") == page, "run: python scripts/build_reference.py"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_an_example(command):
+    assert any(f"seedlex {command} " in page.read_text("utf-8") for page in PAGES)
+
+
+def test_the_help_names_every_guide():
+    guides = {guide.relative_to(ROOT).as_posix() for guide in (ROOT / "docs/guides").iterdir()}
+    assert set(re.findall(r"docs/\S+\.md", DESCRIPTION)) == guides

@@ -25,6 +25,23 @@ COMMANDS = {
     "frequencies": "list a corpus's words and phrases by frequency",
     "convert": "convert and merge dictionary files",
 }
+DESCRIPTION = """\
+Grow a lexicon from a few seed words, check it, and apply it fast.
+
+measure a concept for a paper (docs/guides/measure.md):
+  seedlex learn texts.csv --seeds "food: soup, menu" -o food.csv
+  seedlex review food.csv texts.csv
+  seedlex classify food.csv texts.csv --by year --labels food.codes.csv
+
+find what customers complain about (docs/guides/complaints.md):
+  seedlex aspects reviews.csv --rating stars -o report.html
+
+match a list in a service (docs/guides/service.md):
+  seedlex match list.csv texts.csv"""
+EPILOG = """\
+seedlex COMMAND --help lists a command's options. Tables go to -o FILE or to
+standard output, and messages to standard error. A mistake in the input exits
+with 2. SEEDLEX_THREADS limits the cores that are used."""
 USAGE_ERROR = 2  # as argparse exits
 INTERRUPTED = 130  # as a shell reports SIGINT
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
@@ -33,7 +50,7 @@ CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 def build_parser(chosen: str | None) -> argparse.ArgumentParser:
     """The parser, with the options of the chosen command alone, so that no other command is imported."""
     parser = argparse.ArgumentParser(
-        prog="seedlex", description="Grow a lexicon from a few seed words, check it, and apply it fast."
+        prog="seedlex", description=DESCRIPTION, epilog=EPILOG, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--version", action="version", version=f"seedlex {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
