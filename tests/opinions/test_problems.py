@@ -128,6 +128,17 @@ def test_the_command_gives_tables_and_refuses_what_it_would_ignore(cli, tmp_path
         seedlex.problems(STAYS, lexicon=OWN, coder=str)
 
 
+def test_a_weak_sign_counts_in_a_short_text_and_not_among_many_sentences():
+    rows = [
+        {"term": "(any text)", "category": "Waiting", "status": "base", "log_odds": -3.0, "count": 10},
+        {"term": "minutes", "category": "Waiting", "status": "learned", "log_odds": 2.5},
+        {"term": "queue", "category": "Waiting", "status": "learned", "log_odds": 4.0},
+    ]
+    story = "We came by train. " * 6
+    texts = ["It took forty minutes.", story + "It took forty minutes.", story + "There was a queue."]
+    assert seedlex.problems(texts, lexicon=Lexicon(rows)).mentions["doc"].to_list() == [0, 2]
+
+
 def test_problems_of_one_review_share_its_loss():
     has = np.random.default_rng(0).random((4000, 2)) < 0.3
     has[:, 1] |= has[:, 0] & (np.arange(4000) % 2 == 0)

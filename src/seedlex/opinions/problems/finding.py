@@ -13,7 +13,8 @@ from seedlex.text.arrow import to_polars
 TONE = "tone"  # the lexicon's dimension, whose poles are no problems
 PRAISE = "praise"
 COMPLAINT = "complaint"
-LEAST_CHANCE = 0.25  # that a sentence is about a problem; its tone has to agree as well
+# The chance that a sentence needs, by the sentences of its text: the more there are, the likelier one passes by luck.
+LEAST_CHANCE = {3: 0.25, 6: 0.5}
 
 FOUND = {
     "doc": pl.Int64,
@@ -57,7 +58,8 @@ class ProblemFinder:
         open_sentences = sentences.take(places)
         chances = self._problems.classify(open_sentences).drop("doc").to_numpy()
         terms = self._problems.score(open_sentences).drop("doc", "words")[:, : len(self.names)].to_numpy()
-        rows, columns = np.nonzero((chances >= LEAST_CHANCE) & (terms > 0))  # hints alone are mostly wrong
+        least = np.interp(np.bincount(docs)[docs[places]], list(LEAST_CHANCE), list(LEAST_CHANCE.values()))
+        rows, columns = np.nonzero((chances >= least[:, None]) & (terms > 0))  # hints alone are mostly wrong
         found = pl.DataFrame(
             {
                 "row": rows,
