@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import seedlex
-from seedlex import Learner, Lexicon, SeedlexError, SeedlexWarning, Seeds
+from seedlex import Learner, Lexicon, Matcher, SeedlexError, SeedlexWarning, Seeds
 from seedlex.learning.coefficients import Coefficients
 from seedlex.learning.fusion import rank_terms
 from seedlex.learning.fusion.ranking import DECLARED
@@ -124,6 +124,17 @@ def test_a_wildcard_seed_pulls_and_its_words_are_not_learned_again(learner):
     terms = learned(learner.learn({"sad": ["disappoint*", "w*"]}, size=50), "sad")
     assert len(terms) == 50
     assert not [term for term in terms if " " not in term and term.startswith(("disappoint", "w"))]
+
+
+def test_growing_takes_no_match_from_a_wildcard(learner, texts):
+    seeds = {"place": ["room*", "front*", "bed*"], "inside": ["suite", "lobby"]}
+    before, after = (
+        set(Matcher(lexicon).match(texts).filter(pl.col("term").str.starts_with("front"))["doc", "start"].rows())
+        for lexicon in (Lexicon.from_terms(seeds), learner.learn(seeds, size=10))
+    )
+    assert before and before == after
+    inside = learned(learner.learn(seeds, size=50), "inside")
+    assert not {"room", "rooms", "bed", "beds"} & set(inside)
 
 
 def test_verdicts_and_notes_are_kept_and_neighbours_of_rejections_sink(learner):

@@ -97,3 +97,23 @@ def test_nothing_hides_from_a_filter(text, terms):
     matches = FILTER.find(text)
     assert [match.term for match in matches] == terms
     assert FILTER.match(["é 1d10t", text]).filter(doc=1)["start", "end"].rows() == [match[:2] for match in matches]
+
+
+def test_a_word_after_an_exclamation_mark_is_not_taken_into_a_wildcard():
+    matcher = Matcher(Lexicon.from_terms(["idiot*"]), variants=True)
+    assert matcher.replace("idiot!just go, id!ots", "*") == "*!just go, *"
+
+
+def test_a_pass_mark_tests_disguises_and_ids(tmp_path):
+    FIRMS.save(tmp_path / "firms.csv")
+
+    def passes(text, label, *options):
+        (tmp_path / "cases.jsonl").write_text(json.dumps({"text": text, "spans": [[0, 4, label]]}))
+        command = ["evaluate", tmp_path / "firms.csv", "--spans", tmp_path / "cases.jsonl", "--pass-mark", 1, *options]
+        try:
+            return not main(list(map(str, command)))
+        except SystemExit:
+            return False
+
+    assert passes("Acme rose", "Q1") and not passes("Acme rose", "Q2")
+    assert passes("Acm3 rose", "Q1", "--variants") and not passes("Acm3 rose", "Q1")

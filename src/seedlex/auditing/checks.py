@@ -128,7 +128,7 @@ def never_fires(applied: AppliedLexicon) -> Finding:
         pl.when(pl.col("condition") == "").then("occurrences").otherwise("matches") == 0
     ).select("term", "category")
     summary = f"Not in this corpus: {len(table):,} of {counted(len(applied.entries), 'entry', 'entries')}."
-    advice = "They do no harm. Mend any that are misspelled, and end a stem in * to catch its other forms."
+    advice = "Check how the texts spell them, since accents and punctuation count. End a stem in * for its forms."
     return _finding("never-fires", "Entries that never fire", summary, table, advice)
 
 

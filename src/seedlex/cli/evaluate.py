@@ -19,7 +19,7 @@ ERRORS_SHOWN = 10  # of each kind, in the note on marked spans
 # Options that mean nothing without one of certain others.
 _NEEDS = {
     ("gold",): ("inflected", "at", "terms"),
-    ("spans",): ("thresholds", "pass_mark"),
+    ("spans",): ("thresholds", "pass_mark", "variants"),
     ("texts",): (
         "labels",
         "by",
@@ -28,14 +28,13 @@ _NEEDS = {
         "scale",
         "splits",
         "threshold",
-        "lemmas",
         "vectors",
         "text_column",
         "read_as",
     ),
     ("labels",): ("corpus", "folds", "cluster", "held_out", "coders", "details"),
     ("gold", "labels"): ("against",),
-    ("spans", "texts"): ("language",),
+    ("spans", "texts"): ("language", "lemmas"),
     ("spans", "labels"): ("errors",),
 }
 
@@ -60,6 +59,7 @@ def configure(parser: ArgumentParser) -> None:
     shared.add_against(parser, "codes or gold categories")
     parser.add_argument("--errors", metavar="FILE", type=Path, help="write the false hits and misses, with examples")
     parser.add_argument("--chart", metavar="FILE", type=Path, help="also draw the result as .png, .svg or .pdf")
+    shared.add_lemmas(parser)
     shared.add_reading(parser, "the texts or the gold list")
     shared.add_lexicon_encoding(parser, "the lexicons")
     shared.add_output(parser, ".csv, .tsv, .jsonl, .parquet or .xlsx; with --texts also a page, .html")
@@ -90,7 +90,6 @@ def configure(parser: ArgumentParser) -> None:
         "--splits", metavar="N", type=int, help="how often to learn from two halves of the seeds (default: 3; 0: never)"
     )
     shared.add_match_rules(texts)
-    shared.add_lemmas(texts)
     add_vectors(texts)
 
     gold = parser.add_argument_group("with --gold")
@@ -102,6 +101,7 @@ def configure(parser: ArgumentParser) -> None:
     spans = parser.add_argument_group("with --spans")
     spans.add_argument("--thresholds", metavar="T,T", type=_thresholds, help="values of τ (default: 0.1 to 0.9)")
     spans.add_argument("--pass-mark", metavar="F1", type=float, help="exit with 1 if a lexicon's F1 is lower")
+    shared.add_variants(spans)
 
 
 def run(options: Namespace) -> None:
@@ -210,6 +210,8 @@ def _against_spans(lexicons: dict[str, Lexicon], options: Namespace) -> None:
             options.spans,
             thresholds=thresholds,
             pass_mark=options.pass_mark,
+            variants=options.variants,
+            lemmas=options.lemmas,
             chart=options.chart,
             language=options.language,
             encoding=options.encoding,

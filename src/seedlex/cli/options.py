@@ -187,6 +187,10 @@ def add_language(parser: _ActionsContainer) -> None:
     )
 
 
+def add_variants(parser: _ActionsContainer) -> None:
+    parser.add_argument("--variants", action="store_true", help="also match disguised spellings: idiooot, 1d10t")
+
+
 def add_lemmas(parser: _ActionsContainer) -> None:
     parser.add_argument("--lemmas", action="store_true", help="also match each entry's inflected forms")
 
@@ -217,7 +221,7 @@ def add_matching(parser: ArgumentParser) -> None:
     add_lexicon(parser)
     add_corpus(parser)
     add_match_rules(parser)
-    parser.add_argument("--variants", action="store_true", help="also match disguised spellings: idiooot, 1d10t")
+    add_variants(parser)
     add_lemmas(parser)
     add_language(parser)
     add_cues(parser)

@@ -10,6 +10,7 @@ from seedlex.errors import InputError
 from seedlex.extraction.marked import MarkedCorpus, MarkedSource, read_marked
 from seedlex.language import language_code
 from seedlex.lexicon import Lexicon
+from seedlex.lexicon.conditions import ID
 from seedlex.lexicon.regrowing import as_proposed
 from seedlex.matcher import Matcher
 from seedlex.matching.searcher import check_threshold
@@ -51,22 +52,27 @@ def compare(matches: pl.DataFrame, spans: pl.DataFrame, *, by_label: bool) -> Sp
     )
 
 
-def shares_labels(lexicon: Lexicon, marked: MarkedCorpus) -> bool:
-    """Whether labels can be compared. If the two name their categories differently, only places can."""
-    return marked.labelled and not set(lexicon.categories).isdisjoint(marked.categories)
+def compare_lexicon(lexicon: Lexicon, marked: MarkedCorpus, **settings: Any) -> SpanComparison:
+    """Labels are compared with its categories or else its ids. If they are neither, only places are."""
+    labels = set(marked.categories) if marked.labelled else set()
+    matcher = Matcher(lexicon, cues="none", **settings)
+    is_category = not labels.isdisjoint(lexicon.categories)
+    ids = lexicon.table.get_column(ID, default=pl.Series([])).cast(pl.String)
+    if is_category or labels.isdisjoint(ids):
+        return compare(matcher.match(marked.texts), marked.spans, by_label=is_category)
+    matches = matcher.match(marked.texts, show=[ID]).with_columns(category=pl.col(ID).cast(pl.String))
+    return compare(matches, marked.spans, by_label=True)
 
 
 def by_threshold(
-    lexicon: Lexicon, marked: MarkedCorpus, thresholds: Iterable[float] = LECTURE_THRESHOLDS
+    lexicon: Lexicon, marked: MarkedCorpus, thresholds: Iterable[float] = LECTURE_THRESHOLDS, **settings: Any
 ) -> pl.DataFrame:
     """The lecture's table: `threshold, precision, recall, f1, found, right`."""
-    by_label = shares_labels(lexicon, marked)
-    rows = []
-    for threshold in thresholds:
-        # Each threshold needs its own pass: where a phrase drops out, a word inside it may match.
-        matches = Matcher(lexicon, threshold=threshold, cues="none").match(marked.texts)
-        rows.append({"threshold": threshold, **compare(matches, marked.spans, by_label=by_label).scores()})
-    return pl.DataFrame(rows)
+    # Each threshold needs its own pass: where a phrase drops out, a word inside it may match.
+    return pl.DataFrame(
+        {"threshold": threshold, **compare_lexicon(lexicon, marked, threshold=threshold, **settings).scores()}
+        for threshold in thresholds
+    )
 
 
 def best_row(table: pl.DataFrame) -> dict[str, float]:

@@ -106,11 +106,12 @@ class Respeller:
             return (_edit(chunk, 0, len(chunk), plain),)
         return tuple(self._edits(chunk, _TAG_OR_CHUNK))
 
-    def _is_entry_after_sign(self, chunk: str) -> bool:
-        """$BAC is BAC if that is an entry, and no disguise of SBAC."""
-        return not chunk[0].isalnum() and any(
-            hit[:2] == (0, len(chunk) - 1) for hit in self._entries.search_text(chunk[1:])
-        )
+    def _shows_entry(self, chunk: str) -> bool:
+        """An entry beside a sign is itself: $BAC is no disguise of SBAC, nor idiot!just one of a word like idiotic."""
+        word = _WORD.search(chunk)
+        if not word or word[0] == chunk:
+            return False
+        return any(hit[:2] == (0, len(word[0])) for hit in self._entries.search_text(word[0]))
 
     def _chunk_edits(self, chunk: str) -> tuple[Edit, ...]:
         if "<" in chunk:
@@ -119,8 +120,8 @@ class Respeller:
             return self._hashtag_edits(chunk)
         if (chunk.startswith("@") and "_" in chunk) or self._is_known(chunk):
             return ()
-        if plain := self._plain(chunk):
-            return () if self._is_entry_after_sign(chunk) else (_edit(chunk, 0, len(chunk), plain),)
+        if (plain := self._plain(chunk)) and not self._shows_entry(chunk):
+            return (_edit(chunk, 0, len(chunk), plain),)
         if _WORD.fullmatch(chunk):
             return ()
         return tuple(self._edits(chunk, _WORD))  # its signs were real ones, as in "wow!idiooot"

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from seedlex.errors import InputError, SeedlexError
-from seedlex.extraction.fitting import LECTURE_THRESHOLDS, by_threshold, compare, shares_labels
+from seedlex.extraction.fitting import LECTURE_THRESHOLDS, by_threshold, compare_lexicon
 from seedlex.extraction.marked import MarkedSource, read_marked
 from seedlex.language import language_code
-from seedlex.matcher import Matcher
 from seedlex.reports.charts import Chart, check_chart
 from seedlex.reports.concordance import sentences
 from seedlex.reports.inputs import Lexicons, named
@@ -49,6 +48,8 @@ def evaluate_spans(
     *,
     thresholds: Iterable[float] = LECTURE_THRESHOLDS,
     pass_mark: float | None = None,
+    variants: bool = False,
+    lemmas: bool = False,
     chart: str | Path | None = None,
     language: str | None = None,
     encoding: str | None = None,
@@ -69,10 +70,9 @@ def evaluate_spans(
     for name, given in named(lexicons).items():
         lexicon = given if language is None else given.with_language(language_code(language))
         label = pl.lit(name).alias("lexicon")
-        scores.append(by_threshold(lexicon, truth, thresholds).select(label, pl.all()))
-        outcome = compare(
-            Matcher(lexicon, cues="none").match(truth.texts), truth.spans, by_label=shares_labels(lexicon, truth)
-        )
+        table = by_threshold(lexicon, truth, thresholds, variants=variants, lemmas=lemmas)
+        scores.append(table.select(label, pl.all()))
+        outcome = compare_lexicon(lexicon, truth, variants=variants, lemmas=lemmas)
         if pass_mark is not None and (f1 := outcome.scores()["f1"]) < pass_mark:
             failed.append(f"{name} has F1 {f1:.4f}")
         for kind, wrong in (("false hit", outcome.false_hits), ("miss", outcome.misses)):

@@ -116,4 +116,5 @@ def eligible(features: TermFeatures, given: Flags, relevance: Floats, plausible:
     """The terms that no rule bars."""
     barred = judged(features, given) | function_words(features) | cue_words(features) | names(features, relevance)
     barred |= names_of_groups(features) | padded_phrases(features, given | features.covered | plausible)
+    barred |= holding(features, features.covered)  # such a phrase would only take a wildcard's match from it
     return ~barred

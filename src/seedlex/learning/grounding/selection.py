@@ -81,7 +81,8 @@ def select_terms(
     is_plausible = relevance >= HINT_RELEVANCE
     is_open = eligible(features, given, relevance, is_plausible)
     is_open &= ~features.is_polar | (relevance > relevance[:, features.opposite])
-    may_match = is_open & ~given.any(axis=1, keepdims=True)  # another category's seed is a hint at most
+    # What another category's seed finds is a hint at most, so that it keeps its match.
+    may_match = is_open & ~(given | features.covered).any(axis=1, keepdims=True)
     # Overlapping terms all count, so such a hint would add up with its own word to a yes.
     is_doubled = holding(features, given | (is_open & is_plausible))
     # A size asks for a word list, in which likeness to the seeds is the better order.

@@ -46,14 +46,15 @@ def _tone(sample: SentenceSample) -> Lexicon | None:
 
 def _categories(sample: SentenceSample, groups: Sequence[SentenceGroup], names: Sequence[str]) -> pl.DataFrame:
     """A group's sentences are its codes, and all others are coded as none."""
-    keys = {f"problem {place}": name for place, name in enumerate(names)}
+    keys = {f"problem {place:02}": name for place, name in enumerate(names)}
     codes = pl.repeat("none", len(sample.texts), eager=True).alias("labels")
     for key, group in zip(keys, groups, strict=True):
         codes.scatter(group.sentences, key)
     seeds = {key: sample.space.spelled(sample.terms(group.seeds)) for key, group in zip(keys, groups, strict=True)}
     learned = sample.learner.learn(seeds, labels=pl.DataFrame([sample.texts, codes]))
     says_nothing = pl.col("term").is_in(sample.terms(sample.is_vague))
-    return learned.table.filter(~says_nothing).with_columns(pl.col("category").replace(keys))
+    named = pl.col("category").replace(keys), pl.col("evidence").str.replace_many(keys)
+    return learned.table.filter(~says_nothing).with_columns(named)
 
 
 def learn_problems(

@@ -12,7 +12,7 @@ CHARTED_NAMES = 4
 CHARTED_GROUPS = 24  # the largest; periods are all charted
 CHARTED_SIZE = 0.1  # of the median group; the share of a smaller one, such as a month just begun, would set the axis
 SHOWN_GROUPS = 24  # of those that stand out
-SHOWN_PER_GROUP = 4
+SHOWN_PER_GROUP = 8
 
 
 def cost_chart(report: ProblemReport) -> Chart:
@@ -29,10 +29,11 @@ def _from_zero(table: pl.DataFrame) -> tuple[float, float]:
 
 
 def _group_chart(rows: pl.DataFrame, by: str) -> Chart:
-    """Of the names that differ most often, or else of the first."""
+    """Of the names that differ most, or else of the first."""
     rows = rows.filter(pl.col("texts") >= CHARTED_SIZE * pl.median("texts"))
-    differing = rows.group_by("name", maintain_order=True).agg(pl.count("differs"))
-    names = differing.sort(pl.col("differs") == 0, maintain_order=True).head(CHARTED_NAMES)
+    clear_gap = (pl.col("share") - pl.col("other_share")).abs().filter(pl.col("differs").is_not_null())
+    gaps = rows.group_by("name", maintain_order=True).agg(gap=clear_gap.max().fill_null(0))
+    names = gaps.sort("gap", descending=True, maintain_order=True).head(CHARTED_NAMES)
     rows = names.join(rows, "name", maintain_order="left_right")
     columns = [
         pl.format("{}, by {}", "name", pl.lit(by)).alias("complaint"),
