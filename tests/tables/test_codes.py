@@ -87,6 +87,7 @@ def test_the_first_scale_holds_for_later_batches():
     [
         (["hotels", "other"], ["hotel"], "'hotels', which is much like"),
         (["hotel", "hotle", "other"], ["hotel"], "'hotle'"),
+        (["economic", "economy", "other"], ["economic"], "'economy'"),
         (["qualite", "qualité"], ["qualité"], "'qualite'"),
         (["pos", "negative"], ["positive", "negative"], "'pos'"),
         (["hotel", "hotel", "hotels"], [], "'hotels'"),

@@ -151,6 +151,33 @@ def test_folds_give_figures_for_new_texts():
     assert not evaluate_texts(lexicon, reviews.tail(200), labels="domain").notes
 
 
+def test_folds_keep_the_codes_of_another_table(tmp_path):
+    reviews = pl.read_csv(REVIEWS)
+    reviews.gather_every(2).select("text", labels="domain").write_csv(tmp_path / "taught.csv")
+    learn(reviews, labels=tmp_path / "taught.csv", vectors="corpus").save(tmp_path / "domains.csv")
+
+    def hotel_ap():
+        others = reviews.gather_every(2, 1)
+        result = evaluate_texts(tmp_path / "domains.csv", others, labels="domain", corpus=reviews, folds=2)
+        return result.agreement.filter(category="hotel")["ap"].item()
+
+    assert hotel_ap() > 0.75  # Without seeds, only the codes can have taught that. Chance gives about 0.5.
+    (tmp_path / "taught.csv").unlink()
+    with pytest.raises(InputError, match="without the table of codes"):
+        hotel_ap()
+
+
+def test_blank_cells_of_a_sample_are_counted_and_never_stand_for_none(caplog):
+    texts = ["Cut the tax.", "The war is over.", "Good evening.", "Thank you."]
+    sample = pl.DataFrame({"text": texts, "labels": ["economy", "defense", None, None]})
+    with pytest.raises(InputError, match="blank for 2 texts and never says none"):
+        evaluate_texts(TOPICS, sample, labels="labels", corpus=texts)
+    sample[2, "labels"] = "none"
+    with caplog.at_level("INFO", "seedlex"):
+        evaluate_texts(TOPICS, sample, labels="labels", corpus=texts)
+    assert "none 1, uncoded 1" in caplog.text
+
+
 def test_split_half_reliability():
     together = ["soup bread", "soup bread", "a b", "a b", "soup a", "a b"]
     result = evaluate_texts(Lexicon.from_terms({"food": ["soup", "bread"], "odd": ["soup", "b"]}), together)

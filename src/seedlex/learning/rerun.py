@@ -48,20 +48,25 @@ def recorded_options(run: dict[str, Any]) -> dict[str, Any]:
     return {**options, **run.get("settings", {})}
 
 
+def recorded_file(run: dict[str, Any] | None, lexicon_path: Path | None) -> Path | None:
+    """The table of codes that a lexicon was learned from, if it is beside the lexicon or here."""
+    record = recorded_codes(run)
+    files = [Path(record["file"])] if isinstance(record.get("file"), str) else []
+    if lexicon_path:
+        of_review = [codes_path(lexicon_path)] if record.get("column") == TRAIN else []
+        files = [lexicon_path.parent / each for each in files] + files + of_review
+    return next((each for each in files if each.is_file()), None)
+
+
 def recorded_labels(seeds: Seeds, texts: Texts | Corpus) -> str | Path | None:
     """The codes that a lexicon of seeds was learned from, if they are at hand: a file, or a column of `texts`."""
     record = recorded_codes(seeds.source.run)
     if not record:
         return None
-    column, file = str(record.get("column")), record.get("file")
-    files = [Path(file)] if isinstance(file, str) else []
-    if seeds.path:
-        files = (
-            [seeds.path.parent / each for each in files] + files + ([codes_path(seeds.path)] if column == TRAIN else [])
-        )
-    if found := next((each for each in files if each.is_file()), None):
+    if found := recorded_file(seeds.source.run, seeds.path):
         return found
-    return column if not file and has_column(texts, column) else None
+    column = str(record.get("column"))
+    return column if not record.get("file") and has_column(texts, column) else None
 
 
 def has_column(texts: Texts | Corpus, column: str) -> bool:

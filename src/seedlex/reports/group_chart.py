@@ -83,7 +83,7 @@ def group_chart(
     figures = measures_of(table)
     dimensions = list(dropwhile(lambda name: name != "coverage", figures))[1:]
     are_shares = "words" not in figures or "coverage" not in figures
-    units = dict.fromkeys(names, "Share")
+    units = dict.fromkeys(names, "Corrected share" if "coded" in table.columns and "coded" not in figures else "Share")
     if not are_shares:
         units = dict.fromkeys(names, "Matches per 100 words" if rate else "Matches per text")
         units |= {"words": "Words per text", "coverage": "Share of words"}

@@ -16,6 +16,7 @@ from seedlex.tables.ratings import RatingScale, are_ratings
 MOST_CATEGORIES = 500  # more names are no codes, but free text or ids
 _UNDECIDED = r"^(\?+|\.)$"  # a coder's shrug, and the empty cell of SPSS and Stata
 _SHORTEST_ABRIDGED = 3  # letters, as in "pos"
+_SHORTEST_STEM = 6  # letters, as "economy" and "economic" share
 _SHORTEST_TYPO = 5  # letters; shorter names, such as "tax" and "taxi", differ by one on purpose
 
 
@@ -42,16 +43,21 @@ class Codes:
         unknown = pl.repeat(None, len(self.is_coded), dtype=pl.Boolean, eager=True)
         return pl.DataFrame({name: self.members.get_column(name, default=unknown) for name in categories})
 
-    def summary(self) -> str:
+    @property
+    def in_none(self) -> pl.Series:
+        return self.is_coded & ~self.members.select(pl.any_horizontal(False, pl.all())).to_series()
+
+    def summary(self, *, left_out: int = 0) -> str:
+        """`left_out` counts further texts without a code."""
         if self.ratings is not None and self.kind is CodeKind.RATINGS:
             counts = [f"{self.ratings.count():,} from {self.ratings.min():g} to {self.ratings.max():g}"]  # type: ignore[str-bytes-safe]
         elif self.ratings is not None:
             counts = [f"yes {(self.ratings == 1).sum():,}", f"no {(self.ratings == 0).sum():,}"]
         else:
-            in_none = self.is_coded & ~self.members.select(pl.any_horizontal(False, pl.all())).to_series()
             others = f" ({', '.join(first_few(self.other_names))})" if self.other_names else ""
-            counts = [f"{each.name} {each.sum():,}" for each in self.members] + [f"none {in_none.sum():,}{others}"]
-        return f"Read {self.column!r} as {self.kind.value}: {', '.join(counts)}, uncoded {(~self.is_coded).sum():,}."
+            counts = [f"{each.name} {each.sum():,}" for each in self.members] + [f"none {self.in_none.sum():,}{others}"]
+        uncoded = (~self.is_coded).sum() + left_out
+        return f"Read {self.column!r} as {self.kind.value}: {', '.join(counts)}, uncoded {uncoded:,}."
 
     def has_contrast(self) -> bool:
         """Whether the coded texts differ. Otherwise they can neither teach nor test anything."""
@@ -206,8 +212,11 @@ def _letters(key: str) -> str:
 
 
 def _are_alike(short: str, long: str) -> bool:
-    """The same but for a plural ending, one letter more, or two letters that changed places."""
+    """The same but for a short ending, one letter more, or two letters that changed places."""
     if long in (short, f"{short}s", f"{short}es", f"{short.removesuffix('y')}ies"):
+        return True
+    stem, ending = long[:-2], long[-2:]
+    if len(stem) >= _SHORTEST_STEM and ending.isalpha() and stem in (short, short[:-1]):
         return True
     if len(long) < _SHORTEST_TYPO or len(long) > len(short) + 1 or long[0] != short[0]:
         return False

@@ -59,6 +59,8 @@ class CodedCorpus:
     """Where the texts are the sentences or paragraphs of the corpus and are not independent: whose they are."""
     added = 0
     """So many of the last texts were coded, but are not in the corpus, and so in no group."""
+    blank = 0
+    """So many texts of a sample that has a table of its own have no code."""
     unit = "text"
     places: Int64s
     """For each row of codes, its place among the texts. `cells` and `coders` have a value for each too."""
@@ -94,6 +96,7 @@ class CodedCorpus:
         rows = table.filter(~is_outranked() if self.is_training else ~by_model())
         rows = rows.with_columns(is_coded=self._are_coded(labels, rows) & rows["text"].is_not_null())
         if whole is not None:
+            self.blank = 0 if has_queues else len(rows.drop_nulls("text").filter(~pl.col("is_coded")))
             rows, carried = self._place_in(whole, rows.filter("is_coded"), of_corpus, unit, progress)
         elif unit not in (None, "text"):
             raise InputError(

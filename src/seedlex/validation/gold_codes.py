@@ -7,7 +7,7 @@ from operator import or_
 import numpy as np
 import polars as pl
 
-from seedlex.errors import InputError, argument, first_few, worded
+from seedlex.errors import InputError, argument, counted, first_few, worded
 from seedlex.lexicon import Lexicon
 from seedlex.runtime.arrays import Flags, Int64s
 from seedlex.runtime.progress import log
@@ -58,7 +58,12 @@ class GoldCodes:
             means = deciding(self.answers_in(self._codes.ratings)).group_by("place").agg(pl.mean("value"))
             self.ratings = self._by_text(means)
         self._codes.check_contrast()
-        log.info(self._codes.summary())
+        if corpus.blank and self._codes.kind is CodeKind.CATEGORIES and not self._codes.in_none.any():
+            raise InputError(
+                f"In {corpus.codes_name}, {self.column!r} is blank for {counted(corpus.blank, 'text')} and never says "
+                "none. Write none for each text that was read and is in no category, and delete the rows of the others."
+            )
+        log.info(self._codes.summary(left_out=corpus.blank))
 
     def _code_names(self, categories: list[str]) -> list[str]:
         return [code for name in categories for code in self._against.get(name, [name])]

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 
 from seedlex.errors import InputError, argument, counted
-from seedlex.learning.codes import CODED_SO
+from seedlex.learning.codes import CODED_SO, coded_table
 from seedlex.learning.learner import Learner
-from seedlex.learning.rerun import recorded_codes, recorded_options, recorded_vectors
+from seedlex.learning.rerun import recorded_codes, recorded_file, recorded_options, recorded_vectors
 from seedlex.lexicon import Lexicon
 from seedlex.reports.inputs import quietly
 from seedlex.runtime.arrays import Flags, Int64s
@@ -30,7 +30,7 @@ class Relearner:
     """Learns again as a run record says. `vectors` and `language` are the user's choices, which outrank it."""
 
     lexicons: Mapping[str, Lexicon]
-    folders: Mapping[str, Path]
+    paths: Mapping[str, Path | None]
     texts: pl.Series
     vectors: str | None
     language: str | None
@@ -41,9 +41,9 @@ class Relearner:
         self, name: str, seeds: Lexicon | None, *, labels: pl.DataFrame | None = None, only: pl.Series | None = None
     ) -> Lexicon:
         """As the lexicon of this name was learned, from all the texts or `only` some."""
-        lexicon = self.lexicons[name]
+        lexicon, path = self.lexicons[name], self.paths[name]
         run = lexicon.run or {}
-        vectors = self.vectors or recorded_vectors(run, self.folders[name])
+        vectors = self.vectors or recorded_vectors(run, path.parent if path else Path())
         language = self.language or lexicon.language
         new_learner = partial(Learner, vectors=vectors, language=language, progress=self.progress)
         with quietly():
@@ -144,18 +144,31 @@ class Holdout:
         self._folds = folds or FOLDS
         self.sample: Flags = is_coded if self._relearned else unseen
 
+    def _training_codes(self, name: str, corpus: CodedCorpus, relearner: Relearner) -> pl.DataFrame | None:
+        """The texts and codes that a lexicon was learned from: in their own file, or else among those that judge it."""
+        run = relearner.lexicons[name].run
+        record = recorded_codes(run)
+        if not record:
+            return None
+        if file := recorded_file(run, relearner.paths[name]):
+            texts, cells = coded_table(file)
+        elif name in self._saw_codes:
+            texts, cells = self._texts.gather(corpus.places), corpus.column(str(record.get("column")))
+        else:
+            raise InputError(f"{name} cannot be cross-validated without the table of codes that it was learned from.")
+        table = pl.DataFrame([texts.alias("text"), cells]).drop_nulls("text")
+        return table.filter(are_among(table["text"], record.get("hashes") or []))
+
     def out_of_fold(self, name: str, corpus: CodedCorpus, relearner: Relearner) -> OutOfFoldLexicon:
         lexicon = relearner.lexicons[name]
         if name not in self._relearned:
             return OutOfFoldLexicon(lexicon)
-        codes = corpus.column(str(recorded_codes(lexicon.run).get("column"))) if name in self._saw_codes else None
+        taught = self._training_codes(name, corpus, relearner)
         fold, fold_lexicons = _fold_of(self._texts, self._folds), []
         for number in range(self._folds):
             relearner.progress("Cross-validating", number, self._folds)
-            labels, texts = None, self._texts.filter(fold != number) if self._hides_texts else None
-            if codes is not None:
-                shown = (self._learned[name] & (fold != number))[corpus.places]
-                labels = pl.DataFrame([self._texts.gather(corpus.places).alias("text"), codes]).filter(shown)
+            texts = self._texts.filter(fold != number) if self._hides_texts else None
+            labels = None if taught is None else taught.filter(_fold_of(taught["text"], self._folds) != number)
             try:
                 fold_lexicons.append(relearner.learn(name, recorded_seeds(lexicon), labels=labels, only=texts))
             except InputError as error:

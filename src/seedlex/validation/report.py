@@ -130,7 +130,9 @@ class Validation:
         robustness = Robustness(setup.texts, setup.predictor, setup.groups, setup.gap)
         trials = dict.fromkeys(setup.lexicons, pl.DataFrame(schema=TRIALS))
         for name, lexicon in setup.lexicons.items():
-            if setup.splits and not recorded_codes(lexicon.run):
+            if setup.splits and recorded_codes(lexicon.run):
+                log.info(f"{name} was learned from codes, so it is not tested with halves of its seeds.")
+            elif setup.splits:
                 trials[name] = robustness.trials(name, setup.splits, setup.relearner)
         return _stacked(trials)
 

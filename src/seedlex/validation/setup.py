@@ -67,9 +67,9 @@ def set_up(
     if empty := [name for name, lexicon in loaded.items() if not lexicon.categories]:
         raise InputError(f"The lexicon {empty[0]} has no terms.")
     loaded = dict(zip(loaded, in_language(list(loaded.values()), corpus.texts, predictor.language), strict=True))
-    folders = [Path() if isinstance(source, Lexicon) else Path(source).parent for source in sources]
+    paths = [None if isinstance(source, Lexicon) else Path(source) for source in sources]
     relearner = Relearner(
-        loaded, dict(zip(loaded, folders, strict=True)), corpus.texts, vectors, predictor.language, progress
+        loaded, dict(zip(loaded, paths, strict=True)), corpus.texts, vectors, predictor.language, progress
     )
     codes, holdout = None, None
     if corpus.cells is not None:

@@ -23,7 +23,7 @@ from seedlex.validation.holdout import OutOfFoldLexicon
 from seedlex.validation.predictor import Predictor
 from seedlex.validation.setup import EvaluationSetup, set_up
 
-_SAMPLE_COLUMNS = (TEST, "labels", "label")
+_SAMPLE_COLUMNS = (TEST, "labels", "label", "codes", "code")
 
 
 class _Population(NamedTuple):

@@ -51,7 +51,7 @@ def term_list(
 
 
 def _advice() -> str:
-    return f"To go further, code some texts and add {argument('labels', 'COLUMN')}."
+    return f"To go further, code some texts: on the review page, or for {argument('labels', 'COLUMN')}."
 
 
 def _weights(features: TermFeatures, passage_scores: PassageScores, found: TermList, given: Flags) -> Floats:
