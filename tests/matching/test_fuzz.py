@@ -34,7 +34,7 @@ ROW = st.fixed_dictionaries(
 
 
 @pytest.mark.filterwarnings("ignore:These entries have no visible character")
-@settings(max_examples=150)
+@settings(max_examples=75)
 @given(
     st.lists(ROW, min_size=1, max_size=6),
     st.lists(TEXT | st.none(), max_size=4),

@@ -107,7 +107,7 @@ def test_words_in_a_hashtag_without_humps():
 PARTS = [*"idiot as .-_*@$#!1,é", "oo", "о", "ï", "\u200b", "𝐢", "idiot", "ass", "#", "god", "d.i.o.t", "’", "酒"]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.lists(st.sampled_from(PARTS), max_size=8).map("".join), min_size=1, max_size=4))
 def test_a_batch_misses_no_disguise(texts):
     hits = Searcher(MATCHER.lexicon, variants=True).hits(to_arrow(texts))

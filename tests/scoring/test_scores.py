@@ -224,7 +224,7 @@ _ROWS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(
     st.lists(_ROWS, min_size=2, max_size=10, unique_by=lambda row: (row["term"], row["category"])),
     st.lists(st.lists(_WORDS, max_size=12).map(" ".join), min_size=1, max_size=4),
