@@ -232,6 +232,10 @@ _ROWS = st.fixed_dictionaries(
     st.sampled_from([{}, {"level": 1}, {"near": "room", "window": 2}]),
 )
 def test_hints_weigh_like_entries_and_change_no_count(rows, texts, overlap, options):
+    # A row that matches outranks a hint for its term in the other pole.
+    seeds = {row["term"] for row in rows if row["status"] == "seed"}
+    rows = [row for row in rows if row["status"] != "hint" or row["term"] not in seeds]
+
     def scores(hints_as):
         own = [row | {"status": hints_as} if row["status"] == "hint" else row for row in rows]
         own += [{"term": pole, "category": f"mood.{pole}", "status": "seed"} for pole in ("up", "down")]
