@@ -60,6 +60,10 @@ def _moved(edits: Iterable[Edit], by: int) -> Iterator[Edit]:
     return (Edit(start + by, end + by, plain, shortening) for start, end, plain, shortening in edits)
 
 
+def _finds_whole(engine: Engine, word: str) -> bool:
+    return any(hit[:2] == (0, len(word)) for hit in engine.search_text(word))
+
+
 class Respeller:
     def __init__(self, terms: pl.Series, language: str = ENGLISH) -> None:
         keys = pl.Series(term_keys(terms, language=language), dtype=pl.String)
@@ -76,7 +80,7 @@ class Respeller:
     def _is_known(self, word: str) -> bool:
         if word.isascii() and not self._has_wildcards:  # as nearly always, and far quicker
             return word.lower() in self._whole
-        return any(hit[:2] == (0, len(word)) for hit in self._known.search_text(word))
+        return _finds_whole(self._known, word)
 
     def _plain(self, word: str) -> str | None:
         spellings = (spelling for reading in readings(word) for spelling in self._unmasker.spellings(reading))
@@ -109,9 +113,7 @@ class Respeller:
     def _shows_entry(self, chunk: str) -> bool:
         """An entry beside a sign is itself: $BAC is no disguise of SBAC, nor idiot!just one of a word like idiotic."""
         word = _WORD.search(chunk)
-        if not word or word[0] == chunk:
-            return False
-        return any(hit[:2] == (0, len(word[0])) for hit in self._entries.search_text(word[0]))
+        return word is not None and word[0] != chunk and _finds_whole(self._entries, word[0])
 
     def _chunk_edits(self, chunk: str) -> tuple[Edit, ...]:
         if "<" in chunk:

@@ -132,10 +132,10 @@ class Holdout:
         if folds is not None and folds < 2:
             raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
         self._texts, self._hides_texts = texts, folds is not None
-        self._learned = {name: _learned_from(lexicon, texts, is_coded) for name, lexicon in lexicons.items()}
-        self._saw_codes = [name for name, learned in self._learned.items() if learned.any()]
+        learned = {name: _learned_from(lexicon, texts, is_coded) for name, lexicon in lexicons.items()}
+        self._saw_codes = [name for name, own in learned.items() if own.any()]
         self._saw_texts = [name for name, lexicon in lexicons.items() if _read_these(lexicon, texts)]
-        seen: Flags = np.any(list(self._learned.values()), axis=0)
+        seen: Flags = np.any(list(learned.values()), axis=0)
         unseen = is_coded & ~seen
         self._seen = int(seen.sum())
         self._relearned = list(dict.fromkeys([*self._saw_codes, *self._saw_texts])) if folds else []

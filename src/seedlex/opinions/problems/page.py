@@ -13,6 +13,7 @@ CHARTED_GROUPS = 24  # the largest; periods are all charted
 CHARTED_SIZE = 0.1  # of the median group; the share of a smaller one, such as a month just begun, would set the axis
 SHOWN_GROUPS = 24  # of those that stand out
 SHOWN_PER_GROUP = 8
+_GAP = (pl.col("share") - pl.col("other_share")).abs()
 
 
 def cost_chart(report: ProblemReport) -> Chart:
@@ -31,7 +32,7 @@ def _from_zero(table: pl.DataFrame) -> tuple[float, float]:
 def _group_chart(rows: pl.DataFrame, by: str) -> Chart:
     """Of the names that differ most, or else of the first."""
     rows = rows.filter(pl.col("texts") >= CHARTED_SIZE * pl.median("texts"))
-    clear_gap = (pl.col("share") - pl.col("other_share")).abs().filter(pl.col("differs").is_not_null())
+    clear_gap = _GAP.filter(pl.col("differs").is_not_null())
     gaps = rows.group_by("name", maintain_order=True).agg(gap=clear_gap.max().fill_null(0))
     names = gaps.sort("gap", descending=True, maintain_order=True).head(CHARTED_NAMES)
     rows = names.join(rows, "name", maintain_order="left_right")
@@ -63,7 +64,7 @@ def comparison(rows: pl.DataFrame, by: str) -> dict[str, Any] | None:
     clear = rows.filter(pl.col("differs").is_not_null() if over_time else pl.col("differs") == "higher")
     groups = clear.unique("group", maintain_order=True)
     groups = groups.reverse() if over_time else groups.sort("texts", descending=True, maintain_order=True)
-    clear = clear.sort((pl.col("share") - pl.col("other_share")).abs(), descending=True, maintain_order=True)
+    clear = clear.sort(_GAP, descending=True, maintain_order=True)
     by_group = clear.rows_by_key("group", named=True, include_key=True)
     return {
         "by": by,
